@@ -1,0 +1,22 @@
+package lang
+
+import "goshawk/internal/facts"
+
+// Reader reads files one after another, reusing its memory. Use one per
+// goroutine. The zero value is ready.
+type Reader struct {
+	builder facts.Builder
+}
+
+// Read returns the facts of a text, valid until the next call. It never fails:
+// what could not be understood is recorded as the file's Gap.
+func (r *Reader) Read(language *Language, text []byte) *facts.File {
+	r.builder.Reset(text)
+	if language.read != nil {
+		language.read(&r.builder)
+	}
+	return r.builder.Finish()
+}
+
+// Close releases what the reader holds.
+func (r *Reader) Close() {}

@@ -1,0 +1,63 @@
+// Package source gives the files of a project and their text. It decides which
+// files belong, confines every path to the root, and decodes.
+package source
+
+import "context"
+
+// Tree is a set of files. It is safe for concurrent use.
+type Tree interface {
+	// List returns the files as they are now: every change saved before the call is in it.
+	List(ctx context.Context) (*Listing, error)
+	// Read returns a listed file's text, which may use buf's memory.
+	Read(path string, buf []byte) (Text, error)
+	Close() error
+}
+
+// Listing is the files of a Tree at one moment. It is never changed. A tree
+// that is sure that no file was touched since returns the same pointer again.
+type Listing struct {
+	// Entries is in the byte order of paths.
+	Entries []Entry
+	// Notes name what bears on the listing as a whole, such as a folder that cannot be read.
+	Notes []string
+}
+
+// Entry is a file that belongs to the project.
+type Entry struct {
+	// Path is relative to the root, with "/".
+	Path  string
+	Stamp Stamp
+	// Skip is set if the file is known not to be readable without opening it.
+	Skip Skip
+}
+
+// Stamp is what the file system says of a file. Times are in nanoseconds since 1970.
+type Stamp struct {
+	Size, Modified, Changed int64
+	Inode                   uint64
+}
+
+// Skip is the reason why a file's text is not to be had.
+type Skip uint8
+
+// The reasons for skipping a file.
+const (
+	NotSkipped Skip = iota
+	Binary
+	TooLarge
+	NotRegular // a pipe, socket or device
+	Symlink
+	Secret
+	Unreadable
+)
+
+// Text is a file's content.
+type Text struct {
+	// Bytes is UTF-8 with "\n" line ends, no byte order mark and no secret values. It is empty if Skip is set.
+	Bytes []byte
+	// Stamp is the file's stamp just before it was read.
+	Stamp Stamp
+	Skip  Skip
+	// Undecodable is set if some bytes were not valid in the encoding and were replaced.
+	Undecodable bool
+}
