@@ -3,11 +3,20 @@
 package lang
 
 import (
-	"path"
-	"strings"
 	"sync"
 
 	"goshawk/internal/facts"
+)
+
+// Category is what the files of a language are for.
+type Category uint8
+
+// The categories.
+const (
+	Code  Category = iota
+	Docs           // prose, and text of no known language
+	Data           // data and settings
+	Build          // recipes that build, package or deploy
 )
 
 // Language is a row of the language table.
@@ -18,32 +27,12 @@ type Language struct {
 	Name       string
 	Extensions []string // lower case, with the dot
 	Filenames  []string
+	// Interpreters are the programs, less any version, that a script's "#!" line may name.
+	Interpreters []string
+	Category     Category
 
 	// read adds a file's facts to the builder, in this process.
 	read func(*facts.Builder)
-}
-
-// Detector chooses the language of a file.
-type Detector struct {
-	// Extensions maps an extension to a language's ID, ahead of the table.
-	Extensions map[string]string
-	// Disabled languages, by Name, are read as plain text.
-	Disabled map[string]bool
-}
-
-// Detect returns the language of a file from its path and text. It is never nil.
-func (d Detector) Detect(file string, _ []byte) *Language {
-	name := strings.ToLower(path.Base(file))
-	found := ByID(d.Extensions[path.Ext(name)])
-	for _, key := range [...]string{name, path.Ext(name)} {
-		if found == nil {
-			found = byFilename()[key]
-		}
-	}
-	if found == nil || d.Disabled[found.Name] {
-		return ByID("text")
-	}
-	return found
 }
 
 // ByID returns a row of the table, or nil.
@@ -53,18 +42,6 @@ var byID = sync.OnceValue(func() map[string]*Language {
 	index := map[string]*Language{}
 	for _, l := range All() {
 		index[l.ID] = l
-	}
-	return index
-})
-
-var byFilename = sync.OnceValue(func() map[string]*Language {
-	index := map[string]*Language{}
-	for _, l := range All() {
-		for _, keys := range [...][]string{l.Extensions, l.Filenames} {
-			for _, key := range keys {
-				index[strings.ToLower(key)] = l
-			}
-		}
 	}
 	return index
 })

@@ -1,6 +1,9 @@
 package lang
 
-import "goshawk/internal/facts"
+import (
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/section"
+)
 
 // Reader reads files one after another, reusing its memory. Use one per
 // goroutine. The zero value is ready.
@@ -14,6 +17,12 @@ func (r *Reader) Read(language *Language, text []byte) *facts.File {
 	r.builder.Reset(text)
 	if language.read != nil {
 		language.read(&r.builder)
+	}
+	if len(r.builder.Decls) == 1 {
+		section.Plain(&r.builder)
+	}
+	if saysGenerated(text) {
+		r.builder.Decls[0].Flags |= facts.Generated
 	}
 	return r.builder.Finish()
 }

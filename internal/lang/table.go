@@ -4,26 +4,24 @@ import "sync"
 
 // All returns the language table.
 var All = sync.OnceValue(func() []*Language {
-	return []*Language{
+	return append([]*Language{
 		{ID: "go", Name: "go", Extensions: []string{".go"}},
 
-		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}},
-		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}},
-		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}},
+		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}},
+		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}},
+		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}},
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}},
 		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}},
-		{ID: "php", Name: "php", Extensions: []string{".php"}},
-		{ID: "ruby", Name: "ruby", Extensions: []string{".rb"}},
+		{ID: "php", Name: "php", Extensions: []string{".php"}, Interpreters: []string{"php"}},
+		{ID: "ruby", Name: "ruby", Extensions: []string{".rb"}, Interpreters: []string{"ruby"}},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx"}},
 
 		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}},
 		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}},
-		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm"}},
-
-		{ID: "text", Name: "text"},
-	}
+		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"}},
+	}, sectioned()...)
 })
