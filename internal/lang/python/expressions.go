@@ -1,0 +1,125 @@
+package python
+
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	callee, args := n.First(), n.Field("arguments")
+	switch name := w.Content(callee); {
+	case name == "super":
+		w.Rest(args)
+		return w.Receiver(facts.Super)
+	case (name == "cast" || name == "typing.cast" || name == "t.cast") && args.First().Next().Exists():
+		return w.Add(facts.Expr{Op: facts.Cast, X: w.Type(args.First()), Y: w.Value(args.Last())})
+	case args.Kind() == "generator_expression":
+		f := w.Eval(callee)
+		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))
+	}
+	return w.Call(facts.Call, w.Eval(callee), callee, args)
+}
+
+func subscript(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	value := w.Value(n.First())
+	w.Rest(n, n.First())
+	if n.Last().Kind() == "slice" {
+		return value
+	}
+	return w.Wrap(facts.Element, value)
+}
+
+// comprehension binds the clauses' variables before it reads the item, which is written first.
+func comprehension(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	item := n.First()
+	w.Rest(n, item)
+	if item.Kind() == "pair" {
+		return w.Add(facts.Expr{Op: facts.MapOf, Y: w.Value(item.First()), X: w.Value(item.Last())})
+	}
+	return w.Add(facts.Expr{Op: facts.Sequence, X: w.Value(item)})
+}
+
+// yield makes its function return a sequence.
+func yield(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	value := w.Value(n.First())
+	if !n.Has("from") {
+		value = w.Add(facts.Expr{Op: facts.Sequence, X: value})
+	}
+	w.Return(value)
+	return 0
+}
+
+// genericType reads Base[arguments].
+func genericType(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	base, first := n.First(), n.First().Next()
+	if first.Kind() == "type_parameter" {
+		first = first.First()
+	}
+	name := lastName(w, base)
+	if name == "Literal" || name == "Annotated" {
+		var annotated facts.ExprID
+		for c := first; c.Exists(); c = c.Next() {
+			if c == first && name == "Annotated" {
+				annotated = w.Type(c)
+			} else {
+				w.Value(unwrapped(c))
+			}
+		}
+		return annotated
+	}
+	var args []facts.ExprID
+	for c := first; c.Exists(); c = c.Next() {
+		args = append(args, w.Type(c))
+	}
+	return applyType(w, w.Type(base), name, args)
+}
+
+func unwrapped(n sitter.Node) sitter.Node {
+	if n.Kind() == "type" {
+		return n.First()
+	}
+	return n
+}
+
+// applyType gives the typing module's own generics their forms.
+func applyType(w *sitter.Walker, base facts.ExprID, name string, args []facts.ExprID) facts.ExprID {
+	if len(args) == 0 {
+		return base
+	}
+	switch name {
+	case "Optional", "Union", "Final", "ClassVar", "Required", "NotRequired", "type", "Type":
+		var union facts.ExprID
+		for _, arg := range args {
+			union = w.Either(union, arg)
+		}
+		return union
+	case "Callable":
+		return w.Add(facts.Expr{Op: facts.Lambda, X: args[len(args)-1]})
+	}
+	return w.Apply(facts.Generic, base, args...)
+}
+
+// quotedType reads a forward reference, such as "shop.Cart" or "Cart | None".
+// Of a generic only the base is kept.
+func quotedType(w *sitter.Walker, n sitter.Node) (union facts.ExprID) {
+	w.Mark(facts.Quoted, n.Start(), n.End())
+	text := w.Content(n.Child("string_content"))
+	text, _, _ = strings.Cut(strings.TrimPrefix(text, "Optional["), "[")
+	for choice := range strings.SplitSeq(strings.TrimSuffix(text, "]"), "|") {
+		if choice = strings.TrimSpace(choice); choice == "None" || strings.ContainsAny(choice, " \n(") {
+			continue
+		}
+		var e facts.ExprID
+		for name := range strings.SplitSeq(choice, ".") {
+			if e == 0 {
+				e = w.Name(w.Intern(name))
+			} else {
+				e = w.Member(e, w.Intern(name))
+			}
+		}
+		union = w.Either(union, e)
+	}
+	return union
+}

@@ -1,0 +1,86 @@
+package sitter
+
+import (
+	"slices"
+	"sync"
+	"unsafe"
+
+	treesitter "github.com/tree-sitter/go-tree-sitter"
+
+	"goshawk/internal/facts"
+)
+
+// Handler lowers a node: it records the facts inside it and returns the
+// expression that the node stands for, or zero.
+type Handler func(w *Walker, n Node) facts.ExprID
+
+// Rules maps the kinds of named nodes to their handlers.
+type Rules map[string]Handler
+
+// Grammar is a language: a tree-sitter grammar and the tables that lower it.
+type Grammar struct {
+	// Language is the function that the grammar's Go binding exports.
+	Language func() unsafe.Pointer
+	// Comments are the kinds of comment. They are marked, and handlers never meet them.
+	Comments []string
+	// Rules lower statements and values. A kind with no row has its children lowered.
+	Rules Rules
+	// Types lower nodes that stand where a type does. A kind with no row falls back on Rules.
+	Types Rules
+	// Wrappers are the kinds, such as an export statement, that belong to the
+	// range of a declaration directly inside them.
+	Wrappers []string
+	// Modifiers gives the flags that a keyword sets on its declaration. A row for a named kind
+	// (even with no flags) also makes its children count, as those of a list of modifiers must.
+	Modifiers map[string]facts.Flags
+
+	once     sync.Once
+	compiled tables
+}
+
+// tables is a Grammar indexed by the numbers that nodes carry.
+type tables struct {
+	language unsafe.Pointer
+	symbols  []symbol
+	comments []bool
+	fields   []string
+}
+
+type symbol struct {
+	kind              string
+	value, typ        Handler
+	flags             facts.Flags
+	modifier, wrapper bool
+}
+
+func (g *Grammar) tables() *tables {
+	g.once.Do(g.compile)
+	return &g.compiled
+}
+
+func (g *Grammar) compile() {
+	t := &g.compiled
+	t.language = g.Language()
+	language := treesitter.NewLanguage(t.language)
+	for id := range uint16(language.NodeKindCount()) {
+		s := symbol{kind: language.NodeKindForId(id), value: Children}
+		if id == 0 {
+			s.kind = "ERROR"
+		}
+		named := language.NodeKindIsNamed(id)
+		if h := g.Rules[s.kind]; h != nil && named {
+			s.value = h
+		}
+		if s.typ = g.Types[s.kind]; s.typ == nil || !named {
+			s.typ = s.value
+		}
+		s.flags, s.modifier = g.Modifiers[s.kind]
+		s.wrapper = slices.Contains(g.Wrappers, s.kind)
+		t.symbols = append(t.symbols, s)
+		t.comments = append(t.comments, named && slices.Contains(g.Comments, s.kind))
+	}
+	t.fields = []string{""}
+	for id := range uint16(language.FieldCount()) {
+		t.fields = append(t.fields, language.FieldNameForId(id+1))
+	}
+}

@@ -1,0 +1,83 @@
+// Package sitter reads languages that have a tree-sitter grammar. A Parser
+// turns a text into an array of nodes in one call to C, and a Walker lowers
+// that array to facts by a Grammar's tables from node kind to Handler.
+//
+// The grammars' C code may crash on bad input, so package lang runs this one
+// in worker processes.
+package sitter
+
+// #cgo CFLAGS: -std=gnu11
+// #include "shim.h"
+import "C"
+
+import (
+	"sync"
+	"unsafe"
+
+	"goshawk/internal/facts"
+)
+
+// Parser parses and lowers files one after another, reusing its memory. The
+// zero value is ready.
+type Parser struct {
+	arena  *C.Arena
+	walker Walker
+}
+
+// Tree is a parsed text, valid until its Parser is used again.
+type Tree struct {
+	Root Node
+	// Gap says what went wrong first, and GapAt where.
+	Gap   facts.Gap
+	GapAt uint32
+
+	rows []row
+}
+
+var installAllocator = sync.OnceFunc(func() { C.shim_install() })
+
+// Parse returns the syntax tree of a text. It has no root if parsing passed a
+// limit of work or memory.
+func (p *Parser) Parse(g *Grammar, text []byte) Tree {
+	if p.arena == nil {
+		installAllocator()
+		p.arena = C.shim_arena()
+	}
+	t := g.tables()
+	flat := C.shim_parse(p.arena, t.language, (*C.bool)(unsafe.Pointer(&t.comments[0])),
+		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)))
+	if flat.rows == nil {
+		return Tree{Gap: facts.TooComplex}
+	}
+	tree := Tree{rows: unsafe.Slice((*row)(unsafe.Pointer(flat.rows)), flat.count)}
+	tree.Root = Node{&tree.rows[flat.root], t}
+	switch {
+	case flat.pruned_at != C.NOWHERE:
+		tree.Gap, tree.GapAt = facts.TooComplex, uint32(flat.pruned_at)
+	case flat.error_at != C.NOWHERE:
+		tree.Gap, tree.GapAt = facts.SyntaxErrors, uint32(flat.error_at)
+	}
+	return tree
+}
+
+// Read adds the facts of the builder's text. It adds none and reports false if
+// the grammar gave up.
+func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
+	tree := p.Parse(g, b.Source)
+	if !tree.Root.Exists() {
+		return false
+	}
+	if tree.Gap != facts.Whole {
+		b.Incomplete(tree.Gap, tree.GapAt)
+	}
+	p.walker.lower(tree, b)
+	return true
+}
+
+// Close releases the parser's memory.
+func (p *Parser) Close() {
+	if p.arena != nil {
+		C.shim_release(p.arena)
+		p.arena = nil
+	}
+}
