@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
 )
 
 // Category is what the files of a language are for.
@@ -33,6 +34,8 @@ type Language struct {
 
 	// read adds a file's facts to the builder, in this process.
 	read func(*facts.Builder)
+	// grammar, if there is one, reads the file instead; read takes the files that it gives up on.
+	grammar func() *sitter.Grammar
 }
 
 // ByID returns a row of the table, or nil.

@@ -1,13 +1,17 @@
 package lang
 
-import "sync"
+import (
+	"sync"
+
+	"goshawk/internal/lang/python"
+)
 
 // All returns the language table.
 var All = sync.OnceValue(func() []*Language {
 	return append([]*Language{
 		{ID: "go", Name: "go", Extensions: []string{".go"}},
 
-		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}},
+		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
 		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}},
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}},
