@@ -1,0 +1,110 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// All returns every tool, in the order in which they are listed.
+var All = sync.OnceValue(func() []*Tool {
+	return []*Tool{}
+})
+
+// Profile is an allow-list over the registry.
+type Profile struct {
+	Name string
+	// Terse lists tools by their summaries alone, to spare the agent's context.
+	Terse bool
+	// listedAs gives the name under which the profile lists a tool, or "" if it does not.
+	listedAs func(*Tool) string
+}
+
+// Profiles returns the profiles. The first is the default.
+func Profiles() []Profile {
+	return []Profile{
+		{Name: "core", Terse: true, listedAs: only("locate", "read", "search_code", "search_graph", "trace_path", "query_graph",
+			"get_architecture", "detect_changes", "check_index_coverage", "record_memory", "search_memory")},
+		{Name: "scout", listedAs: only("locate", "read", "search_graph", "trace_path", "get_architecture",
+			"index_status", "check_index_coverage")},
+		{Name: "analysis", listedAs: where(func(t *Tool) bool { return t.Effect == ReadOnly })},
+		{Name: "all", listedAs: where(func(*Tool) bool { return true })},
+		{Name: "harpyja", listedAs: func(t *Tool) string {
+			return map[string]string{"locate": "harpyja_locate", "read": "harpyja_read", "index_repository": "harpyja_index"}[t.Name]
+		}},
+	}
+}
+
+func only(names ...string) func(*Tool) string {
+	return where(func(t *Tool) bool { return slices.Contains(names, t.Name) })
+}
+
+func where(allowed func(*Tool) bool) func(*Tool) string {
+	return func(t *Tool) string {
+		if allowed(t) {
+			return t.Name
+		}
+		return ""
+	}
+}
+
+// ProfileNames returns the names of the profiles.
+func ProfileNames() []string {
+	var names []string
+	for _, p := range Profiles() {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// ProfileNamed returns a profile.
+func ProfileNamed(name string) (Profile, error) {
+	i := slices.Index(ProfileNames(), name)
+	if i < 0 {
+		return Profile{}, Usagef("there is no tool profile %q; choose from %s", name, strings.Join(ProfileNames(), ", "))
+	}
+	return Profiles()[i], nil
+}
+
+// Tools returns the profile's tools, under the names that it lists them by.
+func (p Profile) Tools() []*Tool {
+	var listed []*Tool
+	for _, tool := range All() {
+		if name := p.listedAs(tool); name != "" {
+			renamed := *tool
+			renamed.Name = name
+			listed = append(listed, &renamed)
+		}
+	}
+	return listed
+}
+
+// Admit returns the name under which the profile lists a tool. One outside it is refused.
+func (p Profile) Admit(name string) (string, error) {
+	tool, err := Find(name)
+	if err != nil {
+		return "", err
+	}
+	listed := p.listedAs(tool)
+	if listed != name && (listed == "" || !slices.Contains(tool.OtherNames, name)) {
+		return "", Usagef("the tool %s is not in the %s profile; start the server with another --tool-profile, such as all", name, p.Name)
+	}
+	return listed, nil
+}
+
+// Find returns a tool by any name that it has in any profile.
+func Find(name string) (*Tool, error) {
+	var names []string
+	for _, tool := range All() {
+		if tool.Name == name || slices.Contains(tool.OtherNames, name) {
+			return tool, nil
+		}
+		names = append(names, tool.Name)
+	}
+	for _, tool := range All() {
+		if name != "" && slices.ContainsFunc(Profiles(), func(p Profile) bool { return p.listedAs(tool) == name }) {
+			return tool, nil
+		}
+	}
+	return nil, Usagef("there is no tool %q; the nearest is %q", clip(name, 80), nearest(name, names))
+}
