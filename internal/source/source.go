@@ -61,3 +61,16 @@ type Text struct {
 	// Undecodable is set if some bytes were not valid in the encoding and were replaced.
 	Undecodable bool
 }
+
+// String says why a file was skipped and, where there is one, the remedy.
+func (s Skip) String() string {
+	return [...]string{
+		NotSkipped: "not skipped",
+		Binary:     "binary (if it is UTF-16 without a byte order mark, set encoding)",
+		TooLarge:   "too large (raise max_file_size to include it)",
+		NotRegular: "not a regular file (a pipe, socket or device)",
+		Symlink:    "a symbolic link (links are not followed; a target inside the root is listed under its own path)",
+		Secret:     "a key or credentials file (never indexed or returned)",
+		Unreadable: "unreadable (check its permissions)",
+	}[min(s, Unreadable)]
+}

@@ -1,0 +1,87 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"goshawk/internal/source"
+)
+
+// key is a row of the table of settings.
+type key struct {
+	name, help string
+	// inProject allows the key in a project's own file.
+	inProject bool
+	// set takes a TOML value, or the text of an environment variable.
+	set func(*Settings, any) error
+	get func(*Settings) any
+}
+
+func (k key) variable() string { return "GOSHAWK_" + strings.ToUpper(k.name) }
+
+// field completes a row for a key that is stored in one field.
+func field[T any](k key, place func(*Settings) *T, parse func(any) (T, error)) key {
+	if k.set == nil {
+		k.set = func(s *Settings, value any) (err error) {
+			*place(s), err = parse(value)
+			return err
+		}
+	}
+	if k.get == nil {
+		k.get = func(s *Settings) any { return *place(s) }
+	}
+	return k
+}
+
+func keys() []key {
+	return []key{
+		{
+			name: "ignore", help: "patterns, as in .gitignore, of files to leave out", inProject: true,
+			set: addIgnore, get: func(s *Settings) any { return s.Ignore },
+		},
+		field(key{name: "extensions", help: "the language of files with an extension", inProject: true},
+			func(s *Settings) *map[string]string { return &s.Extensions }, parseExtensions),
+		field(key{name: "disabled_languages", help: "languages to read as plain text", inProject: true, get: showDisabled},
+			func(s *Settings) *map[string]bool { return &s.DisabledLanguages }, parseLanguages),
+		field(key{name: "encoding", help: "the encoding of files that are not UTF-8", inProject: true},
+			func(s *Settings) *string { return &s.Encoding }, parseEncoding),
+		field(key{name: "max_file_size", help: "larger files are skipped"},
+			func(s *Settings) *int64 { return &s.MaxFileSize }, parseSize),
+		field(key{name: "watch", help: "let a server learn of changes from the system, instead of checking each file"},
+			func(s *Settings) *bool { return &s.Watch }, parseBool),
+		field(key{name: "allowed_roots", help: "further folders in which an MCP client may name projects"},
+			func(s *Settings) *[]string { return &s.AllowedRoots }, parseFolders),
+		field(key{name: "tool_profile", help: "the set of tools that the MCP server offers"},
+			func(s *Settings) *string { return &s.ToolProfile }, parseText),
+		field(key{name: "http_token", help: "the bearer token of the HTTP server", get: maskToken},
+			func(s *Settings) *string { return &s.HTTPToken }, parseText),
+		field(key{name: "cache_dir", help: "the folder for indexes"},
+			func(s *Settings) *string { return &s.CacheDir }, parseFolder),
+		field(key{name: "data_dir", help: "the folder for the user's own data"},
+			func(s *Settings) *string { return &s.DataDir }, parseFolder),
+	}
+}
+
+func addIgnore(s *Settings, value any) error {
+	patterns, err := parseList(value, ",")
+	s.Ignore = append(s.Ignore, patterns...)
+	return err
+}
+
+func showDisabled(s *Settings) any { return slices.Sorted(maps.Keys(s.DisabledLanguages)) }
+
+func maskToken(s *Settings) any {
+	if s.HTTPToken == "" {
+		return ""
+	}
+	return "(set)"
+}
+
+func parseEncoding(value any) (string, error) {
+	name, err := parseText(value)
+	if err != nil {
+		return "", err
+	}
+	return name, source.CheckEncoding(name)
+}

@@ -1,0 +1,67 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// ErrOutside reports a path that leads out of the root.
+var ErrOutside = errors.New("outside the project")
+
+// CleanPath turns a path as a user gives it (absolute, a file: URL, with "./"
+// or backslashes) into one relative to root, with "/". The root itself is "".
+func CleanPath(root, given string) (string, error) {
+	if strings.ContainsRune(given, 0) {
+		return "", fmt.Errorf("path %q holds a NUL character", given)
+	}
+	file := given
+	if link, err := url.Parse(given); err == nil && link.Scheme == "file" && link.Host == "" {
+		file = link.Path
+		if filepath.VolumeName(strings.TrimPrefix(file, "/")) != "" {
+			file = file[1:]
+		}
+	}
+	file = strings.ReplaceAll(file, `\`, "/")
+	if filepath.IsAbs(file) {
+		file = relativeTo(root, file)
+	}
+	file = path.Clean(file)
+	if hasDrive := len(file) > 2 && file[1:3] == ":/"; hasDrive || !isInside(file) {
+		return "", fmt.Errorf("path %q is %w; give a path inside %s", given, ErrOutside, root)
+	}
+	if file == "." {
+		return "", nil
+	}
+	return file, nil
+}
+
+// relativeTo also sees through links on the way to the root, such as /tmp on macOS.
+// It returns a file that is not under the root as it is.
+func relativeTo(root, file string) string {
+	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved
+	}
+	for folder := filepath.Clean(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved == root {
+			return relativeTo(folder, file)
+		}
+	}
+	return file
+}
+
+// isInside reports whether a path is relative and has no ".." in it.
+func isInside(file string) bool {
+	for part := range strings.SplitSeq(file, "/") {
+		if part == "" || part == ".." {
+			return false
+		}
+	}
+	return !strings.ContainsRune(file, 0)
+}

@@ -1,0 +1,132 @@
+package source
+
+import (
+	"path"
+	"strings"
+)
+
+// Role is what a file is for, as far as its path tells. It is a set: a vendored test has both bits.
+type Role uint8
+
+// The roles. A project's own working code has none.
+const (
+	Test Role = 1 << iota
+	Vendored
+	Generated
+	Docs
+	Example
+)
+
+// Has reports whether r includes any of the given roles.
+func (r Role) Has(roles Role) bool { return r&roles != 0 }
+
+// RoleOf classifies a path that is relative to the root.
+func RoleOf(file string) Role {
+	folders, name := path.Split(file)
+	role := roleOfName(name)
+	inPackage := false
+	for folder := range strings.SplitSeq(strings.ToLower(folders), "/") {
+		found := roleOfFolder(folder)
+		if inPackage {
+			found &= Generated // in com/example/docs the words are a namespace
+		}
+		role |= found
+		inPackage = inPackage || folder == "java" && strings.Contains(folders, "src/") || folder == "com" || folder == "org"
+	}
+	return role
+}
+
+func roleOfFolder(name string) Role {
+	switch name {
+	case "test", "tests", "__tests__", "__mocks__", "__snapshots__", "__fixtures__", "testdata", "test-data", "spec", "specs",
+		"e2e", "t", "unittest", "unittests", "selftests", "testsuite", "androidtest", "commontest", "jvmtest", "jstest",
+		"nativetest", "integrationtest", "testfixtures", "cypress":
+		return Test
+	case "vendor", "vendors", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules",
+		"bower_components", "site-packages", "pods", "deps", ".yarn":
+		return Vendored
+	case "generated", "__generated__", "generated-sources", "autogen", "dist":
+		return Generated
+	case "doc", "docs", "documentation", "man":
+		return Docs
+	case "example", "examples", "_example", "_examples", "sample", "samples", "demo", "demos", "docs_src", "tutorial",
+		"tutorials", "bench", "benches", "benchmark", "benchmarks":
+		return Example
+	}
+	if hasAnySuffix(name, ".tests", ".test", "-tests", "_tests", "-test", "_test", ".unittests", ".integrationtests", ".specs") {
+		return Test
+	}
+	return 0
+}
+
+func roleOfName(name string) Role {
+	var role Role
+	lower := strings.ToLower(name)
+	extension := path.Ext(lower)
+	stem := strings.TrimSuffix(lower, extension)
+	if isTestName(strings.TrimSuffix(name, path.Ext(name)), stem, extension) {
+		role |= Test
+	}
+	if isGeneratedName(stem, extension) {
+		role |= Generated
+	}
+	switch extension {
+	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".pod", ".rdoc", ".texi":
+		role |= Docs
+	case "", ".txt":
+		if hasAnyPrefix(stem, "readme", "changelog", "changes", "license", "licence", "copying", "authors", "news", "notice") {
+			role |= Docs
+		}
+	}
+	if hasAnySuffix(stem, ".stories", ".example") || extension == ".go" && strings.HasPrefix(stem, "example") && role.Has(Test) {
+		role |= Example
+	}
+	return role
+}
+
+func isTestName(cased, stem, extension string) bool {
+	switch extension {
+	case ".go":
+		return strings.HasSuffix(stem, "_test")
+	case ".java", ".kt", ".scala", ".groovy", ".cs", ".fs", ".vb", ".php", ".swift", ".m":
+		return cased != "Test" && hasAnySuffix(cased, "Test", "Tests")
+	case ".rb", ".lua", ".cr":
+		if strings.HasSuffix(stem, "_spec") {
+			return true
+		}
+	case ".t", ".bats", ".feature", ".snap":
+		return true
+	}
+	return stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
+		hasAnySuffix(stem, "_test", "_tests", "-test", "_unittest", ".test", ".spec", ".test-d", ".cy", ".e2e-spec")
+}
+
+func isGeneratedName(stem, extension string) bool {
+	switch stem + extension {
+	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum":
+		return true
+	}
+	return extension == ".lock" || extension == ".map" && hasAnySuffix(stem, ".js", ".css") ||
+		strings.HasPrefix(stem, "zz_generated") ||
+		hasAnySuffix(stem, ".min", ".bundle", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc", ".generated", "_generated",
+			".gen", ".g", ".designer", ".freezed") ||
+		extension == ".go" && strings.HasSuffix(stem, "_gen")
+}
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(s, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}

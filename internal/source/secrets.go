@@ -1,0 +1,153 @@
+package source
+
+import (
+	"bytes"
+	"path"
+	"strings"
+)
+
+// isKeyFile reports whether a file holds nothing but credentials, by its name.
+func isKeyFile(name string) bool {
+	switch name {
+	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk",
+		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc":
+		return true
+	}
+	switch strings.ToLower(path.Ext(name)) {
+	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk":
+		return true
+	}
+	return false
+}
+
+// isEnvFile reports whether a file's values are secret, though its keys are not.
+func isEnvFile(name string) bool {
+	startsWith := func(prefix string) bool {
+		return len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
+	}
+	return strings.EqualFold(path.Ext(name), ".env") || startsWith(".env.") || startsWith(".env-") || startsWith(".env_") ||
+		startsWith(".envrc") || name == ".env~" || name == ".flaskenv" || name == ".dev.vars" || name == ".npmrc"
+}
+
+// hideSecrets keeps every line in its place. It may overwrite text.
+func hideSecrets(file string, text []byte) []byte {
+	hidePrivateKeys(text)
+	if isEnvFile(path.Base(file)) {
+		return hideValues(text)
+	}
+	return text
+}
+
+// hideValues keeps only the keys and the plain comments of a .env file.
+func hideValues(text []byte) []byte {
+	const hidden = "***"
+	out := make([]byte, 0, len(text))
+	var open byte // the quote of a value that goes on over several lines
+	for line := range bytes.Lines(text) {
+		content := bytes.TrimSuffix(line, []byte("\n"))
+		trimmed := bytes.TrimSpace(content)
+		separator := bytes.IndexAny(content, "=:")
+		switch {
+		case open != 0:
+			if closes(content, open) {
+				open = 0
+			}
+		case len(trimmed) == 0 || trimmed[0] == '#' && separator < 0:
+			out = append(out, content...)
+		case separator < 0 || len(bytes.Trim(content[separator:], "= \t")) == 0 && !isVariableName(content[:separator]):
+			out = append(out, hidden...) // a stray value, or padded base64
+		default:
+			out = append(out, content[:separator+1]...)
+			if value := bytes.TrimSpace(content[separator+1:]); len(value) > 0 {
+				out = append(out, hidden...)
+				if strings.IndexByte("\"'`", value[0]) >= 0 && trimmed[0] != '#' && !closes(value[1:], value[0]) {
+					open = value[0]
+				}
+			}
+		}
+		out = append(out, line[len(content):]...)
+	}
+	return out
+}
+
+func isVariableName(key []byte) bool {
+	key = bytes.TrimPrefix(bytes.TrimSpace(key), []byte("export "))
+	return bytes.Equal(key, bytes.ToUpper(key)) || bytes.Equal(key, bytes.ToLower(key))
+}
+
+func closes(value []byte, quote byte) bool {
+	for i := 0; i < len(value); i++ {
+		if value[i] == quote {
+			return true
+		}
+		if value[i] == '\\' {
+			i++
+		}
+	}
+	return false
+}
+
+const (
+	// A line of a key is at least keyRun characters of base64, and at most
+	// keyGap bytes of headers, quotes or indentation lie before it.
+	keyRun, keyGap = 40, 300
+)
+
+// hidePrivateKeys overwrites the body of each PEM, OpenSSH or PGP private key,
+// be it a file of its own or a string in code. Code that only names the markers is kept.
+func hidePrivateKeys(text []byte) {
+	const marker = "VATE KEY" // the search is fastest from a rare letter
+	for at := 0; ; {
+		n := bytes.Index(text[at:], []byte(marker))
+		if n < 0 {
+			return
+		}
+		before := text[max(at, at+n-len("BEGIN SSH2 ENCRYPTED PRI")) : at+n]
+		at += n + len(marker)
+		rest := bytes.TrimPrefix(text[at:], []byte(" BLOCK"))
+		if !bytes.Contains(before, []byte("BEGIN ")) || !bytes.HasPrefix(bytes.TrimPrefix(rest, []byte(" ")), []byte("----")) {
+			continue
+		}
+		body := bytes.TrimLeft(rest, " -")
+		if next := bytes.Index(body, []byte(marker)); next >= 0 {
+			body = body[:next]
+		}
+		body, _, ended := bytes.Cut(body, []byte("----"))
+		hideKeyBody(body, ended)
+	}
+}
+
+func hideKeyBody(body []byte, ended bool) {
+	// Between markers on lines of their own, with no code, everything is the key.
+	bare := ended && (bytes.HasPrefix(body, []byte("\n")) || bytes.HasPrefix(body, []byte(`\n`))) &&
+		!bytes.ContainsAny(body, "\"'`();{}")
+	last, afterLine := 0, false
+	for at := 0; at < len(body) && (bare || at-last <= keyGap); at++ {
+		if body[at] == '\\' {
+			at++
+			continue
+		}
+		start := at
+		for at < len(body) && isBase64(body[at]) {
+			at++
+		}
+		run := body[start:at]
+		isLine := len(run) >= keyRun && (last > 0 || bytes.ContainsAny(run, "0123456789"))
+		if bare || isLine || afterLine && len(run) >= 4 && (ended || run[len(run)-1] == '=') {
+			for i := range run {
+				run[i] = '*'
+			}
+			afterLine = isLine
+		}
+		if isLine {
+			last = at
+		}
+		if len(run) > 0 {
+			at--
+		}
+	}
+}
+
+func isBase64(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '='
+}
