@@ -58,7 +58,8 @@ func (w *Walker) Type(n Node) facts.ExprID { return w.Use(facts.UsesType, w.Eval
 
 // Use records a reference made at the end of a node, if the expression names something, and returns it.
 func (w *Walker) Use(kind facts.RefKind, e facts.ExprID, n Node) facts.ExprID {
-	if op := w.Exprs[e].Op; op == facts.Name || op == facts.Member || op == facts.Declared {
+	// A declaration stands for itself, but does not refer to itself.
+	if x := w.Exprs[e]; x.Op == facts.Name || x.Op == facts.Member || x.Op == facts.Declared && w.Decls[x.Decl()].End != n.End() {
 		if last := len(w.Refs) - 1; last < 0 || w.Refs[last].Expr != e || w.Refs[last].Kind != kind {
 			w.Refer(kind, e, LastByte(n))
 		}
