@@ -1,0 +1,286 @@
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/terms"
+)
+
+// Pieces that no text can hold mark files for searches that pieces cannot describe.
+const (
+	beyondASCII  = "\x80" // the file holds some character beyond ASCII
+	foldsToASCII = "\x81" // it holds one that equals an ASCII letter when case is ignored
+)
+
+// inverter turns the words of a segment's files into its two dictionaries: term
+// to units, for ranking, and piece to files, for exact search.
+type inverter struct {
+	terms      vocabulary
+	termStates []termState
+	postings   chunked[posting]
+
+	// pieces also numbers parts, which are mostly the same strings, to stem each only once.
+	pieces      vocabulary
+	pieceStates []pieceState
+	filePieces  raggedWriter[uint32]
+
+	unit, file uint32    // those being read, counted from one
+	current    []posting // of the unit being read
+	recent     []knownWord
+	splitter   terms.Splitter
+	scratch    []uint32
+}
+
+// posting is a term's counts in a unit. Units follow each other in the log, each with one opening entry.
+type posting struct {
+	term   uint32
+	counts Counts
+	opens  uint16 // how many units begin here
+}
+
+type termState struct {
+	unit uint32 // the last unit that had the term
+	at   uint32 // its place in current
+}
+
+type pieceState struct {
+	file uint32 // the last file that had the piece
+	term uint32 // its stem's number plus one, once known
+}
+
+// knownWord caches how a word splits, in one line of the processor's cache.
+type knownWord struct {
+	hash                uint64
+	file                uint32 // the last file that had the word
+	parts, terms, total uint8  // numbers holds the parts' terms, then the whole's, then pieces
+	numbers             [12]uint32
+}
+
+const recentWords = 1 << 14
+
+func (v *inverter) reset() {
+	v.terms.reset()
+	v.pieces.reset()
+	v.postings.reset()
+	v.filePieces.reset()
+	v.termStates, v.pieceStates = v.termStates[:0], v.pieceStates[:0]
+	v.unit, v.file = 1, 1
+	v.recent = slices.Grow(v.recent[:0], recentWords)[:recentWords]
+	clear(v.recent)
+}
+
+// size estimates the memory in use.
+func (v *inverter) size() int {
+	return 8*v.postings.len() + 4*len(v.filePieces.items) + 48*int(v.terms.size+v.pieces.size) + len(v.pieces.keys.items)
+}
+
+// addText adds the words that start within text[from:to], and returns how many terms they hold.
+func (v *inverter) addText(text string, from, to int, field Field) (length int) {
+	for from > 0 && from < to && terms.InWord(text[from-1]) && terms.InWord(text[from]) {
+		from++
+	}
+	for at := from; at < to; at++ {
+		if !terms.InWord(text[at]) {
+			continue
+		}
+		start := at
+		for at++; at < len(text) && terms.InWord(text[at]); {
+			at++
+		}
+		length += v.addWord(text[start:at], field)
+	}
+	return length
+}
+
+func (v *inverter) addWord(word string, field Field) (length int) {
+	hash := xxh3.HashString(word)
+	known := &v.recent[hash%recentWords]
+	if known.hash != hash {
+		parts, termCount := v.split(word)
+		if len(v.scratch) > len(known.numbers) {
+			v.addTerms(v.scratch[:termCount], field)
+			v.addPieces(v.scratch[termCount:])
+			return parts
+		}
+		*known = knownWord{hash: hash, parts: uint8(parts), terms: uint8(termCount), total: uint8(len(v.scratch))}
+		copy(known.numbers[:], v.scratch)
+	}
+	v.addTerms(known.numbers[:known.terms], field)
+	if known.file != v.file {
+		known.file = v.file
+		v.addPieces(known.numbers[known.terms:known.total])
+	}
+	return int(known.parts)
+}
+
+// split leaves the numbers of a word's terms, then those of its pieces, in scratch.
+func (v *inverter) split(word string) (partCount, termCount int) {
+	v.scratch = v.scratch[:0]
+	parts, compound := v.splitter.Parts(word)
+	for _, part := range parts {
+		state := &v.pieceStates[v.piece(part)]
+		if state.term == 0 {
+			state.term = v.term([]byte(terms.Stem(terms.View(part)))) + 1
+		}
+		v.scratch = append(v.scratch, state.term-1)
+	}
+	if compound {
+		var whole [8]byte
+		v.scratch = append(v.scratch, v.term(terms.AppendWhole(whole[:0], word)))
+	}
+	termCount = len(v.scratch)
+	for _, piece := range v.splitter.Pieces(word) {
+		v.scratch = append(v.scratch, v.piece(piece))
+	}
+	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		v.scratch = append(v.scratch, v.piece([]byte(beyondASCII)))
+		if strings.ContainsAny(word, "\u017f\u212a") {
+			v.scratch = append(v.scratch, v.piece([]byte(foldsToASCII)))
+		}
+	}
+	return len(parts), termCount
+}
+
+func (v *inverter) term(key []byte) uint32 {
+	n, added := v.terms.number(key)
+	if added {
+		v.termStates = append(v.termStates, termState{})
+	}
+	return n
+}
+
+func (v *inverter) piece(key []byte) uint32 {
+	n, added := v.pieces.number(key)
+	if added {
+		v.pieceStates = append(v.pieceStates, pieceState{})
+	}
+	return n
+}
+
+func (v *inverter) addTerms(numbers []uint32, field Field) {
+	one, full := Counts(1)<<countShift[field], countLimit[field]<<countShift[field]
+	for _, term := range numbers {
+		state := &v.termStates[term]
+		if state.unit != v.unit {
+			*state = termState{unit: v.unit, at: uint32(len(v.current))}
+			v.current = append(v.current, posting{term: term, counts: one})
+		} else if counts := &v.current[state.at].counts; *counts&full != full {
+			*counts += one
+		}
+	}
+}
+
+func (v *inverter) addPieces(numbers []uint32) {
+	for _, piece := range numbers {
+		if state := &v.pieceStates[piece]; state.file != v.file {
+			state.file = v.file
+			v.filePieces.items = append(v.filePieces.items, piece)
+		}
+	}
+}
+
+func (v *inverter) endUnit() {
+	if len(v.current) == 0 {
+		v.current = append(v.current, posting{}) // holds the unit's place
+	}
+	v.current[0].opens = 1
+	v.postings.append(v.current)
+	v.current = v.current[:0]
+	v.unit++
+}
+
+func (v *inverter) endFile() {
+	v.filePieces.endRow()
+	v.file++
+}
+
+// sections returns both dictionaries. The inverter must then be reset.
+func (v *inverter) sections() [][]byte { return append(v.termSections(), v.pieceSections()...) }
+
+// termSections goes over the log twice: to measure each term's list, then to write it.
+func (v *inverter) termSections() [][]byte {
+	var keys, lists raggedWriter[byte]
+	states := v.termStates
+	clear(states)
+	for _, writing := range [...]bool{false, true} {
+		unit := ^uint32(0)
+		for _, chunk := range v.postings.used() {
+			for _, p := range chunk {
+				if unit += uint32(p.opens); p.counts == 0 {
+					continue
+				}
+				state := &states[p.term]
+				if writing {
+					state.at += putPosting(lists.items[state.at:], unit-state.unit, p.counts)
+				} else {
+					state.at += postingSize(unit-state.unit, p.counts)
+				}
+				state.unit = unit
+			}
+		}
+		if !writing {
+			keys, lists = v.terms.layOut(func(n uint32) *uint32 { states[n].unit = 0; return &states[n].at })
+		}
+	}
+	return append(keys.sections(), lists.sections()...)
+}
+
+func (v *inverter) pieceSections() [][]byte {
+	var keys, lists raggedWriter[byte]
+	states := make([]struct{ file, at uint32 }, v.pieces.size)
+	for _, writing := range [...]bool{false, true} {
+		for file := range v.file - 1 {
+			for _, piece := range v.filePieces.at(file) {
+				state := &states[piece]
+				if writing {
+					state.at += uint32(binary.PutUvarint(lists.items[state.at:], uint64(file-state.file)))
+				} else {
+					state.at += uvarintSize(file - state.file)
+				}
+				state.file = file
+			}
+		}
+		if !writing {
+			keys, lists = v.pieces.layOut(func(n uint32) *uint32 { states[n].file = 0; return &states[n].at })
+		}
+	}
+	return append(keys.sections(), lists.sections()...)
+}
+
+// chunked is a log that grows without copying itself.
+type chunked[T any] struct {
+	chunks [][]T
+	last   int
+}
+
+const chunkRows = 1 << 14
+
+func (c *chunked[T]) append(rows []T) {
+	for len(rows) > 0 {
+		if c.last == len(c.chunks) {
+			c.chunks = append(c.chunks, make([]T, 0, chunkRows))
+		}
+		chunk := &c.chunks[c.last]
+		n := min(len(rows), chunkRows-len(*chunk))
+		*chunk, rows = append(*chunk, rows[:n]...), rows[n:]
+		if len(*chunk) == chunkRows {
+			c.last++
+		}
+	}
+}
+
+func (c *chunked[T]) used() [][]T { return c.chunks[:min(c.last+1, len(c.chunks))] }
+
+func (c *chunked[T]) len() int { return c.last * chunkRows }
+
+func (c *chunked[T]) reset() {
+	for i := range c.chunks {
+		c.chunks[i] = c.chunks[i][:0]
+	}
+	c.last = 0
+}

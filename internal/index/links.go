@@ -1,0 +1,190 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/link"
+)
+
+// links is a segment of the edges that some files, its owners, gave when they
+// were linked. An edge names its ends by path and key, so it outlives edits to
+// its target. The sections come in the order of the fields.
+type links struct {
+	*segment
+	owners    column[ownerRow]
+	clues     ragged[link.Clue] // by owner
+	paths     ragged[byte]      // sorted
+	firstEnds column[uint32]    // of each path, and one past the last
+	ends      column[endRow]    // sorted by path, then key
+	adjacent  [2]ragged[byte]   // by direction, then end; see appendEdge
+}
+
+// ownerRow counts a file's edges by type, and last its unresolved calls.
+type ownerRow struct{ counts [link.EdgeTypes + 1]uint32 }
+
+type endRow struct {
+	path uint32
+	key  uint32
+	hint facts.DeclID // where the declaration stood when the edge was made
+}
+
+// An unresolved call is stored as an edge to a name, under a path that sorts last.
+const (
+	unresolvedType = link.EdgeTypes
+	unresolvedPath = "\xff\xff\x00"
+	strategyShift  = 5
+)
+
+func nameKey(name string) uint32 { return uint32(xxh3.HashString(name)) }
+
+func openLinks(s *segment) *links {
+	l, from := &links{segment: s}, s.container
+	for _, section := range []interface{ take(*container) }{
+		&l.owners, &l.clues, &l.paths, &l.firstEnds, &l.ends, &l.adjacent[Out], &l.adjacent[In],
+	} {
+		section.take(&from)
+	}
+	return l
+}
+
+func (l *links) findPath(path string) (uint32, bool) {
+	i, found := sort.Find(int(l.paths.len()), func(i int) int { return cmp.Compare(path, view(l.paths.at(uint32(i)))) })
+	return uint32(i), found
+}
+
+func (l *links) findEnd(path, key uint32) (uint32, bool) {
+	bounds := l.firstEnds.slice(path, path+2)
+	i, found := sort.Find(int(bounds[1]-bounds[0]), func(i int) int { return cmp.Compare(key, l.ends.at(bounds[0]+uint32(i)).key) })
+	return bounds[0] + uint32(i), found
+}
+
+// liveLinks is a links segment as one snapshot sees it.
+type liveLinks struct {
+	*links
+	files []FileID // by owner; noFile once the owner was linked again or removed
+	memo  func() *pathMemo
+}
+
+// pathMemo matches the segment's paths with the snapshot's files as they are
+// asked for. A cell holds the answer plus two, one for none, or zero.
+type pathMemo struct{ fileOfPath, pathOfFile []atomic.Uint32 }
+
+func newLiveLinks(l *links, fileCount int) liveLinks {
+	return liveLinks{links: l, files: slices.Repeat([]FileID{noFile}, int(l.owners.len())),
+		memo: sync.OnceValue(func() *pathMemo {
+			return &pathMemo{make([]atomic.Uint32, l.paths.len()), make([]atomic.Uint32, fileCount)}
+		})}
+}
+
+func remember(cell *atomic.Uint32, find func() (uint32, bool)) (uint32, bool) {
+	known := cell.Load()
+	if known == 0 {
+		known = 1
+		if answer, found := find(); found {
+			known = answer + 2
+		}
+		cell.Store(known)
+	}
+	return known - 2, known != 1
+}
+
+// Direction says which end of an edge a symbol is.
+type Direction uint8
+
+// The directions.
+const (
+	Out Direction = iota
+	In
+)
+
+// Site is one place in the code that joins a symbol to another.
+type Site struct {
+	Other    Symbol
+	Line     uint32
+	Type     link.EdgeType
+	Strategy link.Strategy
+}
+
+// TypeSet is a set of edge types, one bit for each.
+type TypeSet uint32
+
+// AllTypes holds every type of edge that is stored.
+const AllTypes TypeSet = 1<<link.EdgeTypes - 1
+
+// Sites appends the stored edges of some types at a symbol, in no fixed order.
+// A call has a site for each line that makes it.
+func (s *Snapshot) Sites(dst []Site, symbol Symbol, direction Direction, types TypeSet) []Site {
+	units := s.Units(symbol.File)
+	if len(units) == 0 {
+		return dst
+	}
+	for i := range s.links {
+		l := &s.links[i]
+		path, ok := remember(&l.memo().pathOfFile[symbol.File], func() (uint32, bool) { return l.findPath(s.Path(symbol.File)) })
+		if ok {
+			dst = s.sitesIn(dst, l, path, units[symbol.Decl].key, direction, types&AllTypes)
+		}
+	}
+	return dst
+}
+
+// Unresolved returns the calls of a name that could not be bound, in order. Other is the caller.
+func (s *Snapshot) Unresolved(name string) []Site {
+	var sites []Site
+	for i := range s.links {
+		if path, ok := s.links[i].findPath(unresolvedPath); ok {
+			sites = s.sitesIn(sites, &s.links[i], path, nameKey(name), In, 1<<unresolvedType)
+		}
+	}
+	slices.SortFunc(sites, CompareSites)
+	return sites
+}
+
+// CompareSites orders sites by the other symbol, then type, then line.
+func CompareSites(a, b Site) int {
+	return cmp.Or(CompareSymbols(a.Other, b.Other), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Strategy, b.Strategy))
+}
+
+func (s *Snapshot) sitesIn(dst []Site, l *liveLinks, path, key uint32, direction Direction, types TypeSet) []Site {
+	end, found := l.findEnd(path, key)
+	if !found {
+		return dst
+	}
+	var other, line, owner uint32
+	for c := (cursor{data: l.adjacent[direction].at(end)}); c.more(); {
+		kind := c.byte()
+		other += c.delta()
+		line += c.delta()
+		owner += c.delta()
+		site := Site{Line: line, Type: link.EdgeType(kind % (1 << strategyShift)), Strategy: link.Strategy(kind >> strategyShift)}
+		if types&(1<<site.Type) == 0 || l.files[owner] == noFile {
+			continue
+		}
+		if site.Other, found = s.symbolAt(l, l.ends.at(other)); found {
+			dst = append(dst, site)
+		}
+	}
+	return dst
+}
+
+func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
+	file, found := remember(&l.memo().fileOfPath[end.path], func() (uint32, bool) {
+		file, found := s.Find(view(l.paths.at(end.path)))
+		return uint32(file), found
+	})
+	if !found {
+		return Symbol{}, false
+	}
+	if int(end.hint) < s.declCount(FileID(file)) && s.unit(Symbol{File: FileID(file), Decl: end.hint}).key == end.key {
+		return Symbol{File: FileID(file), Decl: end.hint}, true
+	}
+	decl, found := s.Outline(FileID(file)).byKey(end.key)
+	return Symbol{File: FileID(file), Decl: decl}, found
+}

@@ -1,0 +1,78 @@
+package index
+
+import (
+	"slices"
+	"sort"
+)
+
+// UnitID numbers a snapshot's declarations densely, below UnitLimit, for arrays
+// of scores. The numbers depend on the index's history: break ties by Symbol.
+type UnitID uint32
+
+// Posting says that a term stands in a declaration.
+type Posting struct {
+	Unit   UnitID
+	File   FileID
+	Counts Counts
+	// Of is the declaration, in mapped memory that lasts as long as the snapshot.
+	Of *Unit
+}
+
+// UnitLimit is one more than the highest UnitID.
+func (s *Snapshot) UnitLimit() int {
+	if len(s.content) == 0 {
+		return 0
+	}
+	last := &s.content[len(s.content)-1]
+	return int(last.baseUnit + last.units.len())
+}
+
+// SymbolOf returns the declaration that a unit of a live file is.
+func (s *Snapshot) SymbolOf(unit UnitID) Symbol {
+	c := &s.content[sort.Search(len(s.content), func(i int) bool { return s.content[i].baseUnit > uint32(unit) })-1]
+	return c.symbolOf(uint32(unit) - c.baseUnit)
+}
+
+// UnitOf returns the unit of a declaration in a file that was read.
+func (s *Snapshot) UnitOf(symbol Symbol) UnitID {
+	c, row := s.contentOf(symbol.File)
+	return UnitID(c.baseUnit + *c.firstUnits.at(row) + uint32(symbol.Decl))
+}
+
+// Postings appends a term's postings in live files, in the order of units.
+func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
+	for i := range s.content {
+		c := &s.content[i]
+		list := cursor{data: c.terms.find(term)}
+		if !list.more() {
+			continue
+		}
+		firsts := c.firstUnits.all()
+		var unit, row uint32
+		for list.more() {
+			distance, counts := list.posting()
+			if unit += distance; unit >= firsts[row+1] {
+				if row++; unit >= firsts[row+1] {
+					row += rowOf(firsts[row:], unit)
+				}
+			}
+			if file := c.files[row]; file != noFile {
+				dst = append(dst, Posting{Unit: UnitID(c.baseUnit + unit), File: file, Counts: counts, Of: c.units.at(unit)})
+			}
+		}
+	}
+	return dst
+}
+
+// Terms returns, sorted, the terms that start with a prefix. Some may stand only in dead rows.
+func (s *Snapshot) Terms(prefix string) []string {
+	var found []string
+	for i := range s.content {
+		d := &s.content[i].terms
+		for n := range d.withPrefix(prefix) {
+			found = append(found, string(d.key(n)))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

@@ -1,0 +1,76 @@
+package index
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"goshawk/internal/source"
+)
+
+// manifest lists a snapshot's files. Stored, it is a container of a JSON
+// header, the paths and the rows. It is read whole, never mapped, so that it
+// can be replaced on any system and its strings outlive any mapping.
+type manifest struct {
+	paths raggedWriter[byte] // sorted
+	rows  []fileRow
+}
+
+type fileRow struct {
+	stamp          source.Stamp
+	content, links place
+	skip           source.Skip
+	undecodable    bool
+	// recent is set if the file could have changed again without changing its stamp.
+	recent bool
+	_      [5]byte
+}
+
+// place is a row of a segment.
+type place struct {
+	slot uint32 // the segment's number plus one
+	row  uint32
+}
+
+func (p place) isSet() bool { return p.slot != 0 }
+
+// Summary is what can be said of a stored index without opening it.
+type Summary struct {
+	Root    string    `json:"root"`
+	Updated time.Time `json:"updated"`
+	Files   int       `json:"files"`
+	Symbols int       `json:"symbols"`
+	Bytes   int       `json:"bytes"`
+}
+
+type manifestHeader struct {
+	Summary
+	Content []uint64 `json:"content"`
+	Links   []uint64 `json:"links"`
+}
+
+func (s *Snapshot) manifestDraft() (*draft, error) {
+	totals := s.Totals()
+	header := manifestHeader{Summary: Summary{Root: s.store.root, Updated: time.Now(),
+		Files: totals.Files, Symbols: totals.Symbols, Bytes: totals.IndexBytes}}
+	for i := range s.content {
+		header.Content = append(header.Content, s.content[i].identity)
+	}
+	for i := range s.links {
+		header.Links = append(header.Links, s.links[i].identity)
+	}
+	encoded, err := json.Marshal(header)
+	return newDraft(slices.Concat([][]byte{encoded}, s.paths.sections(), [][]byte{bytesOf(s.rows)})...), err
+}
+
+func decodeManifest(data []byte) (header manifestHeader, m manifest, err error) {
+	from := openContainer(data)
+	var encoded column[byte]
+	var paths ragged[byte]
+	var rows column[fileRow]
+	encoded.take(&from)
+	paths.take(&from)
+	rows.take(&from)
+	m = manifest{paths: raggedWriter[byte]{starts: paths.starts.all(), items: paths.items.all()}, rows: rows.all()}
+	return header, m, json.Unmarshal(encoded.all(), &header)
+}

@@ -1,0 +1,95 @@
+package index
+
+import (
+	"sync"
+
+	"goshawk/internal/facts"
+)
+
+// Outline is a file's declarations, without its references. It is shared and must not be changed.
+type Outline struct {
+	*facts.File
+	qualified func() []string
+	keys      func() map[uint32]facts.DeclID
+}
+
+// QualifiedName returns a node's name within its file; see facts.File.QualifiedNames.
+func (o *Outline) QualifiedName(decl facts.DeclID) string { return o.qualified()[decl] }
+
+// Enclosing returns the innermost named declaration that spans a line, or zero.
+func (o *Outline) Enclosing(line int) facts.DeclID {
+	var best facts.DeclID
+	for id := 1; id < len(o.Decls); id++ {
+		d, b := &o.Decls[id], &o.Decls[best]
+		if d.Name != 0 && int(d.StartLine) <= line && line <= int(d.EndLine) && d.Start >= b.Start && (best == 0 || d.StartLine > b.StartLine || d.EndLine < b.EndLine) {
+			best = facts.DeclID(id)
+		}
+	}
+	return best
+}
+
+func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
+	decl, found := o.keys()[key]
+	return decl, found
+}
+
+// Outline returns a file's declarations, from a cache.
+func (s *Snapshot) Outline(file FileID) *Outline {
+	var key outlineKey
+	if c, row := s.contentOf(file); c != nil {
+		key = outlineKey{segment: c.identity, row: row}
+	}
+	if outline := s.store.outlines.get(key); outline != nil {
+		return outline
+	}
+	decoded := s.Facts(file, facts.Outline)
+	outline := &Outline{File: decoded, qualified: sync.OnceValue(decoded.QualifiedNames),
+		keys: sync.OnceValue(func() map[uint32]facts.DeclID {
+			keys := make(map[uint32]facts.DeclID, len(decoded.Decls))
+			for id, key := range decoded.Keys(nil) {
+				keys[key] = facts.DeclID(id)
+			}
+			return keys
+		})}
+	s.store.outlines.put(key, outline)
+	return outline
+}
+
+type outlineKey struct {
+	segment uint64
+	row     uint32
+}
+
+// outlineCache keeps two generations: when the young one is full, the old one is dropped.
+type outlineCache struct {
+	mu         sync.Mutex
+	young, old map[outlineKey]*Outline
+	youngSize  int
+}
+
+const outlineGenerationBytes = 64 << 20
+
+func (c *outlineCache) get(key outlineKey) *Outline {
+	c.mu.Lock()
+	young := c.young[key]
+	if young != nil {
+		c.mu.Unlock()
+		return young
+	}
+	old := c.old[key]
+	c.mu.Unlock()
+	if old != nil {
+		c.put(key, old)
+	}
+	return old
+}
+
+func (c *outlineCache) put(key outlineKey, outline *Outline) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.young == nil || c.youngSize > outlineGenerationBytes {
+		c.young, c.old, c.youngSize = map[outlineKey]*Outline{}, c.young, 0
+	}
+	c.young[key] = outline
+	c.youngSize += outline.Size()
+}

@@ -1,0 +1,123 @@
+package index
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Field is the part of a declaration in which a term stands.
+type Field uint8
+
+// The fields. A declaration's text leaves out that of the declarations inside it.
+const (
+	Body Field = iota
+	Signature
+	Name
+	Comment
+	Quoted
+	Container // the names of the types and modules around it
+	Fields    // the number of fields
+)
+
+func (f Field) String() string {
+	return [...]string{"body", "signature", "name", "comment", "string", "container"}[f]
+}
+
+// Counts says how often a term stands in each field, up to a limit for each.
+type Counts uint16
+
+var (
+	countShift = [Fields]uint8{Body: 0, Signature: 5, Name: 7, Comment: 8, Quoted: 12, Container: 15}
+	countLimit = [Fields]Counts{Body: 31, Signature: 3, Name: 1, Comment: 15, Quoted: 7, Container: 1}
+)
+
+// In returns the count for one field.
+func (c Counts) In(f Field) int { return int(c >> countShift[f] & countLimit[f]) }
+
+// A stored posting is a varint of the distance from the previous unit, shifted
+// left to make room for one of these forms.
+const (
+	onceInBody   = iota // nothing follows
+	onceAsName          // nothing follows
+	lowByte             // the low byte of the counts follows
+	bothBytes           // the counts follow
+	formBits     = 2
+	bodyCounts   = Counts(1)
+	asNameCounts = Counts(1<<7 | 1<<5) // a name stands in its signature too
+)
+
+func (c Counts) form() (form, extraBytes uint32) {
+	switch {
+	case c == bodyCounts:
+		return onceInBody, 0
+	case c == asNameCounts:
+		return onceAsName, 0
+	case c < 1<<8:
+		return lowByte, 1
+	}
+	return bothBytes, 2
+}
+
+func uvarintSize(v uint32) uint32 { return uint32(bits.Len32(v|1)+6) / 7 }
+
+func postingSize(distance uint32, counts Counts) uint32 {
+	_, extra := counts.form()
+	return uvarintSize(distance<<formBits) + extra
+}
+
+func putPosting(dst []byte, distance uint32, counts Counts) uint32 {
+	form, extra := counts.form()
+	n := uint32(binary.PutUvarint(dst, uint64(distance<<formBits|form)))
+	for i := range extra {
+		dst[n+i] = byte(counts >> (8 * i))
+	}
+	return n + extra
+}
+
+// cursor reads varints from bytes whose checksum has passed.
+type cursor struct {
+	data []byte
+	at   int
+}
+
+func (c *cursor) more() bool { return c.at < len(c.data) }
+
+func (c *cursor) byte() byte {
+	c.at++
+	return c.data[c.at-1]
+}
+
+func (c *cursor) uvarint() (v uint32) {
+	for shift := uint32(0); ; shift += 7 {
+		b := c.byte()
+		if v |= uint32(b&0x7f) << (shift & 31); b < 0x80 {
+			return v
+		}
+	}
+}
+
+// delta reads a signed difference, to be added with wrap-around.
+func (c *cursor) delta() uint32 {
+	v := c.uvarint()
+	return v>>1 ^ -(v & 1)
+}
+
+func appendDelta(dst []byte, delta uint32) []byte {
+	return binary.AppendVarint(dst, int64(int32(delta)))
+}
+
+func (c *cursor) posting() (distance uint32, counts Counts) {
+	v := c.uvarint()
+	switch v & (1<<formBits - 1) {
+	case onceInBody:
+		counts = bodyCounts
+	case onceAsName:
+		counts = asNameCounts
+	case lowByte:
+		counts = Counts(c.byte())
+	default:
+		counts = Counts(c.byte())
+		counts |= Counts(c.byte()) << 8
+	}
+	return v >> formBits, counts
+}

@@ -1,0 +1,92 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// segment is the bytes of a container, mapped or in memory. A mapping is
+// released once its segment is garbage, so snapshots need no closing.
+type segment struct {
+	container
+	path   string
+	mapped fs.FileInfo // the file as it was when mapped; nil if in memory
+}
+
+const segmentSuffix = ".seg"
+
+func (st *Store) segmentPath(identity uint64) string {
+	return filepath.Join(st.dir, fmt.Sprintf("%016x%s", identity, segmentSuffix))
+}
+
+func (st *Store) mapSegment(identity uint64) (*segment, error) {
+	s := &segment{path: st.segmentPath(identity)}
+	file, err := os.Open(s.path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if s.mapped, err = file.Stat(); err != nil {
+		return nil, err
+	}
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	runtime.AddCleanup(s, func(data mmap.MMap) { _ = data.Unmap() }, data)
+	if s.container = openContainer(data); s.identity != identity {
+		return nil, damage("a segment is not the one that the manifest names").err
+	}
+	return s, nil
+}
+
+// keep turns a draft into a segment: on disk if that is asked for and works, else in memory.
+func (st *Store) keep(d *draft, onDisk bool) *segment {
+	path := st.segmentPath(d.identity())
+	if onDisk && writeFile(path, d) == nil {
+		if s, err := st.mapSegment(d.identity()); err == nil {
+			return s
+		}
+	}
+	return &segment{container: openContainer(d.bytes()), path: path}
+}
+
+// altered reports whether the mapped file was written to, which voids the checks made so far.
+func (s *segment) altered() bool {
+	if s.mapped == nil {
+		return false
+	}
+	now, err := os.Stat(s.path)
+	return err == nil && os.SameFile(now, s.mapped) && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
+}
+
+// writeFile replaces a file whole or not at all.
+func writeFile(path string, content io.WriterTo) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), "new-*")
+	if err != nil {
+		return err
+	}
+	_, err = content.WriteTo(temp)
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}
+
+// syncFolder makes renames durable, on the systems that can.
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}

@@ -1,0 +1,223 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"goshawk/internal/lang"
+	"goshawk/internal/source"
+)
+
+// Store is the folder that holds one tree's index. The folder need not exist or
+// be writable: snapshots then live in memory.
+type Store struct {
+	dir, root string
+	tree      source.Tree
+	detector  lang.Detector
+	outlines  outlineCache
+
+	mu sync.Mutex
+	// seen is the stored manifest as it was last read or written.
+	seen fs.FileInfo
+	// unsaved is why the latest snapshot could not be stored.
+	unsaved error
+}
+
+const (
+	manifestName = "manifest"
+	lockName     = "lock"
+)
+
+// NewStore returns the store in dir for the tree at root. It touches nothing
+// yet. All users of one dir must read files in the same way.
+func NewStore(dir, root string, tree source.Tree, detector lang.Detector) *Store {
+	return &Store{dir: dir, root: root, tree: tree, detector: detector}
+}
+
+// Empty returns the snapshot of no files, from which a first index is an update.
+func (st *Store) Empty() *Snapshot { return st.newSnapshot(manifest{}, nil, nil) }
+
+// Unsaved returns why the index could not be stored when that was last tried, or nil.
+func (st *Store) Unsaved() error {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	return st.unsaved
+}
+
+// Newer returns the stored snapshot if another process has written one since
+// this store last looked and it opens; otherwise it returns base.
+func (st *Store) Newer(base *Snapshot) *Snapshot {
+	// A segment vanishes only once a later manifest is in place, so try that one.
+	for range 5 {
+		if !st.noticeManifest() {
+			break
+		}
+		var stored *Snapshot
+		if err := Guard(func() (err error) { stored, err = st.load(base); return err }); err == nil {
+			return stored
+		}
+	}
+	return base
+}
+
+// noticeManifest reports whether the stored manifest is one that was not seen before.
+func (st *Store) noticeManifest() bool {
+	now, err := os.Stat(filepath.Join(st.dir, manifestName))
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	if err != nil || st.seen != nil && os.SameFile(now, st.seen) && now.ModTime().Equal(st.seen.ModTime()) {
+		return false
+	}
+	st.seen = now
+	return true
+}
+
+// load opens the stored snapshot, sharing the segments that base has mapped.
+func (st *Store) load(base *Snapshot) (*Snapshot, error) {
+	data, err := os.ReadFile(filepath.Join(st.dir, manifestName))
+	if err != nil {
+		return nil, err
+	}
+	header, m, err := decodeManifest(data)
+	if err != nil {
+		return nil, err
+	}
+	mapped := map[uint64]*segment{}
+	for _, s := range base.segments() {
+		mapped[s.identity] = s
+	}
+	contents, contentErr := openSegments(st, header.Content, mapped, openContent)
+	linked, linksErr := openSegments(st, header.Links, mapped, openLinks)
+	if err := errors.Join(contentErr, linksErr); err != nil {
+		return nil, err
+	}
+	return st.newSnapshot(m, contents, linked), nil
+}
+
+func openSegments[T any](st *Store, identities []uint64, mapped map[uint64]*segment, open func(*segment) T) (opened []T, err error) {
+	for _, identity := range identities {
+		s := mapped[identity]
+		if s == nil || s.mapped == nil {
+			if s, err = st.mapSegment(identity); err != nil {
+				return nil, err
+			}
+		}
+		opened = append(opened, open(s))
+	}
+	return opened, nil
+}
+
+func (s *Snapshot) segments() []*segment {
+	all := make([]*segment, 0, len(s.content)+len(s.links))
+	for i := range s.content {
+		all = append(all, s.content[i].segment)
+	}
+	for i := range s.links {
+		all = append(all, s.links[i].segment)
+	}
+	return all
+}
+
+// Altered reports whether a file that the snapshot maps has been written to since.
+func (s *Snapshot) Altered() bool {
+	for _, segment := range s.segments() {
+		if segment.altered() {
+			return true
+		}
+	}
+	return false
+}
+
+// Discard removes the stored index, which was found damaged or is not wanted.
+func (st *Store) Discard() {
+	st.noticeManifest() // in case it cannot be removed
+	entries, _ := os.ReadDir(st.dir)
+	for _, entry := range entries {
+		if entry.Name() != lockName {
+			_ = os.Remove(filepath.Join(st.dir, entry.Name()))
+		}
+	}
+}
+
+// lock waits up to some time to become the one writer. It returns nil if it does not.
+func (st *Store) lock(ctx context.Context, patience time.Duration) *flock.Flock {
+	lock := flock.New(filepath.Join(st.dir, lockName))
+	locked, err := false, os.MkdirAll(st.dir, 0o700)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err == nil && !locked {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		locked, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
+	}
+	if !locked {
+		st.setUnsaved(err)
+		return nil
+	}
+	return lock
+}
+
+func (st *Store) setUnsaved(err error) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	st.unsaved = err
+}
+
+// publish stores a snapshot and removes all that it does not use. It needs the lock.
+func (st *Store) publish(s *Snapshot) error {
+	entries, err := os.ReadDir(st.dir)
+	if err != nil {
+		return err
+	}
+	used := map[string]bool{}
+	for _, entry := range entries {
+		used[filepath.Join(st.dir, entry.Name())] = entry.Name() == manifestName || entry.Name() == lockName
+	}
+	for _, segment := range s.segments() {
+		// It was made in memory, or another writer had no use for it.
+		if _, present := used[segment.path]; !present {
+			if err := writeFile(segment.path, bytes.NewReader(segment.data)); err != nil {
+				return err
+			}
+		}
+		used[segment.path] = true
+	}
+	manifest, err := s.manifestDraft()
+	if err != nil {
+		return err
+	}
+	if err := writeFile(filepath.Join(st.dir, manifestName), manifest); err != nil {
+		return err
+	}
+	syncFolder(st.dir)
+	st.noticeManifest()
+	for path, isUsed := range used {
+		if !isUsed {
+			_ = os.Remove(path) // where a mapped file cannot go, a later sweep gets it
+		}
+	}
+	return nil
+}
+
+// Summarize describes the index stored in dir.
+func Summarize(dir string) (summary Summary, err error) {
+	data, err := os.ReadFile(filepath.Join(dir, manifestName))
+	if err != nil {
+		return summary, err
+	}
+	err = Guard(func() error {
+		header, _, err := decodeManifest(data)
+		summary = header.Summary
+		return err
+	})
+	return summary, err
+}

@@ -1,0 +1,52 @@
+package index
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"goshawk/internal/link"
+	"goshawk/internal/source"
+)
+
+// ChangedError reports a file whose text is no longer what the snapshot read.
+type ChangedError struct{ Path string }
+
+func (e *ChangedError) Error() string { return e.Path + " changed while it was being read" }
+
+// Source returns a file's text, which may use buf's memory and must not be
+// changed. If that is not the text that was indexed, the error is a *ChangedError.
+func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
+	path, row := s.Path(file), &s.rows[file]
+	c, n := s.contentOf(file)
+	if c == nil {
+		return nil, fmt.Errorf("%s is not indexed", path)
+	}
+	if text, pinned := s.pinned[path]; pinned {
+		return append(buf[:0], text...), nil
+	}
+	text, err := s.store.tree.Read(path, buf)
+	if err != nil || text.Skip != source.NotSkipped {
+		return nil, &ChangedError{Path: path}
+	}
+	stored := c.rows.at(n)
+	trusted := text.Stamp == row.stamp && !row.recent && len(text.Bytes) == int(stored.size)
+	if !trusted && sha256.Sum256(text.Bytes) != stored.hash {
+		return nil, &ChangedError{Path: path}
+	}
+	return text.Bytes, nil
+}
+
+// Text is Source for callers that cannot return an error: Guard returns it for
+// them. A file that was not read has no text.
+func (s *Snapshot) Text(file FileID) []byte {
+	if !s.Indexed(file) {
+		return nil
+	}
+	text, err := s.Source(file, nil)
+	if err != nil {
+		panic(failure{err})
+	}
+	return text
+}
+
+var _ link.Tree = (*Snapshot)(nil)

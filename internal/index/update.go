@@ -1,0 +1,211 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"goshawk/internal/source"
+)
+
+// Update makes the snapshot of a listing from an earlier snapshot, reading and
+// linking only what differs. Fill in the exported fields, then Run it once.
+type Update struct {
+	Base    *Snapshot
+	Listing *source.Listing
+	// Suspects are paths to read whatever their stamps say. The snapshot keeps their text.
+	Suspects []string
+
+	phase       atomic.Int32
+	done, total atomic.Int64
+
+	mu      sync.Mutex // guards plan's rows and segments, which Partial reads
+	plan    *plan
+	compact bool
+	onDisk  bool
+}
+
+// plan is a snapshot in the making.
+type plan struct {
+	manifest
+	base     *Snapshot
+	contents []*content // those of base, then the new ones
+	linked   []*links
+	was      []FileID // each file's number in base, or noFile
+	unread   []FileID
+	bytes    int64    // in unread
+	changed  []string // paths whose content is not what it was
+	pinned   map[string][]byte
+	revived  map[place]bool // dead rows that a file has taken
+}
+
+// Phase is what an update is doing.
+type Phase int32
+
+// The phases of an update.
+const (
+	Listing Phase = iota
+	Waiting       // for another process that is indexing the same tree
+	Reading
+	Linking
+)
+
+func (p Phase) String() string {
+	return [...]string{"listing files", "waiting for another indexer", "reading", "linking"}[p]
+}
+
+// Progress says how far an update has come, in files of its present phase.
+type Progress struct {
+	Phase       Phase
+	Done, Total int
+}
+
+// Progress may be called while the update runs.
+func (u *Update) Progress() Progress {
+	return Progress{Phase: Phase(u.phase.Load()), Done: int(u.done.Load()), Total: int(u.total.Load())}
+}
+
+func (u *Update) begin(phase Phase, total int) {
+	u.phase.Store(int32(phase))
+	u.done.Store(0)
+	u.total.Store(int64(total))
+}
+
+const (
+	// An update of more than this is worth waiting for, if another process is making it.
+	smallUpdateFiles = 64
+	smallUpdateBytes = 1 << 20
+	// Past this, the other process is taken to be stuck, and the work is done in memory.
+	writerPatience  = 2 * time.Minute
+	publishPatience = 50 * time.Millisecond
+)
+
+// Run returns the new snapshot, having stored it if the store allows.
+func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
+	err = Guard(func() error {
+		result, err = u.run(ctx)
+		return err
+	})
+	runtime.KeepAlive(u)
+	return result, err
+}
+
+func (u *Update) run(ctx context.Context) (*Snapshot, error) {
+	store := u.Base.store
+	u.makePlan(u.Base)
+	if u.plan.isEmpty() && !u.compact {
+		return u.Base, nil
+	}
+	if !u.compact {
+		if len(u.plan.unread) > smallUpdateFiles || u.plan.bytes > smallUpdateBytes {
+			u.begin(Waiting, 0)
+			if lock := store.lock(ctx, writerPatience); lock != nil {
+				u.onDisk = true
+				defer func() { _ = lock.Unlock() }()
+			}
+		}
+		if newer := store.Newer(u.Base); newer != u.Base {
+			u.makePlan(newer)
+		}
+	}
+	if err := u.read(ctx); err != nil {
+		return nil, err
+	}
+	if len(u.plan.pinned) == 0 && !u.compact && u.plan.equalsBase() {
+		return u.plan.base, nil
+	}
+	if err := u.link(ctx); err != nil {
+		return nil, err
+	}
+	result := u.snapshot()
+	if !u.onDisk {
+		lock := store.lock(ctx, publishPatience)
+		if lock == nil {
+			return result, nil
+		}
+		defer func() { _ = lock.Unlock() }()
+	}
+	store.setUnsaved(store.publish(result))
+	return result, nil
+}
+
+// makePlan carries over from base every file that the listing shows unchanged.
+func (u *Update) makePlan(base *Snapshot) {
+	entries := u.Listing.Entries
+	p := &plan{base: base, was: make([]FileID, len(entries)), pinned: map[string][]byte{}, revived: map[place]bool{}}
+	p.rows = make([]fileRow, len(entries))
+	p.paths = raggedWriter[byte]{items: make([]byte, 0, len(base.paths.items)), starts: make([]uint32, 1, len(entries)+1)}
+	for i := range base.content {
+		p.contents = append(p.contents, base.content[i].content)
+	}
+	for i := range base.links {
+		p.linked = append(p.linked, base.links[i].links)
+	}
+	var stale []bool
+	if u.compact {
+		stale = base.contentToMerge()
+	}
+	old, oldEnd := FileID(0), FileID(base.Len())
+	for id := range entries {
+		entry := &entries[id]
+		p.paths.items = append(p.paths.items, entry.Path...)
+		p.paths.endRow()
+		for ; old < oldEnd && base.Path(old) < entry.Path; old++ {
+			p.changed = append(p.changed, base.Path(old))
+		}
+		p.was[id] = noFile
+		if old < oldEnd && base.Path(old) == entry.Path {
+			p.was[id] = old
+			row := &base.rows[old]
+			old++
+			merging := u.compact && row.content.isSet() && stale[row.content.slot-1]
+			if row.matches(entry) && !merging && !slices.Contains(u.Suspects, entry.Path) {
+				p.rows[id] = *row
+				continue
+			}
+		}
+		p.rows[id] = fileRow{stamp: entry.Stamp, skip: entry.Skip}
+		p.unread, p.bytes = append(p.unread, FileID(id)), p.bytes+entry.Stamp.Size
+	}
+	for ; old < oldEnd; old++ {
+		p.changed = append(p.changed, base.Path(old))
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.plan = p
+}
+
+func (r *fileRow) matches(entry *source.Entry) bool {
+	return r.stamp == entry.Stamp && !r.recent && (entry.Skip == r.skip || entry.Skip == source.NotSkipped)
+}
+
+func (p *plan) isEmpty() bool { return len(p.unread)+len(p.changed) == 0 && len(p.base.pinned) == 0 }
+
+func (p *plan) equalsBase() bool {
+	return len(p.changed) == 0 && len(p.base.pinned) == 0 && slices.Equal(p.rows, p.base.rows)
+}
+
+// snapshot returns the plan as it stands.
+func (u *Update) snapshot() *Snapshot {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	p := u.plan
+	if p == nil {
+		return u.Base.store.Empty()
+	}
+	s := p.base.store.newSnapshot(manifest{paths: p.paths, rows: slices.Clone(p.rows)}, p.contents, p.linked)
+	s.pinned = maps.Clone(p.pinned)
+	return s
+}
+
+// Partial returns what has been read so far. It may be called while the update
+// runs. Its files are up to date or pending, but its edges are not to be trusted.
+func (u *Update) Partial() *Snapshot {
+	s := u.snapshot()
+	s.partial = true
+	return s
+}

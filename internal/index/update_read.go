@@ -1,0 +1,180 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"slices"
+	"time"
+
+	"goshawk/internal/lang"
+	"goshawk/internal/source"
+)
+
+const (
+	// writerBudget bounds the memory of all writers together; each flushes a segment at its share.
+	writerBudget   = 128 << 20
+	minWriterShare = 8 << 20
+	bytesPerWorker = 64 << 10
+)
+
+func writerShare(workers int) int { return min(max(writerBudget/workers, minWriterShare), writerBudget/2) }
+
+// read gives each unread file of the plan its row.
+func (u *Update) read(ctx context.Context) error {
+	p := u.plan
+	u.begin(Reading, len(p.unread))
+	workers := min(Workers(int(p.bytes), bytesPerWorker), max(len(p.unread), 1))
+	if u.compact {
+		workers = 1 // to make one segment
+	}
+	return Parallel(ctx, workers, len(p.unread), func(jobs func(func(int) bool)) error {
+		r := fileReader{update: u}
+		defer r.reader.Close()
+		for job := range jobs {
+			r.read(p.unread[job])
+			u.done.Add(1)
+			if r.writer.size() > writerShare(workers) {
+				r.flush()
+			}
+		}
+		if ctx.Err() == nil {
+			r.flush()
+		}
+		return nil
+	})
+}
+
+// fileReader is one goroutine's part of the reading.
+type fileReader struct {
+	update  *Update
+	reader  lang.Reader
+	writer  contentWriter
+	buffer  []byte
+	waiting []readFile // for the writer's segment
+}
+
+type readFile struct {
+	id      FileID
+	row     fileRow
+	changed bool
+}
+
+func (r *fileReader) read(id FileID) {
+	u, p := r.update, r.update.plan
+	entry, store := &u.Listing.Entries[id], p.base.store
+	text, now := source.Text{Stamp: entry.Stamp, Skip: entry.Skip}, time.Now()
+	if entry.Skip == source.NotSkipped {
+		var err error
+		if text, err = store.tree.Read(entry.Path, r.buffer); err != nil {
+			text = source.Text{Skip: source.Unreadable} // with no stamp, so it is tried again
+		}
+	}
+	if cap(text.Bytes) > cap(r.buffer) {
+		r.buffer = text.Bytes
+	}
+	file := readFile{id: id, changed: true,
+		row: fileRow{stamp: text.Stamp, skip: text.Skip, undecodable: text.Undecodable, recent: isRecent(text.Stamp, now)}}
+	was := p.was[id]
+	if text.Skip != source.NotSkipped {
+		file.changed = was == noFile || p.base.Indexed(was)
+		u.record(nil, file)
+		return
+	}
+	if slices.Contains(u.Suspects, entry.Path) {
+		u.pin(entry.Path, bytes.Clone(text.Bytes))
+	}
+	key := contentKey{hash: sha256.Sum256(text.Bytes), language: store.detector.Detect(entry.Path, text.Bytes)}
+	if was != noFile {
+		if c, row := p.base.contentOf(was); c != nil && c.key(row) == key {
+			file.changed, file.row.content, file.row.links = false, p.base.rows[was].content, p.base.rows[was].links
+		}
+	}
+	if file.changed {
+		file.row.content = u.revive(key)
+	}
+	if file.row.content.isSet() && !u.compact {
+		u.record(nil, file)
+		return
+	}
+	file.row.content = place{row: r.writer.add(key, text.Bytes, r.reader.Read(key.language, text.Bytes))}
+	r.waiting = append(r.waiting, file)
+}
+
+func (r *fileReader) flush() {
+	if len(r.waiting) > 0 {
+		r.update.record(openContent(r.update.plan.base.store.keep(r.writer.finish(), r.update.onDisk)), r.waiting...)
+		r.waiting = r.waiting[:0]
+		r.writer.reset()
+	}
+}
+
+// record enters files in the plan, with the new segment that holds them, if any.
+func (u *Update) record(segment *content, files ...readFile) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	p := u.plan
+	if segment != nil {
+		p.contents = append(p.contents, segment)
+	}
+	for _, file := range files {
+		if segment != nil {
+			file.row.content.slot = uint32(len(p.contents))
+		}
+		p.rows[file.id] = file.row
+		if file.changed {
+			p.changed = append(p.changed, p.Path(file.id))
+		}
+	}
+}
+
+func (u *Update) pin(path string, text []byte) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.plan.pinned[path] = text
+}
+
+// revive finds content that is known already and belongs to no file now, as
+// after a rename or a return to another branch.
+func (u *Update) revive(key contentKey) place {
+	p := u.plan
+	if len(p.unread) <= smallUpdateFiles {
+		return place{} // reading a few files is quicker than listing all keys
+	}
+	for i := range p.base.content {
+		c := &p.base.content[i]
+		for _, row := range c.rowsByKey()[key] {
+			if owner := c.files[row]; owner != noFile {
+				if _, stays := p.Find(p.base.Path(owner)); stays {
+					continue
+				}
+			}
+			if found := (place{slot: uint32(i + 1), row: row}); u.claim(found) {
+				return found
+			}
+		}
+	}
+	return place{}
+}
+
+func (u *Update) claim(row place) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	taken := u.plan.revived[row]
+	u.plan.revived[row] = true
+	return !taken
+}
+
+// isRecent reports whether a file read at some time could be written again
+// within the same tick of its file system's clock.
+func isRecent(stamp source.Stamp, readAt time.Time) bool {
+	changed := stamp.Changed
+	if changed == 0 {
+		changed = stamp.Modified
+	}
+	tick := 50 * time.Millisecond
+	if changed%int64(time.Second) == 0 {
+		tick = 3 * time.Second // FAT counts in steps of two
+	}
+	return changed > readAt.Add(-tick).UnixNano()
+}
