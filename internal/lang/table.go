@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"goshawk/internal/lang/python"
+	"goshawk/internal/lang/script"
 )
 
 // All returns the language table.
@@ -12,9 +13,9 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "go", Name: "go", Extensions: []string{".go"}},
 
 		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
-		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}},
-		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}},
-		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}},
+		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.TSX},
+		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
+		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}},
 		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}},

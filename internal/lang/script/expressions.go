@@ -1,0 +1,121 @@
+package script
+
+import (
+	"cmp"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if source := required(w, n); source.Exists() {
+		module := moduleName(w, source)
+		w.Import(facts.Import{Module: module}, n.Start())
+		return w.Add(facts.Expr{Op: facts.Imported, Name: module})
+	}
+	callee, args := n.First(), n.Last()
+	if callee.Kind() == "member_expression" {
+		switch w.Content(callee.Last()) {
+		case "bind":
+			bound := w.Value(callee.First())
+			w.Rest(args)
+			return bound
+		case "call", "apply":
+			return callIndirectly(w, callee, args)
+		}
+	}
+	f := instantiate(w, w.Eval(callee), n)
+	if args.Kind() == "template_string" {
+		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))
+	}
+	return w.Call(facts.Call, f, callee, args)
+}
+
+// callIndirectly reads f.call(this, ...) as a call of a method of that name if f has one, and else of f.
+func callIndirectly(w *sitter.Walker, callee, args sitter.Node) facts.ExprID {
+	f := w.Value(callee.First())
+	target := w.Add(facts.Expr{Op: facts.Otherwise, X: w.Member(f, w.Str(callee.Last())), Y: f})
+	return w.Call(facts.Call, target, callee, args)
+}
+
+// instantiate applies the type arguments that a call or construction spells out.
+func instantiate(w *sitter.Walker, callee facts.ExprID, n sitter.Node) facts.ExprID {
+	if arguments := n.Field("type_arguments"); arguments.Exists() {
+		return w.Apply(facts.Generic, callee, w.Each(arguments, (*sitter.Walker).Type)...)
+	}
+	return callee
+}
+
+func construct(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	typ := n.First()
+	return w.Call(facts.New, instantiate(w, w.Eval(typ), n), typ, n.Field("arguments"))
+}
+
+func subscript(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	object, index := w.Value(n.First()), n.Last()
+	if w.Value(index); index.Kind() == "string" && index.First().Exists() {
+		return w.Member(object, unquoted(w, index))
+	}
+	return w.Wrap(facts.Element, object)
+}
+
+// element reads a JSX tag as a call of its component, unless it is one of the host's own, such as div.
+func element(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	name := n.Field("name")
+	var attributes []facts.ExprID
+	for c := name.Next(); c.Exists(); c = c.Next() {
+		if e := w.Value(c); w.Exprs[e].Op == facts.Named {
+			attributes = append(attributes, e)
+		}
+	}
+	text := w.Content(name)
+	if name.Kind() == "member_expression" || name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') {
+		w.Invoke(facts.Call, w.Eval(name), []facts.ExprID{w.Apply(facts.Object, 0, attributes...)}, sitter.LastByte(name))
+	}
+	return 0
+}
+
+func object(w *sitter.Walker, n sitter.Node) facts.ExprID { return objectOf(w, n, 0) }
+
+// objectOf reads an object literal, which may be the prototype of an owner.
+func objectOf(w *sitter.Walker, n sitter.Node, owner facts.ExprID) facts.ExprID {
+	id := w.Add(facts.Expr{Op: facts.Object}) // made first, so that its methods can mean it by "this"
+	whole := id
+	items := w.Each(n, func(w *sitter.Walker, c sitter.Node) facts.ExprID {
+		key, value := cmp.Or(c.Field("key"), c.Field("name"), c), cmp.Or(c.Field("value"), c)
+		var e facts.ExprID
+		switch {
+		case c.Kind() == "spread_element":
+			whole = w.Either(whole, w.Value(c.First()))
+			return 0
+		case c.Kind() == "shorthand_property_identifier":
+			e = w.Use(facts.Reads, sitter.Name(w, c), c)
+		case c == value && c.Kind() == "method_definition", isFunction(value) && !isCallback(n, value):
+			f := describeFunction(w, facts.Method, c, value, unquoted(w, key))
+			f.property, f.Owner, f.self = true, owner, owner != 0
+			if value.Kind() != "arrow_function" {
+				f.this = id
+			}
+			e = f.declare(w)
+		default:
+			e = w.Value(value)
+		}
+		if key.Kind() == "computed_property_name" {
+			w.Eval(key)
+		}
+		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, key), X: e})
+	})
+	list := w.List(items...)
+	w.Exprs[id].Y = facts.ExprID(list)
+	return whole
+}
+
+// isCallback reports whether a function in an object is merely an option passed to something.
+func isCallback(object, function sitter.Node) bool {
+	holder := object.Parent()
+	for holder.Kind() == "pair" || holder.Kind() == "object" {
+		holder = holder.Parent()
+	}
+	kind := holder.Kind()
+	return function.Kind() == "arrow_function" && (kind == "arguments" || kind == "array" || kind == "jsx_expression")
+}

@@ -1,0 +1,177 @@
+// Package script lowers the syntax trees of JavaScript and TypeScript to facts.
+// JavaScript is read by the TSX grammar, of which it is a subset.
+package script
+
+import (
+	"sync"
+	"unsafe"
+
+	binding "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+// TypeScript returns the tables for TypeScript, in which <T>x is a cast.
+var TypeScript = sync.OnceValue(func() *sitter.Grammar {
+	g := grammar(binding.LanguageTypescript)
+	g.Rules["type_assertion"] = sitter.Cast("#0/#0", "#1")
+	return g
+})
+
+// TSX returns the tables for TSX and JavaScript, in which <T> opens an element.
+var TSX = sync.OnceValue(func() *sitter.Grammar {
+	g := grammar(binding.LanguageTSX)
+	g.Rules["jsx_opening_element"] = element
+	g.Rules["jsx_self_closing_element"] = element
+	g.Rules["jsx_closing_element"] = sitter.Skip
+	g.Rules["jsx_attribute"] = sitter.NamedArgument("#0", "#1")
+	g.Rules["jsx_expression"] = sitter.Last
+	g.Rules["jsx_text"] = sitter.String("string")
+	return g
+})
+
+// state is what the handlers know of the place being read.
+type state struct {
+	// this is what the keyword means here.
+	this facts.ExprID
+	// listed holds the names that are exported apart from their declarations.
+	listed []facts.Str
+}
+
+func stateOf(w *sitter.Walker) *state {
+	s, ok := w.State.(*state)
+	if !ok {
+		s = &state{}
+		w.State = s
+	}
+	return s
+}
+
+func grammar(language func() unsafe.Pointer) *sitter.Grammar {
+	return &sitter.Grammar{
+		Language: language,
+		Comments: []string{"comment", "html_comment"},
+		Wrappers: []string{"export_statement", "ambient_declaration"},
+		Modifiers: map[string]facts.Flags{"async": facts.Async, "static": facts.Static, "abstract": facts.Abstract,
+			"get": facts.Property, "set": facts.Property, "override_modifier": facts.Overrides},
+		Rules: rules(),
+		Types: types(),
+	}
+}
+
+func rules() sitter.Rules {
+	branch := sitter.Branch(sitter.Children)
+	class := sitter.Declare(sitter.Declaration{Kind: facts.Class, Name: "name", Body: "body", Before: nameByPlace, Inside: outerDecorators})
+	namespace := sitter.Declare(sitter.Declaration{Kind: facts.Module, Name: "name", Body: "body", Before: describe})
+	return sitter.Rules{
+		"program":          program,
+		"import_statement": importStatement,
+		"import_alias":     sitter.Variable(facts.Const, "#0", "", "#1"),
+		"export_statement": exportStatement,
+
+		"class":                          class,
+		"class_declaration":              class,
+		"abstract_class_declaration":     class,
+		"class_body":                     members,
+		"extends_clause":                 extends,
+		"implements_clause":              implements,
+		"interface_declaration":          sitter.Declare(sitter.Declaration{Kind: facts.Interface, Name: "name", Bases: []string{":extends_type_clause"}, Body: "body", Before: describe}),
+		"interface_body":                 members,
+		"enum_declaration":               sitter.Declare(sitter.Declaration{Kind: facts.Enum, Name: "name", Body: "body", Before: describe}),
+		"enum_body":                      enumMembers,
+		"type_alias_declaration":         typeAlias,
+		"module":                         namespace,
+		"internal_module":                namespace,
+		"function_declaration":           functionDeclaration,
+		"generator_function_declaration": functionDeclaration,
+		"function_signature":             functionDeclaration,
+		"function_expression":            functionValue,
+		"generator_function":             functionValue,
+		"arrow_function":                 functionValue,
+		"decorator":                      sitter.Decorator("#0"),
+		"type_parameter":                 sitter.Bind(facts.TypeParam, "name", "constraint/#0|value/#0", ""),
+		"required_parameter":             parameter,
+		"optional_parameter":             parameter,
+		"variable_declarator":            declarator,
+
+		"statement_block":  block,
+		"if_statement":     branch,
+		"while_statement":  branch,
+		"do_statement":     branch,
+		"switch_case":      branch,
+		"for_statement":    sitter.Block(branch),
+		"for_in_statement": sitter.Branch(sitter.Block(loop)),
+		"catch_clause":     sitter.Branch(sitter.Block(catch)),
+		"return_statement": sitter.Return,
+		"throw_statement":  sitter.Throw,
+
+		"identifier":                      sitter.Name,
+		"this":                            this,
+		"super":                           sitter.Super,
+		"member_expression":               sitter.Member("object", "property"),
+		"nested_identifier":               sitter.Member("object", "property"),
+		"subscript_expression":            subscript,
+		"call_expression":                 call,
+		"new_expression":                  construct,
+		"assignment_expression":           assignment,
+		"augmented_assignment_expression": sitter.Assign("left", "right"),
+		"update_expression":               sitter.Assign("argument", ""),
+		"await_expression":                sitter.Wrap(facts.Await, "#0"),
+		"parenthesized_expression":        sitter.Inner("#0"),
+		"non_null_expression":             sitter.Last,
+		"sequence_expression":             sitter.Last,
+		"instantiation_expression":        sitter.Inner("#0"),
+		"as_expression":                   sitter.Cast("#1", "#0"),
+		"satisfies_expression":            satisfies,
+		"ternary_expression":              sitter.Branch(sitter.Either("consequence", "alternative")),
+		"binary_expression":               sitter.Binary("left", "operator", "right"),
+		"type_annotation":                 sitter.AsType,
+		"type_arguments":                  sitter.Types,
+
+		"object":          object,
+		"array":           sitter.Sequence,
+		"string":          sitter.String("string"),
+		"template_string": sitter.String("string", "template_substitution"),
+		"regex":           sitter.String("RegExp"),
+		"number":          sitter.Literal("number"),
+		"true":            sitter.Literal("boolean"),
+		"false":           sitter.Literal("boolean"),
+	}
+}
+
+func types() sitter.Rules {
+	inner := sitter.InnerType("#0")
+	return sitter.Rules{
+		"type_annotation":           inner,
+		"parenthesized_type":        inner,
+		"readonly_type":             inner,
+		"optional_type":             inner,
+		"flow_maybe_type":           inner,
+		"required_parameter":        sitter.InnerType("type"),
+		"optional_parameter":        sitter.InnerType("type"),
+		"type_identifier":           sitter.Name,
+		"nested_type_identifier":    sitter.TypeMember("module", "name"),
+		"this_type":                 sitter.Self,
+		"predefined_type":           predefinedType,
+		"literal_type":              sitter.Last,
+		"generic_type":              genericType,
+		"array_type":                sitter.WrapType(facts.Sequence, "#0"),
+		"tuple_type":                sitter.TupleType,
+		"union_type":                sitter.Union,
+		"intersection_type":         sitter.Union,
+		"function_type":             signatureType,
+		"constructor_type":          signatureType,
+		"object_type":               objectType,
+		"lookup_type":               lookupType,
+		"type_query":                sitter.Last,
+		"conditional_type":          sitter.Block(sitter.Types),
+		"infer_type":                sitter.Bind(facts.Local, "#0", "#1", ""),
+		"mapped_type_clause":        sitter.Bind(facts.Local, "name", "type", ""),
+		"index_type_query":          sitter.Types,
+		"rest_type":                 sitter.Types,
+		"type_predicate_annotation": sitter.Types,
+		"type_predicate":            sitter.Types,
+		"template_literal_type":     sitter.String("string"),
+	}
+}

@@ -1,0 +1,226 @@
+package script
+
+import (
+	"cmp"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+// statementOf returns the declaration that holds a declarator, unless it holds others too.
+func statementOf(declarator sitter.Node) sitter.Node {
+	if statement := declarator.Parent(); statement.First() == declarator && !declarator.Next().Exists() {
+		return statement
+	}
+	return declarator
+}
+
+// bare strips what surrounds a value without changing it.
+func bare(n sitter.Node) sitter.Node {
+	for n.Kind() == "parenthesized_expression" || n.Kind() == "satisfies_expression" || n.Kind() == "as_expression" {
+		n = n.First()
+	}
+	return n
+}
+
+func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	target, annotation, value := n.First(), n.Field("type"), n.Field("value")
+	statement := n.Parent()
+	local := w.InFunction() || statement.Kind() == "lexical_declaration" && !holdsDeclarations(statement.Outermost().Parent())
+	switch {
+	case !local && importByRequire(w, target, value):
+	case target.Kind() != "identifier":
+		whole := w.Value(value)
+		if annotation.Exists() {
+			whole = w.Add(facts.Expr{Op: facts.Cast, X: w.Type(annotation), Y: whole})
+		}
+		if local {
+			destructure(w, target, whole, bindLocal)
+			break
+		}
+		destructure(w, target, whole, func(w *sitter.Walker, name sitter.Node, part facts.ExprID) {
+			w.Variable(statementOf(n), w.Str(name), variableFlags(statement), 0, part)
+		})
+	case isFunction(value):
+		f := describeFunction(w, facts.Function, statementOf(n), value, w.Str(target))
+		f.Flags |= exported(statement)
+		typ := w.Type(annotation)
+		supply(w, f.declare(w), typ)
+	case value.Kind() == "class":
+		w.Eval(value)
+	case local:
+		w.Bind(facts.Local, w.Str(target), w.Type(annotation), w.Value(value))
+	default:
+		variable(w, n, target, annotation, value)
+	}
+	return 0
+}
+
+// supply gives the untyped parameters of a declared function those of the type that its variable has.
+func supply(w *sitter.Walker, declared, typ facts.ExprID) {
+	t, params := w.Exprs[typ], w.Items(w.Decls[w.Exprs[declared].Decl()].Params)
+	if t.Op != facts.Lambda {
+		return
+	}
+	for i, from := range w.Items(t.List()) {
+		if i < len(params) && w.Exprs[params[i]].X == 0 {
+			w.Exprs[params[i]].X = w.Exprs[from].X
+		}
+	}
+}
+
+func variableFlags(statement sitter.Node) facts.Flags {
+	if statement.Has("const") {
+		return exported(statement) | facts.Const
+	}
+	return exported(statement)
+}
+
+// variable declares a variable of a file or namespace. If its value holds
+// functions, they and their references are inside it.
+func variable(w *sitter.Walker, n, name, annotation, value sitter.Node) {
+	flags := variableFlags(n.Parent())
+	if !holdsFunctions(bare(value)) {
+		w.Variable(statementOf(n), w.Str(name), flags, w.Type(annotation), w.Value(value))
+		return
+	}
+	d := w.Describe(facts.Variable, statementOf(n), name, sitter.Node{})
+	d.Flags |= flags
+	id := w.Open(d)
+	typ, initial := w.Type(annotation), w.Value(value)
+	w.Decls[id].Type, w.Decls[id].Value = typ, initial
+	w.Close(d.End)
+}
+
+func holdsFunctions(n sitter.Node) bool {
+	switch n.Kind() {
+	case "call_expression", "new_expression", "pair":
+		return holdsFunctions(n.Last())
+	case "object", "array", "arguments":
+		for c := range n.Children() {
+			if holdsFunctions(c) {
+				return true
+			}
+		}
+	}
+	return isFunction(n) || n.Kind() == "method_definition"
+}
+
+func bindLocal(w *sitter.Walker, name sitter.Node, value facts.ExprID) {
+	w.Bind(facts.Local, w.Str(name), 0, value)
+}
+
+// destructure visits each single target in a pattern with its share of a value.
+func destructure(w *sitter.Walker, pattern sitter.Node, value facts.ExprID, visit func(*sitter.Walker, sitter.Node, facts.ExprID)) {
+	switch pattern.Kind() {
+	case "object_pattern":
+		for c := range pattern.Children() {
+			part := value
+			if c.Kind() != "rest_pattern" && value != 0 {
+				part = w.Member(value, unquoted(w, cmp.Or(c.First(), c)))
+			}
+			destructure(w, cmp.Or(c.Field("value"), c), part, visit)
+		}
+	case "array_pattern":
+		position := facts.ExprID(0)
+		for c := range pattern.Tokens() {
+			switch {
+			case c.Kind() == ",":
+				position++
+			case c.Kind() == "rest_pattern" || c.IsNamed() && value == 0:
+				destructure(w, c, value, visit)
+			case c.IsNamed():
+				destructure(w, c, w.Add(facts.Expr{Op: facts.Nth, X: value, Y: position}), visit)
+			}
+		}
+	case "assignment_pattern", "object_assignment_pattern":
+		destructure(w, pattern.First(), w.Either(value, w.Value(pattern.Last())), visit)
+	case "rest_pattern":
+		destructure(w, pattern.First(), value, visit)
+	case "":
+	default:
+		visit(w, pattern, value)
+	}
+}
+
+func loop(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	item := w.Wrap(facts.Element, w.Value(n.Field("right")))
+	if n.Field("operator").Kind() == "in" {
+		item = w.Literal("string")
+	}
+	destructure(w, n.Field("left"), item, bindLocal)
+	w.Eval(n.Field("body"))
+	return 0
+}
+
+func catch(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	destructure(w, n.Field("parameter"), 0, bindLocal)
+	return w.Eval(n.Field("body"))
+}
+
+func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	target, right := n.First(), n.Last()
+	if name, ok := commonExport(w, target); ok {
+		value := exportedValue(w, n, name, right)
+		export(w, w.Str(name), value)
+		return value
+	}
+	if target.Kind() == "member_expression" && n.Parent().Kind() != "arrow_function" {
+		if value := attach(w, n, target, right); value != 0 {
+			return value
+		}
+	}
+	value := w.Value(right)
+	destructure(w, target, value, func(w *sitter.Walker, target sitter.Node, value facts.ExprID) { write(w, n, target, value) })
+	return value
+}
+
+// exportedValue reads what is assigned to module.exports or to one of its properties.
+func exportedValue(w *sitter.Walker, n, name, value sitter.Node) facts.ExprID {
+	if source := required(w, value); source.Exists() && !name.Exists() {
+		w.Import(facts.Import{Module: unquoted(w, source), Flags: facts.Star | facts.Reexport}, n.Start())
+	}
+	if !isFunction(value) {
+		return w.Value(value)
+	}
+	f := describeFunction(w, facts.Function, n, value, cmp.Or(w.Str(name), w.Str(value.Field("name")), w.Intern("default")))
+	f.property = true
+	return f.declare(w)
+}
+
+// attach declares the methods in Kind.prototype.name = function, Kind.prototype = {...}
+// and object.name = function. For any other assignment it returns zero.
+func attach(w *sitter.Walker, n, target, value sitter.Node) facts.ExprID {
+	holder, name := target.First(), target.Last()
+	switch {
+	case value.Kind() == "object" && w.Content(name) == "prototype":
+		return objectOf(w, value, w.Eval(holder))
+	case !isFunction(value):
+		return 0
+	}
+	f := describeFunction(w, facts.Method, n, value, w.Str(name))
+	switch {
+	case holder.Kind() == "member_expression" && w.Content(holder.Last()) == "prototype":
+		f.Owner, f.self = w.Eval(holder.First()), true
+	case holder.Kind() == "identifier" && w.Current() == 0 && w.Exprs[w.Bound(w.Str(holder))].Op != facts.Param:
+		f.Owner = w.Eval(holder)
+		f.this, f.Flags = f.Owner, f.Flags|facts.Static
+	default:
+		return 0
+	}
+	f.property = true
+	return f.declare(w)
+}
+
+// write records that the statement n gives a target a value.
+func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
+	id := w.Use(facts.Writes, w.Eval(target), target)
+	switch e := &w.Exprs[id]; {
+	case e.Op == facts.Local && e.X == 0 && e.Y == 0 && value != id:
+		e.Y = value // declared first and given a value later
+	case e.Op == facts.Name && !w.InFunction():
+		w.Reassign(w.Find(w.Current(), e.Name), 0, value)
+	case e.Op == facts.Member && w.Exprs[e.X].Op == facts.Self && w.Decls[w.EnclosingType()].Kind == facts.Class:
+		w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), 0, value)
+	}
+}
