@@ -1,37 +1,100 @@
 package lang
 
 import (
+	"bytes"
+
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/section"
 	"goshawk/internal/lang/sitter"
 )
 
+// Limits on the files that are given to a grammar.
+const (
+	maxParsedSize = 8 << 20
+	// A file above minifiedSize whose lines average more than minifiedLine is a bundle or data.
+	minifiedSize = 100 << 10
+	minifiedLine = 250
+)
+
 // Reader reads files one after another, reusing its memory. Use one per
-// goroutine. The zero value is ready.
+// goroutine, and Close it: it starts a process when it first needs a grammar.
+// The zero value is ready.
 type Reader struct {
 	builder facts.Builder
 	parser  sitter.Parser
+	worker  *worker
+	decoded facts.File
 }
 
 // Read returns the facts of a text, valid until the next call. It never fails:
 // what could not be understood is recorded as the file's Gap.
 func (r *Reader) Read(language *Language, text []byte) *facts.File {
-	r.builder.Reset(text)
-	parsed := language.grammar != nil && r.parser.Read(language.grammar(), &r.builder)
-	if !parsed && language.grammar != nil {
-		r.builder.Incomplete(facts.TooComplex, 0)
+	gap := facts.Whole
+	if language.grammar != nil && len(text) > 0 {
+		var file *facts.File
+		if file, gap = r.parse(language, text); file != nil {
+			return file
+		}
 	}
-	if !parsed && language.read != nil {
+	r.builder.Reset(text)
+	if gap != facts.Whole {
+		r.builder.Incomplete(gap, 0)
+	}
+	if language.read != nil {
 		language.read(&r.builder)
 	}
+	return r.finish()
+}
+
+// parse returns the facts that the language's grammar finds, or else the reason why there are none.
+func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap) {
+	if size := len(text); size > maxParsedSize || size > minifiedSize && size > minifiedLine*bytes.Count(text, []byte{'\n'}) {
+		return nil, facts.TooComplex
+	}
+	for range 2 { // a first death may have had another cause than this file
+		if r.worker == nil {
+			var err error
+			if r.worker, err = startWorker(); err != nil {
+				// Where no process may be started, the facts must still be the same.
+				return r.parseHere(language, text), facts.TooComplex
+			}
+		}
+		switch parsed, err := r.worker.parse(language, text, &r.decoded); {
+		case err != nil:
+			r.Close()
+		case parsed:
+			return &r.decoded, facts.Whole
+		default:
+			return nil, facts.TooComplex
+		}
+	}
+	return nil, facts.ParserDied
+}
+
+// parseHere runs a grammar in this process. It returns nil if the grammar gave up.
+func (r *Reader) parseHere(language *Language, text []byte) *facts.File {
+	r.builder.Reset(text)
+	if !r.parser.Read(language.grammar(), &r.builder) {
+		return nil
+	}
+	return r.finish()
+}
+
+func (r *Reader) finish() *facts.File {
 	if len(r.builder.Decls) == 1 {
 		section.Plain(&r.builder)
 	}
-	if saysGenerated(text) {
+	if saysGenerated(r.builder.Source) {
 		r.builder.Decls[0].Flags |= facts.Generated
 	}
 	return r.builder.Finish()
 }
 
-// Close releases what the reader holds.
-func (r *Reader) Close() { r.parser.Close() }
+// Close ends the reader's process, if it has one. The reader may be used again.
+func (r *Reader) Close() {
+	r.parser.Close()
+	if r.worker != nil {
+		r.worker.stop()
+		r.worker = nil
+	}
+}

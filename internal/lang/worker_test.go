@@ -1,0 +1,165 @@
+package lang
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/python"
+	"goshawk/internal/lang/sitter"
+)
+
+// faulty is Python in which a string is an order to misbehave. It is made
+// before init runs, so workers have it too.
+var faulty = func() *Language {
+	grammar := &sitter.Grammar{Language: python.Grammar().Language, Rules: sitter.Rules{
+		"function_definition": sitter.Declare(sitter.Declaration{Kind: facts.Function, Name: "name"}),
+		"string_content":      misbehave,
+	}}
+	language := &Language{ID: "faulty", grammar: func() *sitter.Grammar { return grammar }, read: func(b *facts.Builder) {
+		b.Declare(facts.Decl{Name: b.Intern("fallback"), Kind: facts.Function})
+	}}
+	byID()[language.ID] = language
+	if os.Getenv(impatientVariable) != "" {
+		stallLimit = 100 * time.Millisecond
+	}
+	return language
+}()
+
+const impatientVariable = "GOSHAWK_TEST_IMPATIENT"
+
+// misbehave spins, or has its process killed. Given a path, it dies only if it can delete that file.
+func misbehave(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	order := w.Content(n)
+	for order == "spin" {
+		continue
+	}
+	if order == "die" || os.Remove(order) == nil {
+		self, _ := os.FindProcess(os.Getpid())
+		_ = self.Kill()
+		select {}
+	}
+	return 0
+}
+
+func expect(t *testing.T, f *facts.File, gap facts.Gap, first string) {
+	t.Helper()
+	if got := f.Text(f.Decls[1].Name); f.Gap != gap || got != first {
+		t.Errorf("got %q with gap %q, want %q with gap %q", got, f.Gap, first, gap)
+	}
+}
+
+func TestFileThatEndsItsWorker(t *testing.T) {
+	t.Setenv(impatientVariable, "1")
+	var r Reader
+	defer r.Close()
+	for _, order := range []string{"die", "spin"} {
+		expect(t, r.Read(faulty, []byte("def f(): '"+order+"'\n")), facts.ParserDied, "fallback")
+		expect(t, r.Read(faulty, []byte("def next(): pass\n")), facts.Whole, "next")
+	}
+}
+
+func TestWorkerKilledMidFile(t *testing.T) {
+	once := filepath.Join(t.TempDir(), "once")
+	if err := os.WriteFile(once, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var r Reader
+	defer r.Close()
+	expect(t, r.Read(faulty, []byte("def f(): '"+filepath.ToSlash(once)+"'\n")), facts.Whole, "f")
+	if _, err := os.Stat(once); err == nil {
+		t.Error("the worker was never killed")
+	}
+}
+
+func TestWorkerKilledWhileIdle(t *testing.T) {
+	var r Reader
+	defer r.Close()
+	r.Read(faulty, []byte("def f(): pass\n"))
+	if err := r.worker.process.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, r.Read(faulty, []byte("def g(): pass\n")), facts.Whole, "g")
+}
+
+func TestWorkerExitsWithoutItsParent(t *testing.T) {
+	w, err := startWorker()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := w.input.Close(); err != nil { // as the system does when a process dies
+		t.Fatal(err)
+	}
+	if err := w.process.Wait(); err != nil {
+		t.Errorf("the worker ended with %v", err)
+	}
+}
+
+func TestWorkerGivesTheSameFacts(t *testing.T) {
+	text := []byte("# Sums.\ndef f(a: int):\n    return g(a, 'é') +\n")
+	var here, there Reader
+	defer here.Close()
+	defer there.Close()
+	want := here.parseHere(ByID("python"), text).Append(nil, facts.Everything)
+	if got := there.Read(ByID("python"), text).Append(nil, facts.Everything); !bytes.Equal(got, want) {
+		t.Error("the facts differ")
+	}
+}
+
+func TestLimitsOfEveryGrammar(t *testing.T) {
+	texts := map[string]string{
+		"nested brackets":   "x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")\n", 200_000) + ";",
+		"unclosed brackets": strings.Repeat("f([{\n", 70_000),
+		"one long line":     strings.Repeat("a = 1;", 20<<20/6),
+		"minified":          strings.Repeat(strings.Repeat("f(a,b);", 5000)+"\n", 20),
+	}
+	var r Reader
+	defer r.Close()
+	for _, language := range All() {
+		for name, text := range texts {
+			if language.grammar == nil {
+				break
+			}
+			t.Run(language.ID+"/"+name, func(t *testing.T) {
+				if language.ID == "php" {
+					text = "<?php " + text
+				}
+				if gap := r.Read(language, []byte(text)).Gap; gap != facts.TooComplex && gap != facts.SyntaxErrors {
+					t.Errorf("the gap is %q", gap)
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkGrammars reads the files under the folder in GOSHAWK_CORPUS that have a grammar, without a worker.
+func BenchmarkGrammars(b *testing.B) {
+	texts, size := map[*Language][][]byte{}, 0
+	err := filepath.WalkDir(os.Getenv("GOSHAWK_CORPUS"), func(path string, entry fs.DirEntry, err error) error {
+		if language := (Detector{}).Detect(path, nil); err == nil && entry.Type().IsRegular() && language.grammar != nil {
+			text, err := os.ReadFile(path)
+			texts[language], size = append(texts[language], text), size+len(text)
+			return err
+		}
+		return err
+	})
+	if err != nil {
+		b.Skip("GOSHAWK_CORPUS names no folder")
+	}
+	var r Reader
+	defer r.Close()
+	start := sitter.CPUTime()
+	for b.Loop() {
+		for language, files := range texts {
+			for _, text := range files {
+				r.parseHere(language, text)
+			}
+		}
+	}
+	b.ReportMetric(float64(size*b.N)/1e6/(sitter.CPUTime()-start).Seconds(), "MB/CPU-s")
+}
