@@ -25,13 +25,15 @@ func (s *Snapshot) Fragmented() bool {
 	return !s.partial && (slices.Contains(s.contentToMerge(), true) || slices.Contains(s.linksToMerge(), true))
 }
 
-// Compact returns a snapshot of the same files in fewer segments, and stores it.
-func (s *Snapshot) Compact(ctx context.Context) (*Snapshot, error) {
+// Compact stores a snapshot of the same files in fewer segments, for later updates to start from.
+func (s *Snapshot) Compact(ctx context.Context) error {
 	listing := &source.Listing{Entries: make([]source.Entry, s.Len())}
 	for id := range s.rows {
 		listing.Entries[id] = source.Entry{Path: s.Path(FileID(id)), Stamp: s.rows[id].stamp, Skip: s.rows[id].skip}
 	}
-	return (&Update{Base: s, Listing: listing, compact: true}).Run(ctx)
+	compacted, err := (&Update{Base: s, Listing: listing, compact: true}).Run(ctx)
+	s.store.compacted.Store(compacted)
+	return err
 }
 
 func (s *Snapshot) contentToMerge() []bool {

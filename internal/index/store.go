@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,6 +24,8 @@ type Store struct {
 	tree      source.Tree
 	detector  lang.Detector
 	outlines  outlineCache
+	// compacted waits for the next update.
+	compacted atomic.Pointer[Snapshot]
 
 	mu sync.Mutex
 	// seen is the stored manifest as it was last read or written.
@@ -52,9 +55,12 @@ func (st *Store) Unsaved() error {
 	return st.unsaved
 }
 
-// Newer returns the stored snapshot if another process has written one since
-// this store last looked and it opens; otherwise it returns base.
+// Newer returns a better snapshot to start from than base, if there is one: what
+// another process has stored since this one last looked, or what compacting made.
 func (st *Store) Newer(base *Snapshot) *Snapshot {
+	if compacted := st.compacted.Swap(nil); compacted != nil {
+		return compacted
+	}
 	// A segment vanishes only once a later manifest is in place, so try that one.
 	for range 5 {
 		if !st.noticeManifest() {
@@ -66,6 +72,12 @@ func (st *Store) Newer(base *Snapshot) *Snapshot {
 		}
 	}
 	return base
+}
+
+// wantsManifest reports whether no index is stored although one could be.
+func (st *Store) wantsManifest() bool {
+	_, err := os.Stat(filepath.Join(st.dir, manifestName))
+	return err != nil && st.Unsaved() == nil
 }
 
 // noticeManifest reports whether the stored manifest is one that was not seen before.
@@ -138,6 +150,7 @@ func (s *Snapshot) Altered() bool {
 
 // Discard removes the stored index, which was found damaged or is not wanted.
 func (st *Store) Discard() {
+	st.compacted.Store(nil)
 	st.noticeManifest() // in case it cannot be removed
 	entries, _ := os.ReadDir(st.dir)
 	for _, entry := range entries {

@@ -9,7 +9,11 @@ import (
 )
 
 // ChangedError reports a file whose text is no longer what the snapshot read.
-type ChangedError struct{ Path string }
+type ChangedError struct {
+	Path string
+	// Text is what the file holds now, if it can be read.
+	Text []byte
+}
 
 func (e *ChangedError) Error() string { return e.Path + " changed while it was being read" }
 
@@ -31,7 +35,7 @@ func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
 	stored := c.rows.at(n)
 	trusted := text.Stamp == row.stamp && !row.recent && len(text.Bytes) == int(stored.size)
 	if !trusted && sha256.Sum256(text.Bytes) != stored.hash {
-		return nil, &ChangedError{Path: path}
+		return nil, &ChangedError{Path: path, Text: text.Bytes}
 	}
 	return text.Bytes, nil
 }

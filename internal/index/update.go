@@ -97,7 +97,8 @@ func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
 func (u *Update) run(ctx context.Context) (*Snapshot, error) {
 	store := u.Base.store
 	u.makePlan(u.Base)
-	if u.plan.isEmpty() && !u.compact {
+	mustWrite := func() bool { return u.compact || store.wantsManifest() }
+	if u.plan.isEmpty() && !mustWrite() {
 		return u.Base, nil
 	}
 	if !u.compact {
@@ -115,7 +116,7 @@ func (u *Update) run(ctx context.Context) (*Snapshot, error) {
 	if err := u.read(ctx); err != nil {
 		return nil, err
 	}
-	if len(u.plan.pinned) == 0 && !u.compact && u.plan.equalsBase() {
+	if u.plan.equalsBase() && !mustWrite() {
 		return u.plan.base, nil
 	}
 	if err := u.link(ctx); err != nil {
@@ -186,7 +187,7 @@ func (r *fileRow) matches(entry *source.Entry) bool {
 func (p *plan) isEmpty() bool { return len(p.unread)+len(p.changed) == 0 && len(p.base.pinned) == 0 }
 
 func (p *plan) equalsBase() bool {
-	return len(p.changed) == 0 && len(p.base.pinned) == 0 && slices.Equal(p.rows, p.base.rows)
+	return len(p.changed)+len(p.pinned)+len(p.base.pinned) == 0 && slices.Equal(p.rows, p.base.rows)
 }
 
 // snapshot returns the plan as it stands.

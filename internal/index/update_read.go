@@ -18,7 +18,9 @@ const (
 	bytesPerWorker = 64 << 10
 )
 
-func writerShare(workers int) int { return min(max(writerBudget/workers, minWriterShare), writerBudget/2) }
+func writerShare(workers int) int {
+	return min(max(writerBudget/workers, minWriterShare), writerBudget/2)
+}
 
 // read gives each unread file of the plan its row.
 func (u *Update) read(ctx context.Context) error {

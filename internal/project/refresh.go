@@ -1,0 +1,101 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"goshawk/internal/index"
+)
+
+// request is what callers ask of a refresh beyond freshness.
+type request struct {
+	rebuild  bool
+	suspects map[string]bool // paths found changed behind their stamps' backs
+}
+
+// refresh is one listing of the files and the update that follows from it.
+type refresh struct {
+	request
+	update *index.Update // guarded by Project.mu
+
+	done     chan struct{}
+	snapshot *index.Snapshot
+	err      error
+}
+
+var errClosed = errors.New("the project was closed; ask again")
+
+// startNext starts the refresh that callers wait for, unless one is running. It needs p.mu.
+func (p *Project) startNext() {
+	r := p.next
+	if r == nil || p.running != nil {
+		return
+	}
+	p.next = nil
+	if p.life.Err() != nil {
+		r.err = errClosed
+		close(r.done)
+		return
+	}
+	p.running = r
+	p.workers.Go(func() {
+		r.err = index.Guard(func() error { return p.run(r) })
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.running = nil
+		close(r.done)
+		p.startNext()
+	})
+}
+
+func (p *Project) run(r *refresh) error {
+	listing, err := p.folder.List(p.life)
+	if err != nil {
+		return err
+	}
+	p.mu.Lock()
+	base, matches := p.base, p.listing == listing
+	p.mu.Unlock()
+	switch {
+	case r.rebuild || base != nil && base.Altered():
+		p.store.Discard()
+		fallthrough
+	case base == nil:
+		p.shelf.prepare()
+		base = p.store.Newer(p.store.Empty())
+	case matches && len(r.suspects) == 0:
+		r.snapshot = base
+		return nil
+	}
+
+	update := &index.Update{Base: base, Listing: listing, Suspects: slices.Collect(maps.Keys(r.suspects))}
+	p.mu.Lock()
+	r.update = update
+	p.mu.Unlock()
+	if r.snapshot, err = update.Run(p.life); err != nil {
+		return err
+	}
+	fragmented := r.snapshot != base && r.snapshot.Fragmented()
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.base, p.listing = r.snapshot, listing
+	if fragmented && !p.compacting {
+		p.compacting = true
+		p.workers.Go(func() { p.compact(r.snapshot) })
+	}
+	return nil
+}
+
+// compact merges segments beside the refreshes. Its result is stored, and the
+// next update that has work to do starts from there.
+func (p *Project) compact(snapshot *index.Snapshot) {
+	// It is not cancelled, as short-lived processes would then never compact; its work is bounded.
+	// Failing costs nothing but space: whoever meets the cause next deals with it.
+	_ = snapshot.Compact(context.Background())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.compacting = false
+}
