@@ -12,7 +12,7 @@ import (
 
 // The encoded form of a File is
 //
-//	package, gap, gap line    varints
+//	header                    varints: package, condition, gap, gap line
 //	strings                   length, then an S2 block
 //	string ends, decls        tables
 //	the other tables
@@ -36,7 +36,7 @@ var ErrEncoding = errors.New("malformed facts")
 
 // Append encodes the file onto dst.
 func (f *File) Append(dst []byte, extent Extent) []byte {
-	for _, v := range [...]uint32{uint32(f.Package), uint32(f.Gap), f.GapLine} {
+	for _, v := range [...]uint32{uint32(f.Package), uint32(f.Condition), uint32(f.Gap), f.GapLine} {
 		dst = binary.AppendUvarint(dst, uint64(v))
 	}
 	at := len(dst) + 4
@@ -53,7 +53,7 @@ func (f *File) Append(dst []byte, extent Extent) []byte {
 // reuses f's memory and keeps no reference to data.
 func (f *File) Decode(data []byte, extent Extent) error {
 	d := decoder{data: data}
-	f.Package, f.Gap, f.GapLine = Str(d.uvarint()), Gap(d.uvarint()), d.uvarint()
+	f.Package, f.Condition, f.Gap, f.GapLine = Str(d.uvarint()), Str(d.uvarint()), Gap(d.uvarint()), d.uvarint()
 	if d.at+4 > len(data) {
 		return ErrEncoding
 	}

@@ -47,8 +47,9 @@ const (
 	Pointer   // a pointer or reference to X
 	Sequence  // an array, slice or channel of X
 	MapOf     // a map from Y to X
-	Object    // an object literal or anonymous type: List Y of Named
+	Object    // an object literal or anonymous type: List Y of Named; any other item lends its members
 	Otherwise // X if its value is known, else Y
+	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
 )
 
 // IsVariable reports whether the form binds a local name.

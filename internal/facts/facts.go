@@ -16,6 +16,8 @@ type DeclID uint32
 type File struct {
 	// Package is the package that the file says it belongs to (Go, Java, Kotlin).
 	Package Str
+	// Condition is what a build must meet to take the file in: Go's //go:build line.
+	Condition Str
 	// Gap says why the facts are incomplete, if they are.
 	Gap Gap
 	// GapLine is the first line that could not be read properly.
@@ -147,6 +149,14 @@ type Decl struct {
 
 // IsNode reports whether the declaration is a node of the graph.
 func (d *Decl) IsNode() bool { return d.Name != 0 && d.Kind != Extension && !d.Flags.Has(Prototype) }
+
+// FiledName is the name by which a tree finds the declaration: its own, or for an Extension its owner's.
+func (d *Decl) FiledName() Str {
+	if d.Kind == Extension {
+		return d.OwnerName
+	}
+	return d.Name
+}
 
 // ImportFlags qualify an import.
 type ImportFlags uint32

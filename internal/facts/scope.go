@@ -162,6 +162,11 @@ func (b *Builder) Hoisting() { b.top().hoists = true }
 // Bound returns the local variable that a name means here, or zero.
 func (b *Builder) Bound(name Str) ExprID { return b.meanings[name].bound }
 
+// BoundHere reports whether the innermost scope itself binds a name.
+func (b *Builder) BoundHere(name Str) bool {
+	return b.meanings[name].bound >= b.top().firstExpr && b.meanings[name].bound != 0
+}
+
 // Name returns the expression for a bare name used here.
 func (b *Builder) Name(name Str) ExprID {
 	if name == 0 {

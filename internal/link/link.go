@@ -31,8 +31,8 @@ type Tree interface {
 	Language(FileID) *lang.Language
 	// Facts decodes a file's facts afresh: callers keep what they will need again.
 	Facts(file FileID, extent facts.Extent) *facts.File
-	// Declared appends, in order, every declaration in any language whose name
-	// may be this one. Names are matched by a hash that ignores letter case and
+	// Declared appends, in order, every declaration in any language whose
+	// FiledName may be this one. Names are matched by a hash that ignores letter case and
 	// underscores, so the caller must compare them.
 	Declared(dst []Symbol, name string) []Symbol
 	// Traits returns a declaration's kind and flags without decoding its file.
