@@ -3,6 +3,7 @@ package lang
 import (
 	"sync"
 
+	"goshawk/internal/lang/golang"
 	"goshawk/internal/lang/python"
 	"goshawk/internal/lang/script"
 )
@@ -10,7 +11,7 @@ import (
 // All returns the language table.
 var All = sync.OnceValue(func() []*Language {
 	return append([]*Language{
-		{ID: "go", Name: "go", Extensions: []string{".go"}},
+		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read},
 
 		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
 		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.TSX},
