@@ -69,7 +69,7 @@ func (g *git) run(ctx context.Context, input, command string, args ...string) (s
 // safeguards returns the arguments up to the command's own.
 func (g *git) safeguards(command string) []string {
 	args := []string{"--no-pager", "--literal-pathspecs"}
-	for _, setting := range []string{"core.fsmonitor=", "core.hooksPath=" + os.DevNull, "log.showSignature=false", "core.quotePath=false"} {
+	for _, setting := range []string{"core.fsmonitor=", "core.hooksPath=" + os.DevNull, "log.showSignature=false", "log.showRoot=false"} {
 		args = append(args, "-c", setting)
 	}
 	for name := range g.config {

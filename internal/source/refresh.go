@@ -32,7 +32,8 @@ func (f *Folder) refresh(ctx context.Context) (changed bool, err error) {
 		return false, fmt.Errorf("cannot read the folder %s: %w", f.root, cause(err))
 	}
 	identity := describe(info).stamp.Inode
-	sweep := !f.trusted || identity != f.identity
+	workTree, inGit := findWorkTree(f.root)
+	sweep := !f.trusted || identity != f.identity || inGit != (f.outer != nil) || inGit && workTree != f.outer.gitFolders
 	f.identity = identity
 
 	changes := touched{}
@@ -52,7 +53,7 @@ func (f *Folder) refresh(ctx context.Context) (changed bool, err error) {
 			changes.add(f.top.descend(files[i]))
 		}
 	}
-	if sweep || changes[f.top][""] || changes[f.top][".git"] {
+	if sweep || changes[f.top][""] {
 		return true, f.sweep(ctx)
 	}
 	for _, link := range f.linked {

@@ -57,6 +57,9 @@ func findGitFolders(top string) (gitFolders, bool) {
 		return filepath.Join(from, target)
 	}
 	private := filepath.Join(top, ".git")
+	if _, err := os.Lstat(private); err != nil {
+		return gitFolders{}, false
+	}
 	if target, ok := strings.CutPrefix(readSmall(private), "gitdir:"); ok {
 		private = resolve(top, target)
 	}

@@ -1,0 +1,306 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Past these limits on one repository's earlier texts, a change is still listed but is Opaque.
+const (
+	maxComparedFiles = 5000
+	maxComparedBytes = 256 << 20
+)
+
+// ChangeSet is how the files differ from a base.
+type ChangeSet struct {
+	// Base describes what was compared with.
+	Base string
+	// Files is in the order of paths.
+	Files []Change
+	Notes []string
+}
+
+// ChangeKind is what happened to a file.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Added    ChangeKind = "added"
+	Modified ChangeKind = "modified"
+	Deleted  ChangeKind = "deleted"
+	Renamed  ChangeKind = "renamed"
+)
+
+// Change is one file that differs from the base.
+type Change struct {
+	// Path is where the file is now, or was until deleted. OldPath is "" for an added file.
+	Path, OldPath string
+	Kind          ChangeKind
+	// Stage is how far the file's latest edit has come: untracked, unstaged, staged or committed.
+	Stage string
+	// Old and New are the texts, decoded as Read does.
+	Old, New []byte
+	// Opaque is set if the texts are not to be had, as for a binary file.
+	Opaque bool
+}
+
+// Changes implements History. It covers submodules, and the repositories in a folder that is not one itself.
+func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, err := f.list(ctx); err != nil {
+		return nil, err
+	}
+	set := &ChangeSet{}
+	var outer *git
+	var outerCommit string
+	for _, folder := range slices.Sorted(maps.Keys(f.repos)) {
+		if folder == "" && f.top.outer.repo == nil {
+			continue
+		}
+		g, err := newGit(ctx, f.absolute(folder))
+		var commit, description string
+		if err == nil && outerCommit != "" {
+			commit = submoduleCommit(ctx, outer, outerCommit, g, folder)
+		}
+		if err == nil && commit == "" {
+			commit, description, err = base.resolve(ctx, g)
+		}
+		if err == nil {
+			err = f.addChanges(ctx, set, f.repos[folder], g, commit)
+		}
+		switch {
+		case err != nil && folder == "":
+			return nil, err
+		case err != nil:
+			set.Notes = append(set.Notes, fmt.Sprintf("the repository in %s was not compared: %v", folder, err))
+		case folder == "":
+			outer, outerCommit = g, commit
+			set.Base = strings.TrimSuffix(fmt.Sprintf("%s (%.10s)", description, commit), " ()")
+		case set.Base == "":
+			set.Base = "each repository's own base"
+		}
+	}
+	if set.Base == "" {
+		return nil, fmt.Errorf("%w%s", ErrNoHistory, strings.Join(append([]string{""}, set.Notes...), "; "))
+	}
+	slices.SortFunc(set.Files, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return set, nil
+}
+
+// submoduleCommit returns the commit at which the outer repository had a submodule, or "".
+func submoduleCommit(ctx context.Context, outer *git, outerCommit string, inner *git, folder string) string {
+	pinned, err := outer.run(ctx, "", "rev-parse", "--verify", "--quiet", outerCommit+":./"+strings.TrimSuffix(folder, "/"))
+	if err != nil {
+		return ""
+	}
+	commit, _ := inner.commit(ctx, strings.TrimSpace(pinned))
+	return commit
+}
+
+func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, g *git, commit string) error {
+	candidates, err := g.candidates(ctx, commit, r.above)
+	if err != nil {
+		return err
+	}
+	candidates = slices.DeleteFunc(candidates, func(c Change) bool { return !f.concerns(ctx, r.base+c.Path) })
+	// Of each candidate git says only where to look. The texts say what happened.
+	var specs []string
+	for _, c := range candidates {
+		specs = append(specs, commit+":"+r.above+c.OldPath)
+	}
+	blobs := make([]blob, len(specs))
+	if commit != "" {
+		if blobs, err = g.blobs(ctx, specs, f.maxSize); err != nil {
+			return err
+		}
+	}
+	var changes []Change
+	for i, c := range candidates {
+		c.Path, c.OldPath = r.base+c.Path, r.base+c.OldPath
+		if f.compare(&c, blobs[i], i < maxComparedFiles) {
+			changes = append(changes, c)
+		}
+	}
+	if extra := len(candidates) - maxComparedFiles; extra > 0 {
+		set.Notes = append(set.Notes, fmt.Sprintf("%d changed files past the first %d were not read; choose a nearer base", extra, maxComparedFiles))
+	}
+	set.Files = append(set.Files, pairMoves(changes)...)
+	return nil
+}
+
+// candidates lists the files that may differ from a commit. Their paths are relative to git's folder.
+func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, error) {
+	found := map[string]Change{}
+	if commit == "" {
+		emptyTree, err := g.run(ctx, "", "hash-object", "-t", "tree", "--stdin")
+		if err != nil {
+			return nil, err
+		}
+		commit = strings.TrimSpace(emptyTree)
+	}
+	out, err := g.run(ctx, "", "diff-index", "--cached", "--name-status", "-z", "--find-renames", "--relative", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	for fields := strings.Split(out, "\x00"); len(fields) > 2; fields = fields[2:] {
+		c := Change{Path: fields[1], OldPath: fields[1], Stage: "committed"}
+		if strings.HasPrefix(fields[0], "R") {
+			c.Path, fields = fields[2], fields[1:]
+		}
+		found[c.Path] = c
+	}
+	out, err = g.run(ctx, "", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", ".")
+	if err != nil {
+		return nil, err
+	}
+	renamedFrom := map[string]bool{}
+	for _, c := range found {
+		renamedFrom[c.OldPath] = c.OldPath != c.Path
+	}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) < len("XY p") || strings.HasSuffix(entry, "/") {
+			continue
+		}
+		file := strings.TrimPrefix(entry[len("XY "):], above)
+		c, ok := found[file]
+		if !ok {
+			c = Change{Path: file, OldPath: file}
+		}
+		c.Stage = stageOf(entry[1])
+		if !renamedFrom[file] || entry[0] != 'D' {
+			found[file] = c
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
+}
+
+// stageOf reads the column of "git status" that describes the work tree.
+func stageOf(column byte) string {
+	switch column {
+	case '?':
+		return "untracked"
+	case ' ':
+		return "staged"
+	}
+	return "unstaged"
+}
+
+// concerns reports whether a file is in the project, or would be if it still existed.
+func (f *Folder) concerns(ctx context.Context, file string) bool {
+	if !isInside(file) {
+		return false
+	}
+	n, name := f.top.descend(file)
+	if _, listed := n.findFile(file); listed {
+		return true
+	}
+	if _, err := f.lstat(file); err == nil || n.excluded != "" {
+		return false
+	}
+	own := scope{repo: n.scope.repo, ownRules: n.scope.ownRules, set: n.scope.set}
+	excluded, _ := own.judge(ctx, file, name, false)
+	return excluded == ""
+}
+
+// compare fills in a candidate's texts and kind, and reports whether it has changed at all.
+func (f *Folder) compare(c *Change, old blob, read bool) bool {
+	_, err := f.lstat(c.Path)
+	exists := err == nil
+	switch {
+	case !exists && !old.exists:
+		return false
+	case !exists:
+		c.Kind, c.Path = Deleted, c.OldPath
+	case !old.exists:
+		c.Kind, c.OldPath = Added, ""
+	case c.Path != c.OldPath:
+		c.Kind = Renamed
+	default:
+		c.Kind = Modified
+	}
+	c.Opaque = !read || old.exists && (!old.read || isKeyFile(path.Base(c.OldPath)))
+	if exists && !c.Opaque {
+		text, err := f.Read(c.Path, nil)
+		c.New, c.Opaque = text.Bytes, err != nil || text.Skip != NotSkipped
+	}
+	if old.exists && !c.Opaque {
+		text := f.decoder.text(c.OldPath, []byte(old.content))
+		c.Old, c.Opaque = text.Bytes, text.Skip != NotSkipped
+	}
+	if c.Opaque {
+		c.Old, c.New = nil, nil
+	}
+	return c.Kind != Modified || c.Opaque || isEnvFile(path.Base(c.Path)) || !bytes.Equal(c.Old, c.New)
+}
+
+// pairMoves joins a deleted file and an added one with the same text, which git does only once both are staged.
+func pairMoves(changes []Change) []Change {
+	deleted := map[string]*Change{}
+	for i, c := range changes {
+		if c.Kind == Deleted && len(c.Old) > 0 {
+			deleted[string(c.Old)] = &changes[i]
+		}
+	}
+	for i, c := range changes {
+		if from := deleted[string(c.New)]; c.Kind == Added && from != nil && from.Kind == Deleted {
+			changes[i].Kind, changes[i].OldPath, changes[i].Old = Renamed, from.OldPath, from.Old
+			from.Kind = ""
+		}
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.Kind == "" })
+}
+
+// blob is a file in a commit.
+type blob struct {
+	exists, read bool
+	content      string
+}
+
+// blobs looks up objects named as commit:path, and reads as many as the limits allow.
+func (g *git) blobs(ctx context.Context, specs []string, maxSize int64) ([]blob, error) {
+	blobs := make([]blob, len(specs))
+	if len(specs) == 0 {
+		return blobs, nil
+	}
+	var names strings.Builder
+	for _, spec := range specs {
+		// Git takes one name a line, so a file with a line break in its name counts as added.
+		names.WriteString(strings.ReplaceAll(spec, "\n", "\x01") + "\n")
+	}
+	out, err := g.run(ctx, names.String(), "cat-file", "--batch-check=%(objecttype) %(objectsize) %(objectname)")
+	if err != nil {
+		return nil, err
+	}
+	names.Reset()
+	sizes, budget := make([]int64, len(specs)), int64(maxComparedBytes)
+	for i, line := range strings.SplitN(out, "\n", len(specs)) {
+		fields := strings.Fields(line)
+		if blobs[i].exists = len(fields) == 3 && fields[0] == "blob"; !blobs[i].exists {
+			continue
+		}
+		if sizes[i], _ = strconv.ParseInt(fields[1], 10, 64); sizes[i] <= min(maxSize, budget) && i < maxComparedFiles {
+			blobs[i].read, budget = true, budget-sizes[i]
+			names.WriteString(fields[2] + "\n")
+		}
+	}
+	if out, err = g.run(ctx, names.String(), "cat-file", "--batch=%(objectsize)"); err != nil {
+		return nil, err
+	}
+	for i := range blobs {
+		if !blobs[i].read {
+			continue
+		}
+		if _, out, _ = strings.Cut(out, "\n"); int64(len(out)) <= sizes[i] {
+			return nil, fmt.Errorf("git cat-file: cannot read %s", specs[i])
+		}
+		blobs[i].content, out = out[:sizes[i]], out[sizes[i]+1:]
+	}
+	return blobs, nil
+}

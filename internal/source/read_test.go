@@ -1,0 +1,70 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "é\nb\n"
+	for name, c := range map[string]struct {
+		encoding, saved, want string
+		undecodable           bool
+	}{
+		"plain":                {saved: clean, want: clean},
+		"empty":                {},
+		"CRLF":                 {saved: "é\r\nb\r\n", want: clean},
+		"CR":                   {saved: "é\rb\r", want: clean},
+		"stray CR":             {saved: "a\rb\r\n", want: "a\rb\n"},
+		"BOM":                  {saved: "\uFEFF" + clean, want: clean},
+		"UTF-16LE":             {saved: "\xff\xfe\xe9\x00\r\x00\n\x00b\x00\n\x00", want: clean},
+		"UTF-16BE":             {saved: "\xfe\xff\x00\xe9\x00\n\x00b\x00\n", want: clean},
+		"UTF-16 by setting":    {encoding: "utf-16le", saved: "\xe9\x00\n\x00b\x00\n\x00", want: clean},
+		"Latin-1 by setting":   {encoding: "Latin-1", saved: "\xe9\nb\n", want: clean},
+		"UTF-8 beside Latin-1": {encoding: "latin1", saved: clean, want: clean},
+		"Latin-1 unannounced":  {saved: "\xe9\nb\n", want: "\uFFFD\nb\n", undecodable: true},
+		"large":                {saved: strings.Repeat(clean, 1<<17), want: strings.Repeat(clean, 1<<17)},
+	} {
+		text, err := newSandbox(t, "f", c.saved).open(Options{Encoding: c.encoding}).Read("f", nil)
+		if err != nil || string(text.Bytes) != c.want || text.Undecodable != c.undecodable || text.Skip != NotSkipped {
+			t.Errorf("%s: got %.40q, undecodable %v, %v, %v", name, text.Bytes, text.Undecodable, text.Skip, err)
+		}
+	}
+	_, err := OpenFolder(t.TempDir(), Options{Encoding: "klingon"})
+	newSandbox(t).contains(err, "unknown encoding")
+}
+
+func TestSecretsAreHiddenAndLinesKept(t *testing.T) {
+	const begin, end = "-----BEGIN RSA PRIVATE " + "KEY-----", "-----END RSA PRIVATE " + "KEY-----"
+	line, stars := strings.Repeat("Ab1/", 16), strings.Repeat("*", 64)
+	parser := `const a = "` + begin + "\"\nfunc parsePKCS8PrivateKey() {}\nconst b = \"" + end + `"`
+	for _, c := range [][3]string{
+		{".env", "# note\nA=1\nexport B = \"two\nlines=\"\n#C=old\nD=\nstray\n", "# note\nA=***\nexport B =***\n\n#C=***\nD=\n***\n"},
+		{"deploy/prod.env", "A: b", "A:***"},
+		{"k.pem", begin + "\n" + line + "\nxy==\n" + end + "\nafter", begin + "\n" + stars + "\n****\n" + end + "\nafter"},
+		{"cut.pem", begin + "\n" + line + "\n" + line, begin + "\n" + stars + "\n" + stars},
+		{"k.json", `"` + begin + `\n` + line + `\nxy==\n` + end + `"`, `"` + begin + `\n` + stars + `\n****\n` + end + `"`},
+		{"K.java", begin + "\" +\n\"" + line + "\\n\" +\n\"xy==\" + \"" + end, begin + "\" +\n\"" + stars + "\\n\" +\n\"****\" + \"" + end},
+		{"parser.go", parser, parser},
+		{"c.pem", "-----BEGIN CERTIFICATE-----\n" + line, "-----BEGIN CERTIFICATE-----\n" + line},
+	} {
+		if text, err := newSandbox(t, c[0], c[1]).open(Options{}).Read(c[0], nil); err != nil || string(text.Bytes) != c[2] {
+			t.Errorf("%s: got %q, %v\nwant %q", c[0], text.Bytes, err, c[2])
+		}
+	}
+}
+
+func FuzzTextKeepsLines(f *testing.F) {
+	f.Add(".env", []byte("A=\"b\nc\"\n\xff\r\n"))
+	f.Add("k", []byte("-----BEGIN PRIVATE "+"KEY-----\nabc\\\n-----END"))
+	d, _ := newDecoder("")
+	f.Fuzz(func(t *testing.T, name string, data []byte) {
+		lines, wide := bytes.Count(data, []byte("\n")), hasBOM16(data)
+		text := d.text(name, bytes.Clone(data))
+		if !utf8.Valid(text.Bytes) || text.Skip == NotSkipped && lines > 0 && !wide && bytes.Count(text.Bytes, []byte("\n")) != lines {
+			t.Errorf("%q became %q", data, text.Bytes)
+		}
+	})
+}
