@@ -12,6 +12,7 @@ package index
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -89,6 +90,9 @@ func (st *Store) newSnapshot(m manifest, contents []*content, linked []*links) *
 
 // Complete reports whether every file has been read and linked.
 func (s *Snapshot) Complete() bool { return !s.partial }
+
+// Root returns the tree's absolute path, with "/".
+func (s *Snapshot) Root() string { return filepath.ToSlash(s.store.root) }
 
 // Memo returns a value derived from a snapshot, built on first use and kept as
 // long as the snapshot is. The key should be of an unexported type, as with contexts.
@@ -184,6 +188,14 @@ func (s *Snapshot) Units(file FileID) []Unit {
 		return c.unitsOf(row)
 	}
 	return nil
+}
+
+// CountKind returns how many of a file's declarations are nodes of some kind.
+func (s *Snapshot) CountKind(file FileID, kind facts.Kind) int {
+	if c, row := s.contentOf(file); c != nil {
+		return int(c.rows.at(row).nodes[kind])
+	}
+	return 0
 }
 
 func (s *Snapshot) declCount(file FileID) int {

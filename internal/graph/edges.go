@@ -1,0 +1,250 @@
+package graph
+
+import (
+	"slices"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+// Direction says which of a node's edges are meant.
+type Direction = index.Direction
+
+// The directions.
+const (
+	Out = index.Out
+	In  = index.In
+)
+
+// EdgeType is the type of an edge: one that the resolver makes, or one derived here.
+type EdgeType uint8
+
+// The types that the resolver makes.
+const (
+	Calls         = EdgeType(link.Calls)
+	MayCall       = EdgeType(link.MayCall)
+	CallReference = EdgeType(link.CallReference)
+	Usage         = EdgeType(link.Usage)
+	Reads         = EdgeType(link.Reads)
+	Writes        = EdgeType(link.Writes)
+	Throws        = EdgeType(link.Throws)
+	Decorates     = EdgeType(link.Decorates)
+	Imports       = EdgeType(link.Imports)
+	Inherits      = EdgeType(link.Inherits)
+	Implements    = EdgeType(link.Implements)
+	Override      = EdgeType(link.Override)
+	DefinesMethod = EdgeType(link.DefinesMethod)
+)
+
+// The derived types.
+const (
+	ContainsFolder EdgeType = EdgeType(link.EdgeTypes) + iota
+	ContainsFile
+	Defines   // from a file to each of its declarations
+	DependsOn // from a package to one that it imports from
+	Tests     // from test code to other code that it calls
+	EdgeTypes // the number of types
+)
+
+func (t EdgeType) String() string {
+	if t < ContainsFolder {
+		return link.EdgeType(t).String()
+	}
+	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS"}[t-ContainsFolder]
+}
+
+// TypeSet is a set of edge types.
+type TypeSet uint32
+
+// Sets of types.
+const (
+	AllTypes TypeSet = 1<<EdgeTypes - 1
+	// Uses are the proven edges of code. They make a node's degree.
+	Uses = TypeSet(index.AllTypes) &^ (1<<MayCall | 1<<DefinesMethod)
+)
+
+// Types returns the set of some types.
+func Types(types ...EdgeType) (set TypeSet) {
+	for _, t := range types {
+		set |= 1 << t
+	}
+	return set
+}
+
+// Has reports whether the set holds a type.
+func (s TypeSet) Has(t EdgeType) bool { return s&(1<<t) != 0 }
+
+// Edge joins two nodes. There is at most one of each type from one node to another.
+type Edge struct {
+	From, To Node
+	Type     EdgeType
+	// Strategy and Line, the first that gives the edge, are set where code gives it.
+	Strategy link.Strategy
+	Line     uint32
+}
+
+// Other returns the end that is reached by following the edge in a direction.
+func (e Edge) Other(direction Direction) Node {
+	if direction == Out {
+		return e.To
+	}
+	return e.From
+}
+
+func between(n, other Node, direction Direction, t EdgeType) Edge {
+	if direction == In {
+		n, other = other, n
+	}
+	return Edge{From: n, To: other, Type: t}
+}
+
+// Edges appends a node's edges of some types, in an order that depends on the graph alone.
+func (g *Graph) Edges(dst []Edge, n Node, direction Direction, types TypeSet) []Edge {
+	if n.InFile() {
+		dst = g.codeEdges(dst, n, direction, types)
+	}
+	for _, t := range [...]EdgeType{DefinesMethod, ContainsFolder, ContainsFile, Defines, DependsOn} {
+		switch {
+		case !types.Has(t):
+		case n.InFile():
+			dst = g.outlineEdges(dst, n, direction, t)
+		default:
+			dst = g.folderEdges(dst, n, direction, t)
+		}
+	}
+	return dst
+}
+
+func (g *Graph) codeEdges(dst []Edge, n Node, direction Direction, types TypeSet) []Edge {
+	stored := index.TypeSet(types) & index.AllTypes
+	wantsTests := types.Has(Tests) && g.IsTest(n) == (direction == Out)
+	if wantsTests {
+		stored |= 1 << Calls
+	}
+	if stored == 0 {
+		return dst
+	}
+	var few [32]index.Site
+	sites := g.Sites(few[:0], n.Symbol(), direction, stored)
+	slices.SortFunc(sites, index.CompareSites)
+	for i, site := range sites {
+		if i > 0 && site.Other == sites[i-1].Other && site.Type == sites[i-1].Type {
+			continue
+		}
+		edge := between(n, NodeOf(site.Other), direction, EdgeType(site.Type))
+		edge.Line, edge.Strategy = site.Line, site.Strategy
+		if types.Has(edge.Type) {
+			dst = append(dst, edge)
+		}
+		if wantsTests && edge.Type == Calls && g.IsTest(edge.Other(direction)) == (direction == In) {
+			edge.Type = Tests
+			dst = append(dst, edge)
+		}
+	}
+	return dst
+}
+
+// outlineEdges appends the edges of one type of structure at a file or declaration.
+func (g *Graph) outlineEdges(dst []Edge, n Node, direction Direction, t EdgeType) []Edge {
+	symbol := n.Symbol()
+	kind, _ := g.Traits(symbol)
+	add := func(other Node) { dst = append(dst, between(n, other, direction, t)) }
+	sibling := func(decl facts.DeclID) Node { return NodeOf(index.Symbol{File: symbol.File, Decl: decl}) }
+	switch isFile := symbol.Decl == 0; {
+	case t == ContainsFile && direction == In && isFile:
+		add(g.folderNode(folderGroup, Parent(g.Path(symbol.File))))
+		if g.isCode(symbol.File) {
+			add(g.folderNode(packageGroup, Parent(g.Path(symbol.File))))
+		}
+	case t == Defines && direction == In && !isFile:
+		add(sibling(0))
+	case t == Defines && direction == Out && isFile:
+		for other := range g.NodesIn(symbol.File, "") {
+			if other != n {
+				add(other)
+			}
+		}
+	case t == DefinesMethod && direction == In && kind == facts.Method:
+		if outline, d := g.decl(n); holdsMethods(&outline.Decls[d.Parent]) {
+			add(sibling(d.Parent))
+		}
+	case t == DefinesMethod && direction == Out && g.CountKind(symbol.File, facts.Method) > 0:
+		outline, owner := g.decl(n)
+		// Declarations inside another follow it, and end at the first whose parent lies before it.
+		for id := symbol.Decl + 1; holdsMethods(owner) && int(id) < len(outline.Decls) && outline.Decls[id].Parent >= symbol.Decl; id++ {
+			if d := &outline.Decls[id]; d.Parent == symbol.Decl && d.Kind == facts.Method && d.IsNode() {
+				add(sibling(id))
+			}
+		}
+	}
+	return dst
+}
+
+func holdsMethods(d *facts.Decl) bool { return d.IsNode() && !d.Kind.IsCallable() }
+
+// Lines returns, in order, every line that makes a call, or else the edge's one line.
+func (g *Graph) Lines(e Edge) []int {
+	if e.Type == Tests {
+		e.Type = Calls
+	}
+	if e.Type >= ContainsFolder {
+		return nil
+	}
+	var lines []int
+	for _, site := range g.Sites(nil, e.From.Symbol(), Out, 1<<e.Type) {
+		if NodeOf(site.Other) == e.To {
+			lines = append(lines, int(site.Line))
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// Degree returns the number of a node's edges of some types.
+func (g *Graph) Degree(n Node, direction Direction, types TypeSet) int {
+	var few [32]Edge
+	return len(g.Edges(few[:0], n, direction, types))
+}
+
+type edgeCountKey EdgeType
+
+// CountEdges returns the number of edges of a type. For DEFINES_METHOD,
+// DEPENDS_ON and TESTS the first call walks part of the graph.
+func (g *Graph) CountEdges(t EdgeType) int {
+	return index.Memo(g.Snapshot, edgeCountKey(t), func() (count int) {
+		sum := func(label string, direction Direction) {
+			for n := range g.Nodes(label) {
+				count += g.Degree(n, direction, Types(t))
+			}
+		}
+		switch t {
+		case Defines:
+			return g.Totals().Symbols
+		case ContainsFolder:
+			return len(g.folders()) - 1
+		case ContainsFile:
+			sum(FileLabel, In)
+		case DefinesMethod:
+			sum(facts.Method.Label(), In)
+		case DependsOn:
+			sum(PackageLabel, Out)
+		case Tests:
+			count = g.countTests()
+		default:
+			return g.Totals().Edges[t]
+		}
+		return count
+	})
+}
+
+func (g *Graph) countTests() (count int) {
+	for file := range index.FileID(g.Len()) {
+		if marks := g.testsIn(file); marks.all || marks.decls != nil {
+			for n := range g.NodesIn(file, "") {
+				count += g.Degree(n, Out, Types(Tests))
+			}
+		}
+	}
+	return count
+}

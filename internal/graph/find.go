@@ -1,0 +1,160 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/terms"
+)
+
+// Named returns, in order, the declarations that have exactly some name.
+func (g *Graph) Named(name string) []Node {
+	return slices.DeleteFunc(g.namedLike(name), func(n Node) bool { return g.Name(n) != name })
+}
+
+// namedLike returns the declarations that have a name, give or take case and underscores.
+func (g *Graph) namedLike(name string) []Node {
+	var nodes []Node
+	plain := strings.NewReplacer("_", "", "-", "")
+	for _, symbol := range g.Declared(nil, name) {
+		if n := NodeOf(symbol); g.Units(symbol.File)[symbol.Decl].IsNode() {
+			if found := g.Name(n); found == name || strings.EqualFold(plain.Replace(found), plain.Replace(name)) {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes
+}
+
+// ByQualifiedName returns the node that has exactly some qualified name.
+func (g *Graph) ByQualifiedName(name string) (Node, bool) {
+	for rest := name; ; {
+		if file, found := g.Find(name[:len(name)-len(rest)+len(before(rest, nameSeparator))]); found {
+			for n := range g.NodesIn(file, "") {
+				if g.QualifiedName(n) == name {
+					return n, true
+				}
+			}
+		}
+		var more bool
+		if _, rest, more = strings.Cut(rest, nameSeparator); !more {
+			break
+		}
+	}
+	if folder, isFolder := strings.CutSuffix(strings.TrimSuffix(name, nameSeparator+"package"), "/"); isFolder {
+		for n := range g.folderNodes(strings.TrimSuffix(folder, ".")) {
+			if g.QualifiedName(n) == name {
+				return n, true
+			}
+		}
+	}
+	return 0, false
+}
+
+func before(text, separator string) string {
+	head, _, _ := strings.Cut(text, separator)
+	return head
+}
+
+// Resolve returns the files or declarations that a person may mean by a name:
+// a qualified name or any tail of one, a name after its module or package
+// ("os.path.join", "net/http.Get", "Vec::push"), or "path:line". Only the
+// closest kind of match counts, so several nodes mean a real ambiguity.
+func (g *Graph) Resolve(name string) []Node {
+	name = strings.TrimPrefix(strings.TrimSpace(name), "./")
+	if n, found := g.ByQualifiedName(name); found && n.InFile() {
+		return []Node{n}
+	}
+	if n, found := g.atLine(name); found {
+		return []Node{n}
+	}
+	words := nameWords(name)
+	if len(words) == 0 {
+		return g.Named(name)
+	}
+	bare := words[len(words)-1]
+	candidates := slices.Concat(g.namedLike(bare), g.namedLike(name[strings.LastIndexAny(name, ":.")+1:]), g.namedLike(name))
+	slices.Sort(candidates)
+	candidates = slices.Compact(candidates)
+	for _, matches := range []func(Node) bool{
+		func(n Node) bool { return g.Name(n) == name || g.hasTail(n, name) },
+		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, words[:len(words)-1]) },
+		func(n Node) bool { return g.liesIn(n, words[:len(words)-1]) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(candidates), func(n Node) bool { return !matches(n) }); len(found) > 0 {
+			return g.withoutShadows(found)
+		}
+	}
+	return nil
+}
+
+func (g *Graph) atLine(place string) (Node, bool) {
+	colon := strings.LastIndexByte(place, ':')
+	line, err := strconv.Atoi(place[colon+1:])
+	file, found := g.Find(place[:max(colon, 0)])
+	if err != nil || !found || !g.Indexed(file) {
+		return 0, false
+	}
+	outline := g.Outline(file)
+	decl := outline.Enclosing(line)
+	for decl != 0 && !outline.Decls[decl].IsNode() {
+		decl = outline.Decls[decl].Parent
+	}
+	return NodeOf(index.Symbol{File: file, Decl: decl}), true
+}
+
+// nameWords splits a name at its punctuation, leaving out parameters and a twin's number.
+func nameWords(name string) []string {
+	if open := strings.LastIndexByte(name, '('); open > 0 && !strings.Contains(name[open:], ").") {
+		name = name[:open]
+	}
+	if trimmed := strings.TrimRight(name, "0123456789"); strings.HasSuffix(trimmed, "#") {
+		name = trimmed
+	}
+	return strings.FieldsFunc(name, func(r rune) bool { return r < 0x80 && !terms.InWord(byte(r)) && !strings.ContainsRune("$?!~", r) })
+}
+
+// hasTail reports whether a node's qualified name, with or without its parameters and number, ends in whole names that are the tail.
+func (g *Graph) hasTail(n Node, tail string) bool {
+	symbol := n.Symbol()
+	plain := g.Path(symbol.File) + nameSeparator + g.Outline(symbol.File).Path(symbol.Decl)
+	for _, name := range [...]string{g.QualifiedName(n), plain} {
+		if head, ok := strings.CutSuffix(name, tail); ok && (head == "" || strings.ContainsRune("/:.", rune(head[len(head)-1]))) {
+			return true
+		}
+	}
+	return false
+}
+
+// liesIn reports whether each qualifier, in order, is the name of a folder, file, package or container around a node.
+func (g *Graph) liesIn(n Node, qualifiers []string) bool {
+	outline, _ := g.decl(n)
+	around := nameWords(path.Base(g.Root()) + "/" + g.FilePath(n) + "/" + outline.Text(outline.Package) + "/" + outline.Path(n.Symbol().Decl))
+	around = around[:max(0, len(around)-1)]
+	for _, qualifier := range qualifiers {
+		at := slices.IndexFunc(around, func(word string) bool { return strings.EqualFold(word, qualifier) })
+		if at < 0 {
+			return false
+		}
+		around = around[at+1:]
+	}
+	return true
+}
+
+// withoutShadows drops candidates that only echo another: a heading that names
+// the symbol it documents, and a constructor named after its type.
+func (g *Graph) withoutShadows(nodes []Node) []Node {
+	hasType := slices.ContainsFunc(nodes, func(n Node) bool { kind, _ := g.Traits(n.Symbol()); return kind.IsType() })
+	kept := slices.DeleteFunc(slices.Clone(nodes), func(n Node) bool {
+		kind, flags := g.Traits(n.Symbol())
+		return kind == facts.Section || hasType && flags.Has(facts.Constructor)
+	})
+	if len(kept) == 0 {
+		return nodes
+	}
+	return kept
+}

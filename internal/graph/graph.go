@@ -1,0 +1,246 @@
+// Package graph shows a snapshot as labelled nodes and typed edges. It stores
+// nothing: the edges of code come from the index, and those of structure follow
+// from paths and outlines.
+package graph
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/source"
+)
+
+// Graph is the graph of one snapshot. It is safe for concurrent use, under index.Guard.
+type Graph struct {
+	*index.Snapshot
+	folders func() []string
+}
+
+type graphKey struct{}
+
+// Of returns a snapshot's graph.
+func Of(snapshot *index.Snapshot) *Graph {
+	return index.Memo(snapshot, graphKey{}, func() *Graph {
+		g := &Graph{Snapshot: snapshot}
+		g.folders = sync.OnceValue(g.listFolders)
+		return g
+	})
+}
+
+// Node is a file's number and a declaration's, or one of the groups below and a
+// folder's number. Nodes sort by path, then by place in the file.
+type Node uint64
+
+const (
+	// folderGroup holds the folders. Number zero, the root, is the Project.
+	folderGroup = ^index.FileID(0) - iota
+	// packageGroup holds a Package for each folder with code directly in it.
+	packageGroup
+)
+
+// NodeOf returns the node of a file or declaration.
+func NodeOf(symbol index.Symbol) Node { return Node(symbol.File)<<32 | Node(symbol.Decl) }
+
+func groupNode(group index.FileID, folder int) Node { return Node(group)<<32 | Node(folder) }
+
+// Symbol returns the file or declaration that a node is, if InFile.
+func (n Node) Symbol() index.Symbol {
+	return index.Symbol{File: index.FileID(n >> 32), Decl: facts.DeclID(n)}
+}
+
+// InFile reports whether a node is a file or a declaration.
+func (n Node) InFile() bool { return n.Symbol().File < packageGroup }
+
+// IsDecl reports whether a node is a declaration.
+func (n Node) IsDecl() bool { return n.InFile() && n.Symbol().Decl != 0 }
+
+// The labels that are no kind of declaration.
+const (
+	ProjectLabel = "Project"
+	FolderLabel  = "Folder"
+	PackageLabel = "Package"
+	FileLabel    = "File"
+)
+
+// Labels returns every label.
+func Labels() []string {
+	labels := []string{ProjectLabel, FolderLabel, PackageLabel}
+	for kind := range facts.Extension {
+		labels = append(labels, kind.Label())
+	}
+	return labels
+}
+
+// Label returns a node's one label.
+func (g *Graph) Label(n Node) string {
+	switch symbol := n.Symbol(); {
+	case n.InFile():
+		kind, _ := g.Traits(symbol)
+		return kind.Label()
+	case symbol.File == packageGroup:
+		return PackageLabel
+	case symbol.Decl == 0:
+		return ProjectLabel
+	}
+	return FolderLabel
+}
+
+// CountNodes returns how many nodes have a label; all of them if it is empty.
+func (g *Graph) CountNodes(label string) (count int) {
+	for _, other := range Labels() {
+		switch kind, isDecl := declKind(other); {
+		case label != "" && label != other:
+		case isDecl:
+			count += g.Totals().Nodes[kind]
+		case other == FileLabel:
+			count += g.Totals().Files
+		default:
+			for range g.Nodes(other) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func declKind(label string) (facts.Kind, bool) {
+	for kind := facts.Module; kind < facts.Extension; kind++ {
+		if kind.Label() == label {
+			return kind, true
+		}
+	}
+	return 0, false
+}
+
+// Nodes yields the nodes with a label; all of them if it is empty.
+func (g *Graph) Nodes(label string) func(yield func(Node) bool) {
+	return g.NodesWithPrefix("", label)
+}
+
+// NodesWithPrefix yields the nodes with a label, if one is given, whose paths start with some text.
+func (g *Graph) NodesWithPrefix(prefix, label string) func(yield func(Node) bool) {
+	return func(yield func(Node) bool) {
+		if _, isDecl := declKind(label); isDecl || label == "" || label == FileLabel {
+			for file, end := g.WithPrefix(prefix); file < end; file++ {
+				if !g.nodesIn(file, label, yield) {
+					return
+				}
+			}
+			if label != "" {
+				return
+			}
+		}
+		for n := range g.folderNodes(prefix) {
+			if (label == "" || g.Label(n) == label) && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// NodesIn yields a file and its declarations, or those of them with a label.
+func (g *Graph) NodesIn(file index.FileID, label string) func(yield func(Node) bool) {
+	return func(yield func(Node) bool) { g.nodesIn(file, label, yield) }
+}
+
+func (g *Graph) nodesIn(file index.FileID, label string, yield func(Node) bool) bool {
+	if !g.Indexed(file) {
+		return true
+	}
+	if (label == "" || label == FileLabel) && !yield(NodeOf(index.Symbol{File: file})) {
+		return false
+	}
+	kind, isDecl := declKind(label)
+	if label != "" && (!isDecl || g.CountKind(file, kind) == 0) {
+		return true
+	}
+	units := g.Units(file)
+	for id := range units {
+		if unit := &units[id]; unit.IsNode() && (label == "" || unit.Kind() == kind) {
+			if !yield(NodeOf(index.Symbol{File: file, Decl: facts.DeclID(id)})) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Name returns a node's bare name.
+func (g *Graph) Name(n Node) string {
+	switch {
+	case n.IsDecl():
+		outline, d := g.decl(n)
+		return outline.Text(d.Name)
+	case g.FilePath(n) == "":
+		return path.Base(g.Root())
+	}
+	return path.Base(g.FilePath(n))
+}
+
+// FilePath returns the path of a node's file or folder; "" for the root.
+func (g *Graph) FilePath(n Node) string {
+	if n.InFile() {
+		return g.Path(n.Symbol().File)
+	}
+	return g.folders()[n.Symbol().Decl]
+}
+
+// nameSeparator stands between a path and a name in a qualified name.
+const nameSeparator = "::"
+
+// QualifiedName returns a name that no other node has, and that holds no line number.
+func (g *Graph) QualifiedName(n Node) string {
+	switch symbol := n.Symbol(); {
+	case n.IsDecl():
+		return g.Path(symbol.File) + nameSeparator + g.Outline(symbol.File).QualifiedName(symbol.Decl)
+	case n.InFile():
+		return g.Path(symbol.File)
+	case symbol.File == packageGroup:
+		return path.Clean(g.FilePath(n)) + "/" + nameSeparator + "package"
+	}
+	return path.Clean(g.FilePath(n)) + "/"
+}
+
+func (g *Graph) decl(n Node) (*index.Outline, *facts.Decl) {
+	outline := g.Outline(n.Symbol().File)
+	return outline, &outline.Decls[n.Symbol().Decl]
+}
+
+// IsTest reports whether a node is a test, or lies in a test or a file of tests.
+func (g *Graph) IsTest(n Node) bool {
+	if !n.InFile() {
+		return source.RoleOf(g.FilePath(n) + "/_").Has(source.Test)
+	}
+	symbol := n.Symbol()
+	tests := g.testsIn(symbol.File)
+	return tests.all || tests.decls != nil && tests.decls[symbol.Decl]
+}
+
+// testMarks says which of a file's declarations are test code.
+type testMarks struct {
+	all   bool
+	decls []bool
+}
+
+type testMarksKey struct{}
+
+func (g *Graph) testsIn(file index.FileID) testMarks {
+	known := index.Memo(g.Snapshot, testMarksKey{}, func() *sync.Map { return new(sync.Map) })
+	if marks, ok := known.Load(file); ok {
+		found, _ := marks.(testMarks)
+		return found
+	}
+	marks := testMarks{all: source.RoleOf(g.Path(file)).Has(source.Test)}
+	if !marks.all && slices.ContainsFunc(g.Units(file), func(u index.Unit) bool { return u.Flags().Has(facts.Test) }) {
+		decls := g.Outline(file).Decls
+		marks.decls = make([]bool, len(decls))
+		for id := range decls {
+			marks.decls[id] = decls[id].Flags.Has(facts.Test) || marks.decls[decls[id].Parent]
+		}
+	}
+	known.Store(file, marks)
+	return marks
+}
