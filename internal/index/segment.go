@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/edsrzf/mmap-go"
 )
@@ -75,6 +76,8 @@ func writeFile(path string, content io.WriterTo) error {
 	}
 	_, err = content.WriteTo(temp)
 	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
+		// Backdated, so that even a write in this tick of the clock shows in its stamp.
+		_ = os.Chtimes(temp.Name(), time.Time{}, time.Now().Add(-time.Second))
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

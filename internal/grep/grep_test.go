@@ -1,0 +1,113 @@
+package grep_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"goshawk/internal/grep"
+	"goshawk/internal/project/projecttest"
+)
+
+var atoms = []string{"read", "Read", "READ", "ask", "Kelvin", "\u212aelvin", "a\u017fk", "HTTP2", "x", "é", "É", "重试", "0x1F", "42",
+	"_", "_", " ", " ", "(", ")", ".", "-", "//", "\"", "\t", "—", "func ", "{", "}"}
+
+func randomText(rng *rand.Rand, atomCount int) string {
+	var text strings.Builder
+	for range atomCount {
+		text.WriteString(atoms[rng.IntN(len(atoms))])
+	}
+	return text.String()
+}
+
+func randomLiteral(rng *rand.Rand) string {
+	text := []rune(randomText(rng, 1+rng.IntN(3)))
+	start := rng.IntN(min(3, len(text)))
+	return string(text[start : len(text)-rng.IntN(min(3, len(text)-start))])
+}
+
+func randomRegexp(rng *rand.Rand, depth int) string {
+	if depth == 0 {
+		return regexp.QuoteMeta(randomLiteral(rng))
+	}
+	forms := []string{"%s%s", "%s|%s", "(%s)?%s", "(%s)+%s", "%s.*%s", `\b%s\s*%s`, "^%s|%s$", "(?i:%s)%s", "(%s){0,2}(%s){2}", "(%s|)[^a]%s"}
+	return fmt.Sprintf(forms[rng.IntN(len(forms))], randomRegexp(rng, rng.IntN(depth)), randomRegexp(rng, rng.IntN(depth)))
+}
+
+func TestSearchEqualsAPlainScan(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var archive strings.Builder
+	var places, lines []string
+	for file := range 150 {
+		path := fmt.Sprintf("f%03d%s", file, []string{".go", ".py", ".c", ".md", ".txt"}[file%5])
+		fmt.Fprintf(&archive, "-- %s --\n", path)
+		for line := range 1 + rng.IntN(3) {
+			places, lines = append(places, fmt.Sprint(path, ":", line+1)), append(lines, randomText(rng, rng.IntN(8)))
+			archive.WriteString(lines[len(lines)-1] + "\n")
+		}
+	}
+	snapshot, answered := projecttest.Snapshot(t, archive.String()), 0
+	for range 2000 {
+		query := grep.Query{Pattern: randomLiteral(rng), Regexp: rng.IntN(2) == 0, IgnoreCase: rng.IntN(2) == 0, Limit: 1000}
+		expression := regexp.QuoteMeta(query.Pattern)
+		if query.Regexp {
+			query.Pattern = randomRegexp(rng, 2)
+			expression = query.Pattern
+		}
+		if query.IgnoreCase {
+			expression = "(?i)" + expression
+		}
+		var got, want []string
+		plain := regexp.MustCompile(expression)
+		for i, line := range lines {
+			if plain.MatchString(line) {
+				want = append(want, places[i]+":"+line)
+			}
+		}
+		result, err := grep.Search(t.Context(), snapshot, query)
+		for _, match := range result.Matches {
+			got = append(got, fmt.Sprint(snapshot.Path(match.Symbol.File), ":", match.Line, ":", match.Text))
+		}
+		if err != nil || !slices.Equal(got, want) || result.Total != len(want) {
+			t.Fatalf("%+v: %v\n got %q\nwant %q", query, err, got, want)
+		}
+		answered += min(1, len(want))
+	}
+	if answered < 500 {
+		t.Errorf("only %d patterns matched anything", answered)
+	}
+}
+
+func TestPagesContextAndSymbols(t *testing.T) {
+	snapshot := projecttest.Snapshot(t, "-- a.txt --\nhit\nhit\n-- b.go --\npackage b\n\nfunc F() {\n\thit()\n}\n-- c.txt --\nhit\n")
+	result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: "hit", Offset: 2, Limit: 1, Context: 2})
+	if err != nil || result.Total != 4 || len(result.Files) != 3 || len(result.Matches) != 1 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	want := grep.Match{Line: 4, Text: "\thit()", Before: []string{"", "func F() {"}, After: []string{"}"}}
+	want.Symbol.File, want.Symbol.Decl = 1, 1
+	if !reflect.DeepEqual(result.Matches[0], want) {
+		t.Errorf("got %+v, want %+v", result.Matches[0], want)
+	}
+}
+
+func TestALongLineIsCutAroundItsMatch(t *testing.T) {
+	filler := strings.Repeat("é", 50000)
+	result, err := grep.Search(t.Context(), projecttest.Snapshot(t, "-- a.txt --\n"+filler+"needle"+filler+"\n"), grep.Query{Pattern: "needle", Limit: 1})
+	if err != nil || !regexp.MustCompile("^…é{40,60}needleé{100,150}…$").MatchString(result.Matches[0].Text) {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestBadPatternsAreNamed(t *testing.T) {
+	snapshot := projecttest.Snapshot(t, "")
+	for pattern, want := range map[string]string{"": "empty", "a(": "missing closing )", "(?=a)": "look-around", "a\nb": "line break", strings.Repeat("a", 1<<20): "longer"} {
+		if _, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: pattern, Regexp: true}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.10q: got %v, want %q", pattern, err, want)
+		}
+	}
+}
