@@ -24,6 +24,12 @@ type Query struct {
 	Offset, Limit int
 }
 
+// Check reports what is wrong with the pattern, without needing an index.
+func (q Query) Check() error {
+	_, err := compile(q.Pattern, q.Regexp, q.IgnoreCase)
+	return err
+}
+
 // Result is the answer to a Query.
 type Result struct {
 	// Matches is the page that was asked for, by path and then line.

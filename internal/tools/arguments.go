@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"goshawk/internal/nearest"
 )
 
 // Alias is another name for an argument, as other code-search servers spell it.
@@ -106,8 +108,9 @@ func (t *Tool) unknownArgument(name string) error {
 	for i, p := range t.Params {
 		names[i] = p.Name
 	}
+	best, _ := nearest.Name(name, names)
 	return Usagef("%s has no argument %q; the nearest is %q. It takes: %s",
-		t.Name, clip(name, 80), nearest(name, names), strings.Join(names, ", "))
+		t.Name, clip(name, 80), best, strings.Join(names, ", "))
 }
 
 // set stores a JSON value in a field. Models often send any value as a string, so those are read again.

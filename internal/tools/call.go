@@ -1,16 +1,118 @@
 package tools
 
 import (
+	"context"
+	"fmt"
 	"slices"
+	"time"
 
-	"github.com/agnivade/levenshtein"
+	"goshawk/internal/index"
+	"goshawk/internal/project"
 )
 
-// Call is one run of a tool. Its View method, for a fresh snapshot, comes with the index.
-type Call struct{}
+// Call is one run of a tool: its way to the project, and what the answer must say besides.
+type Call struct {
+	host      *Host
+	request   Request
+	arguments arguments
+	started   time.Time
 
-func nearest(name string, names []string) string {
-	return slices.MinFunc(names, func(a, b string) int {
-		return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
+	root  project.Root
+	lease *project.Lease
+	// snapshot is the last that was viewed.
+	snapshot *index.Snapshot
+	notes    []string
+}
+
+func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
+	defer survive(&err)
+	defer func() {
+		if c.lease != nil {
+			c.lease.Release()
+		}
+	}()
+	result, err := c.request.Tool.run(ctx, c, c.arguments.own)
+	if err != nil {
+		return nil, err
+	}
+	e := result.envelope()
+	e.Complete, e.Notes = c.snapshot == nil || c.snapshot.Complete(), []string{}
+	if c.root.Dir != "" {
+		e.Project, e.ProjectSource = project.Name(c.root.Dir), c.root.Source
+	}
+	if !e.Complete {
+		e.Notes = append(e.Notes, stillBuilding(c.snapshot)+", so this answer is partial; ask again later")
+	}
+	if e.Notes = append(e.Notes, c.notes...); c.snapshot != nil {
+		e.Notes = append(e.Notes, c.lease.Notes()...)
+	}
+	return &Answer{WantsJSON: c.arguments.common.Format == "json", result: result, wantsMore: c.arguments.wantsMore, snapshot: c.snapshot}, nil
+}
+
+func stillBuilding(s *index.Snapshot) string {
+	if s.Len() == 0 {
+		return "the index is still being built"
+	}
+	return fmt.Sprintf("the index is still being built (%d of %d files read)", s.Totals().Files, s.Len())
+}
+
+// Notef names a gap that bears on the answer.
+func (c *Call) Notef(format string, a ...any) {
+	if note := fmt.Sprintf(format, a...); !slices.Contains(c.notes, note) {
+		c.notes = append(c.notes, note)
+	}
+}
+
+// Root returns the folder of the project that the call is about.
+func (c *Call) Root() (string, error) {
+	if c.root.Dir == "" {
+		root, err := c.host.Scope.Resolve(c.arguments.common.Project, c.request.ClientRoots)
+		if err != nil {
+			return "", err
+		}
+		c.root = root
+	}
+	return c.root.Dir, nil
+}
+
+// Project opens the project for the rest of the call.
+func (c *Call) Project() (*project.Lease, error) {
+	root, err := c.Root()
+	if err == nil && c.lease == nil {
+		c.lease, err = c.host.pool.Acquire(root)
+	}
+	return c.lease, err
+}
+
+// View calls read with a fresh snapshot, which is partial if a server has waited
+// long enough. read may be called again, and must then start afresh; its notes do.
+func (c *Call) View(ctx context.Context, read func(*index.Snapshot) error) error {
+	return c.view(ctx, project.Need{Patience: c.host.patience}, read)
+}
+
+// ViewWhole is View for questions about absence, which a partial snapshot would answer wrongly.
+func (c *Call) ViewWhole(ctx context.Context, read func(*index.Snapshot) error) error {
+	return c.View(ctx, func(s *index.Snapshot) error {
+		if !s.Complete() {
+			return fmt.Errorf("not ready: %s, and this question needs all of it; ask again later", stillBuilding(s))
+		}
+		return read(s)
 	})
+}
+
+func (c *Call) view(ctx context.Context, need project.Need, read func(*index.Snapshot) error) error {
+	open, err := c.Project()
+	if err != nil {
+		return err
+	}
+	need.Progress = c.request.Progress
+	earlier := len(c.notes)
+	return open.View(ctx, need, func(s *index.Snapshot) error {
+		c.snapshot, c.notes = s, c.notes[:earlier]
+		return read(s)
+	})
+}
+
+func (c *Call) elapsedMilliseconds() float64 {
+	return float64(time.Since(c.started).Microseconds()) / 1000
 }

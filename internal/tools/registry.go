@@ -4,11 +4,22 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"goshawk/internal/nearest"
 )
 
 // All returns every tool, in the order in which they are listed.
 var All = sync.OnceValue(func() []*Tool {
-	return []*Tool{}
+	return []*Tool{
+		readTool(),
+		searchCodeTool(),
+
+		checkIndexCoverageTool(),
+		indexRepositoryTool(),
+		indexStatusTool(),
+		listProjectsTool(),
+		deleteProjectTool(),
+	}
 })
 
 // Profile is an allow-list over the registry.
@@ -106,5 +117,6 @@ func Find(name string) (*Tool, error) {
 			return tool, nil
 		}
 	}
-	return nil, Usagef("there is no tool %q; the nearest is %q", clip(name, 80), nearest(name, names))
+	best, _ := nearest.Name(name, names)
+	return nil, Usagef("there is no tool %q; the nearest is %q", clip(name, 80), best)
 }

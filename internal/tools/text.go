@@ -25,6 +25,8 @@ type Style struct {
 	// Terminal makes control characters visible, so that a file cannot drive the terminal.
 	Terminal bool
 	Color    bool
+	// Remark, if set, takes what is said about the answer but is no part of it.
+	Remark func(string)
 }
 
 // Arguments of [Text.Linef] that are coloured on a terminal.
@@ -138,6 +140,15 @@ func (t *Text) List(page Page, count int, row func(i int)) {
 		t.write("%s", Faint(fmt.Sprintf("… %d more of %d: pass %s", page.Total-next, page.Total, t.Argument("offset", next))))
 	case count == 0 && page.Total > 0:
 		t.Linef("nothing at offset %d: there are %d in all", page.Offset, page.Total)
+	}
+}
+
+// Empty says that nothing was found. A person is told on standard error, so that pipes stay clean.
+func (t *Text) Empty(message string) {
+	if t.style.Remark != nil {
+		t.style.Remark(message)
+	} else {
+		t.Linef("%s", message)
 	}
 }
 

@@ -46,11 +46,9 @@ const (
 type Verb struct {
 	// Usage is the verb and its operands: "grep PATTERN". Operands in brackets are optional.
 	Usage string
-	// Operands names the argument that each operand fills. A last one that is a list takes all the rest.
+	// Operands names the argument that each operand fills. If Usage ends in "...", the last takes all the rest.
 	Operands []string
-	// Parse replaces Operands where they are not so simple.
-	Parse   func(operands []string) map[string]any
-	Example string
+	Example  string
 }
 
 // Result is a tool's answer. Its JSON form is that of the struct, which embeds [Envelope].

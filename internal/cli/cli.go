@@ -1,0 +1,107 @@
+// Package cli is the command line. Most verbs are derived from the tool
+// registry. Results go to standard output and all else to standard error; the
+// exit status is 0 for an answer (an empty one too), 1 for a failure and 2 for bad usage.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"goshawk/internal/tools"
+)
+
+// The exit statuses.
+const (
+	answered = 0
+	failed   = 1
+	badUsage = 2
+)
+
+// app is what the verbs share.
+type app struct {
+	in       io.Reader
+	out, err stream
+	// repo and json are the flags that every verb takes.
+	repo string
+	json bool
+	// started is set once a verb runs. Any error before that is bad usage.
+	started bool
+}
+
+// Main runs one command and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	a := &app{in: os.Stdin, out: newStream(os.Stdout), err: newStream(os.Stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return answered
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	a.err.remark("goshawk: " + err.Error())
+	if _, usage := errors.AsType[tools.UsageError](err); usage || !a.started {
+		a.err.remark(fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()))
+		return badUsage
+	}
+	return failed
+}
+
+const toolGroup, otherGroup = "tools", "other"
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "goshawk",
+		Short: "Goshawk turns a question about a codebase into exact file:line ranges.",
+		Example: `  goshawk locate "where are failed uploads retried?"
+  goshawk serve    # the same tools for an agent, over MCP`,
+		Version:          version(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	root.SetVersionTemplate("goshawk {{.Version}}\n")
+	root.PersistentFlags().StringVar(&a.repo, "repo", "", "folder or name of the project (default: inferred from the working folder)")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	cobra.CheckErr(root.MarkPersistentFlagDirname("repo"))
+
+	root.AddGroup(&cobra.Group{ID: toolGroup, Title: "Questions and indexes:"}, &cobra.Group{ID: otherGroup, Title: "Serving and set-up:"})
+	root.SetHelpCommandGroupID(otherGroup)
+	root.SetCompletionCommandGroupID(otherGroup)
+	for _, tool := range tools.All() {
+		if tool.Verb.Usage != "" {
+			root.AddCommand(a.toolCommand(tool))
+		}
+	}
+	root.AddCommand(a.callCommand())
+	for _, command := range []*cobra.Command{a.serveCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+		command.GroupID = otherGroup
+		root.AddCommand(command)
+	}
+	// Left alone, cobra answers an unknown shell with its help and success.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error {
+			return tools.Usagef("name a shell: bash, zsh, fish or powershell")
+		}
+	}
+	return root
+}
+
+// completeWith offers a fixed list for a flag of the command.
+func completeWith(command *cobra.Command, flag string, choices []string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"goshawk/internal/project"
+	"goshawk/internal/tools"
+)
+
+// toolCommand derives a verb from a tool: its operands and flags are the tool's arguments.
+func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
+	command := &cobra.Command{
+		Use: tool.Verb.Usage, GroupID: toolGroup, Example: indent(tool.Verb.Example),
+		Short: firstSentence(tool.Summary), Long: strings.TrimSpace(tool.Summary + "\n\n" + tool.Details),
+		RunE: func(command *cobra.Command, operands []string) error {
+			arguments, err := commandArguments(tool, command.Flags(), operands)
+			if err != nil {
+				return err
+			}
+			return a.ask(command.Context(), tool, arguments, a.json)
+		},
+	}
+	for _, p := range tool.Params {
+		if p.Name == "project" || p.Name == "format" || slices.Contains(tool.Verb.Operands, p.Name) {
+			continue
+		}
+		name, flags := flagName(p), command.Flags()
+		if p.Enum != nil {
+			p.Help += " (" + strings.Join(p.Enum, ", ") + ")"
+		}
+		switch p.Type {
+		case "boolean":
+			flags.BoolP(name, p.Short, p.Default == "true", p.Help)
+		case "integer":
+			usual, _ := strconv.Atoi(p.Default)
+			flags.IntP(name, p.Short, usual, p.Help)
+		case "array":
+			flags.StringSliceP(name, p.Short, nil, p.Help)
+		default:
+			flags.StringP(name, p.Short, p.Default, p.Help)
+		}
+		if p.Enum != nil {
+			completeWith(command, name, p.Enum)
+		}
+	}
+	return command
+}
+
+func flagName(p tools.Param) string { return strings.ReplaceAll(p.Name, "_", "-") }
+
+func firstSentence(text string) string {
+	sentence, _, _ := strings.Cut(text, ". ")
+	return strings.TrimSuffix(sentence, ".")
+}
+
+func indent(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "  " + strings.ReplaceAll(text, "\n", "\n  ")
+}
+
+// commandArguments passes values on as strings, which the registry reads by their parameters' types.
+func commandArguments(tool *tools.Tool, flags *pflag.FlagSet, operands []string) (json.RawMessage, error) {
+	arguments, err := operandArguments(tool, operands)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range tool.Params {
+		if !flags.Changed(flagName(p)) {
+			continue
+		}
+		value := flags.Lookup(flagName(p)).Value
+		if list, ok := value.(pflag.SliceValue); ok {
+			arguments[p.Name] = list.GetSlice()
+		} else {
+			arguments[p.Name] = value.String()
+		}
+	}
+	return json.Marshal(arguments)
+}
+
+func operandArguments(tool *tools.Tool, operands []string) (map[string]any, error) {
+	words := strings.Fields(tool.Verb.Usage)[1:]
+	misuse := tools.Usagef("usage: goshawk %s (quote an operand that has spaces)", tool.Verb.Usage)
+	required := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word[0] == '[' }))
+	open := len(words) > 0 && strings.Contains(words[len(words)-1], "...")
+	if len(operands) < required || len(operands) > len(words) && !open {
+		return nil, misuse
+	}
+	arguments := map[string]any{}
+	for i, name := range tool.Verb.Operands[:min(len(operands), len(tool.Verb.Operands))] {
+		switch last := i == len(tool.Verb.Operands)-1; {
+		case last && tool.Param(name).Type == "array":
+			arguments[name] = operands[i:]
+		case last:
+			arguments[name] = strings.Join(operands[i:], " ")
+		default:
+			arguments[name] = operands[i]
+		}
+	}
+	return arguments, nil
+}
+
+const maxArgumentBytes = 16 << 20
+
+func (a *app) callCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "call TOOL [JSON]", GroupID: toolGroup, Args: cobra.RangeArgs(1, 2),
+		Short:   "Run any tool and print its JSON result",
+		Long:    "Run any tool, whatever the profile, and print its JSON result.\nWith - for JSON, the arguments are read from standard input.",
+		Example: `  goshawk call search_code '{"pattern": "TODO", "limit": 5}'`,
+		ValidArgsFunction: func(_ *cobra.Command, operands []string, _ string) ([]string, cobra.ShellCompDirective) {
+			var names []string
+			if len(operands) == 0 {
+				for _, tool := range tools.All() {
+					names = append(names, cobra.CompletionWithDesc(tool.Name, firstSentence(tool.Summary)))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, operands []string) error {
+			tool, err := tools.Find(operands[0])
+			if err != nil {
+				return err
+			}
+			arguments := []byte(strings.Join(operands[1:], ""))
+			if string(arguments) == "-" {
+				if arguments, err = a.readArguments(); err != nil {
+					return err
+				}
+			}
+			return a.ask(command.Context(), tool, arguments, true)
+		},
+	}
+}
+
+func (a *app) readArguments() ([]byte, error) {
+	decoded := transform.NewReader(a.in, unicode.BOMOverride(transform.Nop))
+	arguments, err := io.ReadAll(io.LimitReader(decoded, maxArgumentBytes+1))
+	if len(arguments) > maxArgumentBytes {
+		return nil, tools.Usagef("the arguments may be at most %d bytes", maxArgumentBytes)
+	}
+	return arguments, err
+}
+
+// ask runs a tool, waiting for its index however long that takes, and prints the answer.
+func (a *app) ask(ctx context.Context, tool *tools.Tool, arguments json.RawMessage, asJSON bool) error {
+	host, err := tools.NewHost(project.AnyFolder, a.repo)
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	bar := newProgressBar(a.err)
+	answer, err := host.Run(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update})
+	bar.erase()
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		text, err := answer.JSON()
+		if err != nil {
+			return err
+		}
+		return a.out.println(text)
+	}
+	style := a.out.style
+	style.Remark = a.err.remark
+	text, err := answer.Text(style)
+	if err == nil && text != "" {
+		_, err = fmt.Fprintln(a.out.file, text)
+	}
+	for _, note := range answer.Notes() {
+		a.err.remark("note: " + note)
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	sessionIdleTimeout = 24 * time.Hour
+	headerTimeout      = 10 * time.Second
+	connectionIdle     = 2 * time.Minute
+)
+
+// IsLoopback reports whether a host name or address, without a port, means this machine.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+// Serve answers HTTP requests on the listener until the context ends.
+func (s *Server) Serve(ctx context.Context, listener net.Listener, token string) error {
+	server := &http.Server{Handler: s.Handler(token), ReadHeaderTimeout: headerTimeout, IdleTimeout: connectionIdle}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// Handler serves /mcp to holders of the bearer token, and /healthz to anyone on this machine.
+func (s *Server) Handler(token string) http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	routes.Handle("/mcp", requireToken(token, http.MaxBytesHandler(s.everyRevision(), maxRequestBytes)))
+	return requireLocal(routes)
+}
+
+// requireLocal keeps web pages out: a rebound DNS name shows in Host, and any other site in Origin.
+func requireLocal(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		origin := r.Header.Get("Origin")
+		switch {
+		case !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+			http.Error(w, "the Host header must name this machine", http.StatusForbidden)
+		case origin != "" && origin != "http://"+r.Host:
+			http.Error(w, "requests from other origins are refused", http.StatusForbidden)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func requireToken(token string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		if token == "" || !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+			w.Header().Set("WWW-Authenticate", `Bearer realm="goshawk"`)
+			http.Error(w, "send the server's token as Authorization: Bearer TOKEN", http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// everyRevision gives a session to clients that begin with initialize, because they cancel a
+// call from another request. The newest revision has no sessions, and cancels by hanging up.
+func (s *Server) everyRevision() http.Handler {
+	server := func(*http.Request) *mcp.Server { return s.mcp }
+	stateful := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{SessionTimeout: sessionIdleTimeout})
+	stateless := mcp.NewStreamableHTTPHandler(server, &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			http.Error(w, fmt.Sprintf("a request may be at most %d bytes", maxRequestBytes), http.StatusRequestEntityTooLarge)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		var message struct{ Method string }
+		opensSession := json.Unmarshal(body, &message) == nil && message.Method == "initialize"
+		if r.Header.Get("Mcp-Protocol-Version") < firstStatelessRevision && (opensSession || r.Header.Get("Mcp-Session-Id") != "") {
+			stateful.ServeHTTP(w, r)
+		} else {
+			stateless.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,139 @@
+// Package mcpserver offers the tool registry over the Model Context Protocol,
+// on standard input and output or over HTTP, in every revision that the
+// official SDK speaks. Starting takes no lock and reads no index.
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"goshawk/internal/index"
+	"goshawk/internal/tools"
+)
+
+const instructions = `Goshawk finds code in the current project and answers with exact path:start-end ranges. ` +
+	`Use it before grepping or reading whole files: locate for "where is...?", search_code for exact text, ` +
+	`trace_path for callers and callees, then read only the cited lines. ` +
+	`It needs no indexing step, and every answer includes the edits saved before it.
+Every tool takes project (a folder or name; inferred if left out) and format=json. ` +
+	`Lists take limit and offset. A cut answer says how to get the rest. ` +
+	`"note:" lines name gaps that bear on the answer; "complete: false" means the first index is still being built, so ask again later.`
+
+// Server answers MCP requests with the tools of one profile.
+type Server struct {
+	host    *tools.Host
+	profile tools.Profile
+	mcp     *mcp.Server
+	roots   clientRoots
+}
+
+// New returns a server that is not yet listening.
+func New(host *tools.Host, profile tools.Profile, version string) *Server {
+	s := &Server{host: host, profile: profile}
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "goshawk", Version: version}, &mcp.ServerOptions{
+		Instructions:            instructions,
+		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { s.roots.forget() }, //nolint:staticcheck // Most clients still send roots.
+	})
+	for _, tool := range profile.Tools() {
+		s.mcp.AddTool(describe(tool, profile.Terse), s.call)
+	}
+	s.mcp.AddReceivingMiddleware(s.admit)
+	return s
+}
+
+// describe gives no output schema: clients disagree on what one obliges them to do.
+func describe(tool *tools.Tool, terse bool) *mcp.Tool {
+	described := &mcp.Tool{
+		Name: tool.Name, Description: tool.Summary, InputSchema: tool.Schema(terse),
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.Effect == tools.ReadOnly},
+	}
+	if !terse && tool.Details != "" {
+		described.Description += " " + tool.Details
+	}
+	if tool.Effect != tools.ReadOnly {
+		described.Annotations.DestructiveHint = new(tool.Effect == tools.Destructive)
+	}
+	return described
+}
+
+// admit refuses tools outside the profile, with the remedy, and gives unlisted names their listed one.
+func (s *Server) admit(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			listed, err := s.profile.Admit(call.Params.Name)
+			if err != nil {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
+			}
+			call.Params.Name = listed
+		}
+		return next(ctx, method, request)
+	}
+}
+
+func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	text, err := s.answer(ctx, request)
+	if errors.Is(err, errRootsWanted) {
+		return askForRoots(), nil
+	}
+	if err != nil {
+		// As a result, not a protocol error, so that the model sees it and can correct itself.
+		text = err.Error()
+	}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
+}
+
+func (s *Server) answer(ctx context.Context, request *mcp.CallToolRequest) (string, error) {
+	tool, err := tools.Find(request.Params.Name)
+	if err != nil {
+		return "", err
+	}
+	answer, err := s.host.Run(ctx, tools.Request{
+		Tool: tool, Arguments: request.Params.Arguments,
+		ClientRoots: func() ([]string, error) { return s.roots.get(ctx, request) },
+		Progress:    progressReporter(ctx, request),
+	})
+	if err != nil {
+		return "", err
+	}
+	if answer.WantsJSON {
+		return answer.JSON()
+	}
+	return answer.Text(tools.Style{})
+}
+
+const progressInterval = 250 * time.Millisecond
+
+// progressReporter returns nil unless the client asked for progress. The protocol wants a number
+// that only grows, and phases each start from zero, so it counts the work of all phases.
+func progressReporter(ctx context.Context, request *mcp.CallToolRequest) func(index.Progress) {
+	token := request.Params.GetProgressToken()
+	if token == nil {
+		return nil
+	}
+	var (
+		last          index.Progress
+		earlier, sent int
+		sentAt        time.Time
+	)
+	return func(p index.Progress) {
+		if p.Phase != last.Phase || p.Done < last.Done {
+			earlier += last.Done
+		}
+		last = p
+		if earlier+p.Done <= sent || time.Since(sentAt) < progressInterval {
+			return
+		}
+		sent, sentAt = earlier+p.Done, time.Now()
+		// A client that has gone away ends the call by itself.
+		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(sent), Total: float64(earlier + max(p.Total, p.Done)),
+			Message: fmt.Sprintf("%s: %d of %d", p.Phase, p.Done, p.Total),
+		})
+	}
+}

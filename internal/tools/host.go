@@ -1,0 +1,138 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"goshawk/internal/index"
+	"goshawk/internal/project"
+	"goshawk/internal/settings"
+)
+
+// Clients give up on a call after 60 s. A server waits this long for an index, and then this long in all.
+const (
+	serverPatience = 30 * time.Second
+	serverDeadline = 44 * time.Second
+)
+
+// Host runs tools for one process. It is safe for concurrent use.
+type Host struct {
+	// Settings are the user's, without any project's.
+	Settings settings.Settings
+	Scope    *project.Scope
+
+	pool project.Pool
+	// Both are zero on the command line, which waits.
+	patience, deadline time.Duration
+}
+
+// NewHost reads the user's settings and nothing else. Any access but [project.AnyFolder]
+// means a server, which watches its projects and answers in time. repo is the --repo flag.
+func NewHost(access project.Access, repo string) (*Host, error) {
+	config, err := settings.Load("")
+	if err != nil {
+		return nil, err
+	}
+	workDir, _ := os.Getwd() // a project can still be named without one
+	h := &Host{Settings: config, Scope: &project.Scope{
+		Access: access, Repo: repo, WorkDir: workDir, Allowed: config.AllowedRoots, Private: []string{config.DataDir},
+		Indexed: func() []string { return project.Known(config.CacheDir) },
+	}}
+	if access != project.AnyFolder {
+		h.pool.Options.Watch, h.patience, h.deadline = true, serverPatience, serverDeadline
+	}
+	return h, nil
+}
+
+// Close releases the open projects.
+func (h *Host) Close() { h.pool.Close() }
+
+// Request asks for one run of a tool.
+type Request struct {
+	Tool      *Tool
+	Arguments json.RawMessage
+	// ClientRoots and Progress may be nil.
+	ClientRoots project.ClientRoots
+	Progress    func(index.Progress)
+}
+
+// Run checks the arguments and runs the tool. A panic in it is an error, not the end of the process.
+func (h *Host) Run(ctx context.Context, request Request) (*Answer, error) {
+	arguments, err := request.Tool.decode(request.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	call := &Call{host: h, request: request, arguments: arguments, started: time.Now()}
+	if h.deadline == 0 {
+		return call.run(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, h.deadline)
+	defer cancel()
+	type outcome struct {
+		answer *Answer
+		err    error
+	}
+	// On its own goroutine, so that even a tool that is stuck cannot make the answer late.
+	done := make(chan outcome, 1)
+	go func() {
+		answer, err := call.run(ctx)
+		done <- outcome{answer, err}
+	}()
+	var o outcome
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+		o.err = ctx.Err()
+	}
+	if errors.Is(o.err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s did not finish in %v; narrow the question, or ask on the command line, which waits", request.Tool.Name, h.deadline)
+	}
+	return o.answer, o.err
+}
+
+// survive, when deferred, turns a panic into an error.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		fmt.Fprintf(os.Stderr, "goshawk: panic: %v\n%s", cause, debug.Stack())
+		*err = fmt.Errorf("a bug in Goshawk stopped this call: %v", cause)
+	}
+}
+
+// Answer is a tool's result, ready to be shown.
+type Answer struct {
+	// WantsJSON is set if the caller passed format=json.
+	WantsJSON bool
+
+	result    Result
+	wantsMore bool
+	// snapshot keeps mapped the memory that the result's strings may point into.
+	snapshot *index.Snapshot
+}
+
+// Notes returns the gaps that bear on the answer.
+func (a *Answer) Notes() []string { return a.result.envelope().Notes }
+
+// JSON returns the answer on one line.
+func (a *Answer) JSON() (_ string, err error) {
+	defer survive(&err)
+	defer runtime.KeepAlive(a.snapshot)
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(a.result)
+	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+// Text returns the answer as compact rows.
+func (a *Answer) Text(style Style) (_ string, err error) {
+	defer survive(&err)
+	defer runtime.KeepAlive(a.snapshot)
+	return render(a.result, style, a.wantsMore), nil
+}

@@ -1,0 +1,211 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/lang"
+	"goshawk/internal/source"
+)
+
+// The most that one read gives.
+const maxReadLines, maxReadCharacters = 400, 20_000
+
+func readTool() *Tool {
+	return define(Tool{
+		Name:    "read",
+		Summary: "Read lines start to end of a path, or one symbol. A path alone gives a long file's outline.",
+		Details: "It gives at most 400 lines and 20,000 characters, and refuses ignored files and secrets.",
+		Verb: Verb{Usage: "read PATH:START-END|SYMBOL", Operands: []string{"path"},
+			Example: "goshawk read net/http/server.go:120-160\ngoshawk read Server.Shutdown"},
+	}, read)
+}
+
+type readArguments struct {
+	Path  string `arg:"path" help:"file in the project; it may end in :START-END"`
+	Start int    `arg:"start" help:"first line, from 1"`
+	End   int    `arg:"end" help:"last line, inclusive"`
+}
+
+type outlineRow struct {
+	Symbol    string `json:"symbol"`
+	Kind      string `json:"kind"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+}
+
+type readResult struct {
+	Path      string `json:"path"`
+	Start     int    `json:"start"`
+	End       int    `json:"end"`
+	Language  string `json:"language"`
+	Content   string `json:"content"`
+	Truncated bool   `json:"truncated"`
+	// TotalLines is the length of the whole file.
+	TotalLines int          `json:"total_lines"`
+	Outline    []outlineRow `json:"outline,omitempty"`
+	Envelope
+}
+
+// read needs the index only for an outline, so it answers at once while one is being built.
+func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
+	if a.Path == "" {
+		return nil, Usagef("read needs a path or a symbol")
+	}
+	open, err := c.Project()
+	if err != nil {
+		return nil, err
+	}
+	path, err := findFile(ctx, open.Folder(), a)
+	if err != nil {
+		return nil, err
+	}
+	text, err := open.Folder().Read(path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if text.Skip != source.NotSkipped {
+		return nil, fmt.Errorf("%s is not read: it is %v", path, text.Skip)
+	}
+	if text.Undecodable {
+		c.Notef("%s: %s", path, undecodable)
+	}
+	detector := lang.Detector{Extensions: open.Settings.Extensions, Disabled: open.Settings.DisabledLanguages}
+	r := &readResult{Path: path, Language: detector.Detect(path, text.Bytes).Name}
+	cut, err := r.fill(text.Bytes, a.Start, a.End)
+	if err == nil && r.Truncated && a.Start == 0 && a.End == 0 {
+		err = c.View(ctx, func(s *index.Snapshot) error { return c.outline(s, r) })
+	}
+	if len(r.Outline) > 0 {
+		r.Content, r.End = "", r.TotalLines
+	} else if r.Truncated {
+		c.Notef("%s", cut)
+	}
+	return r, err
+}
+
+// findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
+func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (string, error) {
+	if _, err := folder.List(ctx); err != nil {
+		return "", err
+	}
+	path, err := source.CleanPath(folder.Root(), a.Path)
+	if err != nil {
+		return "", err
+	}
+	why := folder.Explain(path)
+	if bare, start, end, ok := cutLines(path); ok && why.Standing == source.Missing && a.Start == 0 && a.End == 0 {
+		path, a.Start, a.End, why = bare, start, end, folder.Explain(bare)
+	}
+	switch {
+	case why.Standing != source.Included:
+		return "", errors.New(why.Reason)
+	case why.IsFolder:
+		return "", fmt.Errorf("%s is a folder; name a file", a.Path)
+	}
+	return path, nil
+}
+
+// cutLines splits "path:START-END" or "path:LINE".
+func cutLines(place string) (path string, start, end int, ok bool) {
+	colon := strings.LastIndexByte(place, ':')
+	first, last, isRange := strings.Cut(place[colon+1:], "-")
+	if !isRange {
+		last = first
+	}
+	start, startErr := strconv.Atoi(first)
+	end, endErr := strconv.Atoi(last)
+	return place[:max(colon, 0)], start, end, colon > 0 && startErr == nil && endErr == nil && end > 0
+}
+
+// fill takes lines start to end of a text, zero meaning its edge. If it cannot take all, it says what is left.
+func (r *readResult) fill(text []byte, start, end int) (cut string, err error) {
+	if r.TotalLines = bytes.Count(text, []byte("\n")); len(text) > 0 && text[len(text)-1] != '\n' {
+		r.TotalLines++
+	}
+	switch {
+	case end > 0 && end < start:
+		return "", Usagef("end (%d) is before start (%d)", end, start)
+	case start > max(r.TotalLines, 1):
+		return "", Usagef("%s has %d lines, so it has no line %d", r.Path, r.TotalLines, start)
+	case end == 0 || end > r.TotalLines:
+		end = r.TotalLines
+	}
+	r.Start = max(start, 1)
+	r.End = r.Start - 1
+	var content []byte
+	number, room := 0, maxReadCharacters
+	for line := range bytes.Lines(text) {
+		if number++; number < r.Start {
+			continue
+		}
+		if room -= utf8.RuneCount(line); number > end || number-r.Start == maxReadLines || room < 0 && number > r.Start {
+			break
+		}
+		if r.End = number; room < 0 {
+			line = []byte(fmt.Sprintf("%.*s", maxReadCharacters, line))
+			cut = fmt.Sprintf("line %d has %d more characters; search_code shows the text around a match. ", number, -room)
+		}
+		content = append(content, line...)
+	}
+	if r.End < end {
+		cut += fmt.Sprintf("%d more lines: read %s", end-r.End, Span(r.Path, r.End+1, end))
+	}
+	r.Content, r.Truncated = string(content), cut != ""
+	return strings.TrimSpace(cut), nil
+}
+
+// outline lists a file's declarations, leaving out the lesser ones if there are too many.
+func (c *Call) outline(s *index.Snapshot, r *readResult) error {
+	file, found := s.Find(r.Path)
+	if r.Outline = nil; !found {
+		return nil
+	}
+	outline := s.Outline(file)
+	var all, major []outlineRow
+	for id := range facts.DeclID(len(outline.Decls)) {
+		if d := &outline.Decls[id]; d.Name != 0 && d.Kind != facts.Extension {
+			all = append(all, outlineRow{clip(outline.Path(id), 200), d.Kind.Label(), int(d.StartLine), int(d.EndLine)})
+			if d.Kind != facts.Field && d.Kind != facts.Variable && d.Kind != facts.Macro {
+				major = append(major, all[len(all)-1])
+			}
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	r.Outline = all
+	if len(major) > 0 && len(all) > maxReadLines/2 {
+		r.Outline = major
+	}
+	const rowOverhead = 24
+	room := maxReadCharacters
+	for i, row := range r.Outline {
+		if room -= len(row.Symbol) + rowOverhead; room < 0 || i == maxReadLines {
+			r.Outline = r.Outline[:i]
+			break
+		}
+	}
+	c.Notef("%s has %d lines, so this is its outline; pass start and end for text", r.Path, r.TotalLines)
+	if len(r.Outline) < len(all) {
+		c.Notef("%d more declarations are left out: search_graph with file_pattern lists them all", len(all)-len(r.Outline))
+	}
+	c.noteFlaw(s.File(file))
+	return nil
+}
+
+func (r *readResult) Render(t *Text) {
+	t.Uncap()
+	t.Linef("%s %s", Span(r.Path, r.Start, r.End), Faint(fmt.Sprintf("(%s, %d lines in all)", r.Language, r.TotalLines)))
+	t.Source(r.Start, r.Content)
+	for _, row := range r.Outline {
+		t.Linef("%d-%d %s %s", row.StartLine, row.EndLine, Faint(row.Kind), Name(row.Symbol))
+	}
+}

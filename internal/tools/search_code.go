@@ -1,0 +1,164 @@
+package tools
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"goshawk/internal/grep"
+	"goshawk/internal/index"
+)
+
+func searchCodeTool() *Tool {
+	return define(Tool{
+		Name:    "search_code",
+		Summary: "Find exact text or a regex, like grep, with the symbol around each match. file_pattern is a glob, path_filter a regex.",
+		Details: "It gives the lines that a scan of every file would, by path and line. Regular expressions are RE2's and match within one line.",
+		Verb: Verb{Usage: "grep PATTERN", Operands: []string{"pattern"},
+			Example: "goshawk grep ErrTimeout\ngoshawk grep -E 'TODO|FIXME' -g '*.go'"},
+	}, searchCode)
+}
+
+type searchCodeArguments struct {
+	Pattern     string `arg:"pattern,required" help:"text to find"`
+	Regex       bool   `arg:"regex" short:"E" help:"read the pattern as a regular expression"`
+	IgnoreCase  bool   `arg:"ignore_case" short:"i" help:"match any letter case"`
+	FilePattern string `arg:"file_pattern" short:"g" help:"glob that paths must match, such as *.go or src/**/*.ts; a leading ! excludes"`
+	PathFilter  string `arg:"path_filter" help:"regular expression that paths must match"`
+	Mode        string `arg:"mode" enum:"compact,full,files" default:"compact" help:"matching lines, lines with context, or only files"`
+	Context     *int   `arg:"context" max:"100" short:"C" help:"lines to give on each side of a match; 3 in full mode"`
+	Limit       int    `arg:"limit,more" default:"50" min:"1" max:"1000000" short:"n" help:"most rows to give"`
+	Offset      int    `arg:"offset" help:"rows to pass over"`
+}
+
+type textMatch struct {
+	Path   string   `json:"path"`
+	Line   int      `json:"line"`
+	Text   string   `json:"text"`
+	Symbol string   `json:"symbol"`
+	Before []string `json:"before,omitempty"`
+	After  []string `json:"after,omitempty"`
+}
+
+type matchingFile struct {
+	Path  string `json:"path"`
+	Count int    `json:"count"`
+}
+
+type searchCodeResult struct {
+	Matches []textMatch `json:"matches"`
+	// Files is the list that is paged in files mode.
+	Files []matchingFile `json:"files,omitzero"`
+	Page
+	Envelope
+}
+
+const fullModeContext = 3
+
+func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCodeResult, error) {
+	admit, err := pathFilter(a.FilePattern, a.PathFilter)
+	if err != nil {
+		return nil, err
+	}
+	query := grep.Query{Pattern: a.Pattern, Regexp: a.Regex, IgnoreCase: a.IgnoreCase, Admit: admit, Offset: a.Offset, Limit: a.Limit}
+	if err := query.Check(); err != nil {
+		return nil, UsageError{err}
+	}
+	switch {
+	case a.Mode == "files":
+		query.Limit = 0
+	case a.Context != nil:
+		query.Context = *a.Context
+	case a.Mode == "full":
+		query.Context = fullModeContext
+	}
+	var r searchCodeResult
+	return &r, c.View(ctx, func(s *index.Snapshot) error {
+		found, err := grep.Search(ctx, s, query)
+		if err != nil {
+			return err
+		}
+		r = searchCodeResult{Matches: make([]textMatch, len(found.Matches)), Page: pageAt(a.Offset, len(found.Matches), found.Total)}
+		for i, m := range found.Matches {
+			r.Matches[i] = textMatch{s.Path(m.Symbol.File), m.Line, m.Text, s.Outline(m.Symbol.File).Path(m.Symbol.Decl), m.Before, m.After}
+		}
+		if a.Mode == "files" {
+			files := make([]matchingFile, len(found.Files))
+			for i, f := range found.Files {
+				files[i] = matchingFile{s.Path(f.File), f.Count}
+			}
+			r.Files, r.Page = paged(files, a.Offset, a.Limit)
+		}
+		c.noteUnsearched(s, query, found.Total)
+		return nil
+	})
+}
+
+func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) {
+	beyondASCII := utf8.RuneCountInString(query.Pattern) < len(query.Pattern)
+	c.noteFlaws(s, func(info index.FileInfo) bool {
+		return (isUnreadText(info) || info.Undecodable && beyondASCII) && query.Admit(info.Path)
+	})
+	if matches > 0 {
+		return
+	}
+	if !query.Regexp && (strings.ContainsAny(query.Pattern, `|\^`) || strings.Contains(query.Pattern, ".*")) {
+		c.Notef("the pattern was taken as plain text; set regex for a regular expression")
+	}
+	for file := range index.FileID(s.Len()) {
+		if query.Admit(s.Path(file)) {
+			return
+		}
+	}
+	c.Notef("no file was searched: the project has none, or none passes the path filters")
+}
+
+// pathFilter admits the paths that match a glob and a regular expression, either of which may be empty.
+// As in ignore files, a glob matches at any depth, and matches all that is below a folder.
+func pathFilter(glob, expression string) (func(path string) bool, error) {
+	glob, negated := strings.CutPrefix(glob, "!")
+	anchored := strings.HasPrefix(glob, "/") || strings.HasPrefix(glob, "./")
+	if glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/"); glob != "" && !anchored {
+		glob = "**/" + glob
+	}
+	if !doublestar.ValidatePattern(glob) {
+		return nil, Usagef(`argument "file_pattern": it is not a valid glob`)
+	}
+	filter, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, Usagef(`argument "path_filter": %w`, err)
+	}
+	below := glob + "/**"
+	return func(path string) bool {
+		return (glob == "" || negated != (doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(below, path))) &&
+			(expression == "" || filter.MatchString(path))
+	}, nil
+}
+
+func (r *searchCodeResult) Render(t *Text) {
+	if r.Total == 0 {
+		t.Empty("no matches")
+	}
+	if r.Files != nil {
+		t.List(r.Page, len(r.Files), func(i int) { t.Linef("%s (%d)", Place(r.Files[i].Path), r.Files[i].Count) })
+		return
+	}
+	t.List(r.Page, len(r.Matches), func(i int) {
+		m := r.Matches[i]
+		symbol, text := "", m.Text
+		if m.Symbol != "" {
+			symbol = "  [" + m.Symbol + "]"
+		}
+		if len(m.Before)+len(m.After) == 0 {
+			t.Linef("%s: %s%s", Place(m.Path+":"+strconv.Itoa(m.Line)), strings.TrimSpace(text), Faint(symbol))
+			return
+		}
+		t.Linef("%s%s", Place(m.Path+":"+strconv.Itoa(m.Line)), Faint(symbol))
+		t.Source(m.Line-len(m.Before), strings.Join(slices.Concat(m.Before, []string{text}, m.After), "\n")+"\n")
+	})
+}
