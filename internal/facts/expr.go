@@ -52,6 +52,11 @@ const (
 	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
 )
 
+// ReceiverParam is the parameter number at which a lambda is Supplied its
+// receiver, as in Kotlin. A Name or Self inside such lambdas has their receivers
+// in Y, innermost first, as a chain of Either.
+const ReceiverParam = 0xff
+
 // IsVariable reports whether the form binds a local name.
 func (op Op) IsVariable() bool { return op >= Local && op <= TypeParam }
 

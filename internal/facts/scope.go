@@ -167,15 +167,32 @@ func (b *Builder) BoundHere(name Str) bool {
 	return b.meanings[name].bound >= b.top().firstExpr && b.meanings[name].bound != 0
 }
 
+// BoundInside is Bound for languages in which a declaration does not see the variables around it.
+func (b *Builder) BoundInside(name Str) ExprID {
+	at := len(b.scopes) - 1
+	for b.scopes[at].kind != declScope {
+		at--
+	}
+	if bound := b.Bound(name); bound >= b.scopes[at].firstExpr {
+		return bound
+	}
+	return 0
+}
+
 // Name returns the expression for a bare name used here.
 func (b *Builder) Name(name Str) ExprID {
+	if bound := b.Bound(name); bound != 0 {
+		return bound
+	}
+	return b.FreeName(name)
+}
+
+// FreeName is Name where no local variable can be meant, as in the call of a Java method.
+func (b *Builder) FreeName(name Str) ExprID {
 	if name == 0 {
 		return 0
 	}
 	m := &b.meanings[name]
-	if m.bound != 0 {
-		return m.bound
-	}
 	want := Expr{Op: Name, Name: name, X: ExprID(b.Current())}
 	if b.Exprs[m.free] != want {
 		m.free = b.Add(want)
@@ -194,3 +211,9 @@ func (b *Builder) Return(value ExprID) {
 		b.Decls[s.decl].Value = b.Either(b.Decls[s.decl].Value, value)
 	}
 }
+
+// InLambda reports whether the innermost function is an anonymous one.
+func (b *Builder) InLambda() bool { return b.scopes[b.top().function].kind == lambdaScope }
+
+// Restore makes a name mean again what Bound once returned for it.
+func (b *Builder) Restore(name Str, bound ExprID) { b.bind(name, bound) }

@@ -4,7 +4,11 @@ import (
 	"sync"
 
 	"goshawk/internal/lang/golang"
+	"goshawk/internal/lang/java"
+	"goshawk/internal/lang/kotlin"
+	"goshawk/internal/lang/php"
 	"goshawk/internal/lang/python"
+	"goshawk/internal/lang/ruby"
 	"goshawk/internal/lang/script"
 )
 
@@ -18,10 +22,11 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
 
-		{ID: "java", Name: "java", Extensions: []string{".java"}},
-		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}},
-		{ID: "php", Name: "php", Extensions: []string{".php"}, Interpreters: []string{"php"}},
-		{ID: "ruby", Name: "ruby", Extensions: []string{".rb"}, Interpreters: []string{"ruby"}},
+		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},
+		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}, grammar: kotlin.Grammar},
+		{ID: "php", Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, grammar: php.Grammar},
+		{ID: "ruby", Name: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Filenames: []string{"Rakefile", "Gemfile"},
+			Interpreters: []string{"ruby"}, grammar: ruby.Grammar},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx"}},

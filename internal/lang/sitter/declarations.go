@@ -145,10 +145,13 @@ func (w *Walker) Find(parent facts.DeclID, name facts.Str) facts.DeclID {
 	return w.members[member{parent, name}]
 }
 
-// EnclosingType returns the innermost open type, or zero.
+// EnclosingType returns the innermost open type, or other holder of methods, or zero.
 func (w *Walker) EnclosingType() facts.DeclID {
 	id := w.Current()
 	for id != 0 && !w.Decls[id].Kind.IsType() {
+		if w.Decls[id].Kind == facts.Method {
+			return w.Decls[id].Parent
+		}
 		id = w.Decls[id].Parent
 	}
 	return id

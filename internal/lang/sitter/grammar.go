@@ -21,6 +21,8 @@ type Rules map[string]Handler
 type Grammar struct {
 	// Language is the function that the grammar's Go binding exports.
 	Language func() unsafe.Pointer
+	// Prepare may return a text of the same length that the grammar reads better. It must not change the one given.
+	Prepare func(text []byte) []byte
 	// Comments are the kinds of comment. They are marked, and handlers never meet them.
 	Comments []string
 	// Rules lower statements and values. A kind with no row has its children lowered.

@@ -45,6 +45,9 @@ func (p *Parser) Parse(g *Grammar, text []byte) Tree {
 		installAllocator()
 		p.arena = C.shim_arena()
 	}
+	if g.Prepare != nil {
+		text = g.Prepare(text)
+	}
 	t := g.tables()
 	flat := C.shim_parse(p.arena, t.language, (*C.bool)(unsafe.Pointer(&t.comments[0])),
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)))

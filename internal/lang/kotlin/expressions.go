@@ -1,0 +1,151 @@
+package kotlin
+
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+func number(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	switch text := strings.ToLower(w.Content(n)); {
+	case n.Kind() == "float_literal" && strings.HasSuffix(text, "f"):
+		return w.Literal("Float")
+	case n.Kind() == "float_literal":
+		return w.Literal("Double")
+	case strings.HasSuffix(text, "l"):
+		return w.Literal("Long")
+	}
+	return w.Literal("Int")
+}
+
+func userType(w *sitter.Walker, n sitter.Node) (typ facts.ExprID) {
+	for c := range n.Children() {
+		switch {
+		case c.Kind() == "type_arguments":
+			typ = w.Apply(facts.Generic, w.Use(facts.UsesType, typ, c), w.Each(c, (*sitter.Walker).Type)...)
+		case c.Kind() != "identifier":
+			w.Value(c)
+		case typ == 0:
+			typ = w.TypeName(nameOf(w, c))
+		default:
+			typ = w.Member(typ, nameOf(w, c))
+		}
+	}
+	return typ
+}
+
+func functionType(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	list := n.Child("function_type_parameters")
+	var params []facts.ExprID
+	for c := range list.Children() {
+		params = append(params, w.Add(facts.Expr{Op: facts.Param, X: w.Type(c)}))
+	}
+	if receiver := receiverBefore(n, list); receiver.Exists() {
+		params = append(params, w.Add(facts.Expr{Op: facts.Named, X: w.Type(receiver)}))
+	}
+	return w.Apply(facts.Lambda, w.Type(n.Last()), params...)
+}
+
+func identifier(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	switch w.Content(n) {
+	case "true", "false":
+		return w.Literal("Boolean")
+	case "null":
+		return w.Literal("null")
+	case "break", "continue":
+		return 0
+	}
+	name := nameOf(w, n)
+	if bound := w.Bound(name); bound != 0 {
+		return bound
+	}
+	return freeName(w, name)
+}
+
+// freeName is a name that may be a member of an open lambda's receiver.
+func freeName(w *sitter.Walker, name facts.Str) facts.ExprID {
+	if receivers := w.State.(*state).receivers; receivers != 0 {
+		return w.Add(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(w.Current()), Y: receivers})
+	}
+	return w.FreeName(name)
+}
+
+func this(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	label, in := nameOf(w, n.First()), w.Current()
+	for label != 0 && in != 0 && w.Decls[in].Name != label {
+		in = w.Decls[in].Parent
+	}
+	switch {
+	case label == 0 && w.Decls[in].Start <= w.State.(*state).lambdaStart:
+		return w.Add(facts.Expr{Op: facts.Self, X: facts.ExprID(in), Y: w.State.(*state).receivers})
+	case label != 0 && in == 0: // it names a lambda
+		return 0
+	}
+	return w.Add(facts.Expr{Op: facts.Self, X: facts.ExprID(in)})
+}
+
+func super(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if isType(n.First()) {
+		return w.Wrap(facts.Cast, w.Type(n.First()))
+	}
+	return w.Receiver(facts.Super)
+}
+
+func navigation(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if n.Has("::") {
+		return reference(w, n)
+	}
+	return w.Member(w.Value(n.First()), nameOf(w, n.Last()))
+}
+
+// reference reads X::class, and makes a pointer of X::member or ::name.
+func reference(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	var target facts.ExprID
+	switch name := n.Last(); {
+	case n.Has("class") || w.Content(name) == "class":
+		return w.Wrap(facts.Cast, w.Apply(facts.Generic, w.FreeName(w.Intern("KClass")), w.Value(n.First())))
+	case name == n.First():
+		target = callee(w, name)
+	default:
+		target = w.Member(w.Value(n.First()), nameOf(w, name))
+	}
+	return w.PointTo(target, n)
+}
+
+func index(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	name := "get"
+	if n.Role() == "left" && n.Parent().Kind() == "assignment" {
+		name = "set"
+	}
+	operands := w.Each(n, (*sitter.Walker).Value)
+	if len(operands) == 0 || operands[0] == 0 {
+		return 0
+	}
+	if name == "set" {
+		operands = append(operands[:len(operands):len(operands)], 0)
+	}
+	return w.Invoke(facts.Call, w.Member(operands[0], w.Intern(name)), operands[1:], sitter.LastByte(n.First()))
+}
+
+func binary(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	left, right := n.Field("left"), n.Field("right")
+	if noteGenericCall(w, n) {
+		return w.Value(right)
+	}
+	value := w.Value(left)
+	switch operator := n.Field("operator").Kind(); operator {
+	case "?:":
+		w.Branch()
+		return w.Choice(value, w.Value(right))
+	case "&&", "||":
+		w.Branch()
+		w.Assuming(typeTests(w, left, operator == "&&"), right)
+	case "+", "-", "*", "/", "%": // most operators give what their left side is
+		w.Value(right)
+		return value
+	default:
+		w.Value(right)
+	}
+	return w.Literal("Boolean")
+}

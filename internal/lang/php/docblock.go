@@ -1,0 +1,118 @@
+package php
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/sitter"
+)
+
+// maxTypeDepth bounds the nesting of a docblock's type.
+const maxTypeDepth = 16
+
+// docblock returns the text of the /** comment */ just before a node.
+func docblock(w *sitter.Walker, n sitter.Node) string {
+	before, closed := bytes.CutSuffix(bytes.TrimRight(w.Source[:n.Start()], " \t\n"), []byte("*/"))
+	if !closed {
+		return ""
+	}
+	text, _ := bytes.CutPrefix(before[max(bytes.LastIndex(before, []byte("/*")), 0):], []byte("/**"))
+	return string(text)
+}
+
+// tags yields what follows each use of a tag, in its plain, PHPStan or Psalm spelling.
+func tags(doc, tag string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := doc; ; {
+			var found bool
+			if _, rest, found = strings.Cut(rest, "@"); !found {
+				return
+			}
+			text, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(rest, "phpstan-"), "psalm-"), tag+" ")
+			if ok && !yield(strings.TrimLeft(text, " ")) {
+				return
+			}
+		}
+	}
+}
+
+// documented returns the type that a tag gives, to a variable if one is named.
+func documented(w *sitter.Walker, doc, tag, variable string) (typ facts.ExprID) {
+	for text := range tags(doc, tag) {
+		written, name := cutType(text)
+		if variable == "" || name == variable || name == "" && tag == "var" {
+			if found := docType(w, written, 0); found != 0 {
+				typ = found
+			}
+		}
+	}
+	return typ
+}
+
+// cutType splits a tag's text into its type and the variable after that, if there is one.
+func cutType(text string) (typ, variable string) {
+	typ, rest := cutOutside(text, " \t\n")
+	if rest = strings.TrimLeft(rest, " \t&."); strings.HasPrefix(rest, "$") {
+		variable = rest[:strings.IndexAny(rest+" ", " \t\n,*")]
+	}
+	return typ, variable
+}
+
+// cutOutside cuts a text at the first separator that is in no brackets.
+func cutOutside(text, separators string) (before, after string) {
+	depth := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case strings.IndexByte("<({", c) >= 0:
+			depth++
+		case strings.IndexByte(">)}", c) >= 0:
+			depth--
+		case depth <= 0 && strings.IndexByte(separators, c) >= 0:
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
+}
+
+// docType lowers a type such as ?Cart, Cart[]|null or array<string, Cart>.
+func docType(w *sitter.Walker, text string, depth int) (union facts.ExprID) {
+	for text != "" && depth < maxTypeDepth {
+		var choice string
+		choice, text = cutOutside(text, "|&")
+		union = w.Either(union, singleType(w, strings.TrimPrefix(strings.TrimSpace(choice), "?"), depth+1))
+	}
+	return union
+}
+
+func singleType(w *sitter.Walker, text string, depth int) facts.ExprID {
+	if element, ok := strings.CutSuffix(text, "[]"); ok {
+		return w.Wrap(facts.Sequence, docType(w, element, depth))
+	}
+	if inner, ok := strings.CutPrefix(text, "("); ok {
+		return docType(w, strings.TrimSuffix(inner, ")"), depth)
+	}
+	name, rest, _ := strings.Cut(text, "<")
+	var args []facts.ExprID
+	for rest = strings.TrimSuffix(rest, ">"); rest != ""; {
+		var arg string
+		arg, rest = cutOutside(rest, ",")
+		args = append(args, docType(w, arg, depth))
+	}
+	switch name = strings.TrimPrefix(strings.TrimPrefix(name, "non-empty-"), `\`); name {
+	case "array", "list", "iterable", "Traversable", "Iterator", "IteratorAggregate", "ArrayIterator", "Generator":
+		if len(args) > 0 {
+			return w.Wrap(facts.Sequence, args[min(1, len(args)-1)])
+		}
+	}
+	if name == "" || strings.ContainsAny(name, "-{(:'\" *") || name[0] <= '9' && name != "$this" {
+		return 0
+	}
+	name, _, _ = strings.Cut(text, "<")
+	base := typeNamed(w, name)
+	if base == 0 || len(args) == 0 {
+		return base
+	}
+	return w.Apply(facts.Generic, base, args...)
+}
