@@ -137,7 +137,7 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 }
 
 func update(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	return w.Use(facts.Writes, w.Eval(n.First()), n.First())
+	return w.Wrap(facts.Same, w.Use(facts.Writes, w.Eval(n.First()), n.First()))
 }
 
 func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {

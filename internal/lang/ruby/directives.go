@@ -33,7 +33,7 @@ func moduleDirective(w *sitter.Walker, n sitter.Node, word string, args sitter.N
 	case "private", "protected", "public", "module_function", "private_class_method":
 		changeVisibility(w, word, args)
 	case "attr_reader", "attr_writer", "attr_accessor", "attr":
-		attributes(w, n, word)
+		attributes(w, n, args, word)
 	case "cattr_reader", "cattr_accessor", "mattr_reader", "mattr_accessor", "class_attribute":
 		eachSymbol(w, args, func(name facts.Str) {
 			defineMethod(w, n, name, facts.Property|facts.Static|facts.Embedded, func() facts.ExprID { return 0 })
@@ -104,8 +104,8 @@ func eachSymbol(w *sitter.Walker, args sitter.Node, visit func(facts.Str)) {
 }
 
 // attributes declares one method for each attribute, which stands for its writer too.
-func attributes(w *sitter.Walker, n sitter.Node, word string) {
-	eachSymbol(w, n.Field("arguments"), func(name facts.Str) {
+func attributes(w *sitter.Walker, n, args sitter.Node, word string) {
+	eachSymbol(w, args, func(name facts.Str) {
 		field := w.Intern("@" + w.Text(name))
 		if word == "attr_writer" {
 			name = w.Intern(w.Text(name) + "=")

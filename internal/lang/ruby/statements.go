@@ -108,7 +108,7 @@ func defineConstant(w *sitter.Walker, n, name, value sitter.Node) {
 	case maker == "Struct" && word == "new", maker == "Data" && word == "define":
 		d.Kind, d.Flags = facts.Class, facts.Exported
 		w.Open(d)
-		attributes(w, value, "attr_accessor")
+		attributes(w, args, args, "attr_accessor")
 		readBody(w, value.Field("block").Field("body"), facts.Exported)
 		w.End(d.End)
 	default:
