@@ -70,6 +70,15 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 	return p, nil
 }
 
+// Filter describes the files in which a regular expression can match.
+func Filter(re *regexp.Regexp) index.Filter {
+	tree, err := syntax.Parse(re.String(), syntax.Perl)
+	if err != nil {
+		return index.Filter{}
+	}
+	return filterOf(tree)
+}
+
 // filterOf returns the literals that a match of an expression must hold.
 func filterOf(re *syntax.Regexp) (filter index.Filter) {
 	switch re.Op {

@@ -80,8 +80,10 @@ func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) 
 		words := file.Text(name)
 		lengths[field] += w.inverter.addText(words, 0, len(words), field)
 	}
+	if name := d.FiledName(); name != 0 {
+		w.names = append(w.names, nameRow{hash: terms.NameHash(file.Text(name)), unit: uint32(len(w.units))})
+	}
 	if d.Name != 0 {
-		w.names = append(w.names, nameRow{hash: terms.NameHash(file.Text(d.Name)), unit: uint32(len(w.units))})
 		addName(d.Name, Name)
 		addName(cmp.Or(d.OwnerName, file.Decls[d.Parent].OwnerName), Container)
 		addName(file.Decls[d.Parent].Name, Container)

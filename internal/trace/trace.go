@@ -1,0 +1,171 @@
+// Package trace follows edges outwards from some nodes: who calls this, what
+// does it call, and where do its arguments come from or go.
+package trace
+
+import (
+	"context"
+	"slices"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+)
+
+// Query says where to start and what to follow.
+type Query struct {
+	Starts []graph.Node
+	// Direction is In for callers and Out for callees.
+	Direction graph.Direction
+	Depth     int
+	Types     graph.TypeSet
+	// IncludeTests also lists test code, and goes on through it.
+	IncludeTests bool
+}
+
+// Step is a node that was reached, by the shortest way.
+type Step struct {
+	Node graph.Node
+	Hop  int
+	// Edge joins the node to the one it was reached from. An OVERRIDE is crossed
+	// in the direction that a call would take, and costs no hop.
+	Edge graph.Edge
+	// Dispatched is set if the edge leads to a method that stands in for the traced one.
+	Dispatched bool
+	// Flows are the arguments that were followed, in a trace of data.
+	Flows []Flow
+}
+
+// Previous returns the node that the step was reached from.
+func (s Step) Previous() graph.Node {
+	if s.Edge.From == s.Node {
+		return s.Edge.To
+	}
+	return s.Edge.From
+}
+
+// Result is the steps of a trace, by rising hop.
+type Result struct {
+	Steps []Step
+	// TestsLeftOut counts the nodes in test code that were reached and not listed.
+	TestsLeftOut int
+}
+
+// Walk lists what can be reached from the starts. A call of an overridden
+// method counts as a call of its overriders, and a call of a constructor as one of its type.
+func Walk(ctx context.Context, g *graph.Graph, query Query) (Result, error) {
+	w := walker{Graph: g, Query: query, listed: map[graph.Node]bool{}, expanded: map[graph.Node]bool{}}
+	frontier := slices.Clone(query.Starts)
+	for _, start := range query.Starts {
+		frontier = append(frontier, constructors(g, start)...)
+	}
+	for w.hop = 1; w.hop <= query.Depth && len(frontier) > 0; w.hop++ {
+		for _, n := range frontier {
+			if err := ctx.Err(); err != nil {
+				return Result{}, err
+			}
+			w.expand(n, nil)
+		}
+		frontier, w.next = w.next, nil
+	}
+	return w.Result, nil
+}
+
+type walker struct {
+	*graph.Graph
+	Query
+	Result
+	hop              int
+	listed, expanded map[graph.Node]bool
+	next             []graph.Node
+}
+
+// expand lists a node's neighbours. If the node only stands in for one that overrides it, crossed is that edge.
+func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
+	if w.expanded[n] {
+		return
+	}
+	w.expanded[n] = true
+	for _, edge := range w.Edges(nil, n, w.Direction, w.Types) {
+		if crossed != nil && (!isCall(edge) || w.isSuperCall(edge)) {
+			continue
+		}
+		if crossed != nil && w.admit(n) {
+			w.Steps = append(w.Steps, Step{Node: n, Hop: w.hop, Edge: *crossed})
+		}
+		if w.list(Step{Node: edge.Other(w.Direction), Edge: edge, Dispatched: crossed != nil}) &&
+			w.Direction == graph.Out && isCall(edge) && !w.isSuperCall(edge) {
+			w.listOverriders(edge.To)
+		}
+	}
+	switch {
+	case !w.Types.Has(graph.Calls):
+	case w.Direction == graph.In:
+		for _, edge := range w.overrides(n, graph.Out) {
+			w.expand(edge.To, &edge)
+		}
+	case w.hop == 1:
+		if _, flags := w.Traits(n.Symbol()); flags.Has(facts.Abstract) {
+			w.listOverriders(n)
+		}
+	}
+}
+
+func isCall(edge graph.Edge) bool {
+	return graph.Types(graph.Calls, graph.MayCall, graph.CallReference).Has(edge.Type)
+}
+
+func (w *walker) listOverriders(method graph.Node) {
+	for _, edge := range w.overrides(method, graph.In) {
+		if w.list(Step{Node: edge.From, Edge: edge}) {
+			w.listOverriders(edge.From)
+		}
+	}
+}
+
+// overrides returns the OVERRIDE edges at a node along which a call can be dispatched.
+func (w *walker) overrides(n graph.Node, direction graph.Direction) []graph.Edge {
+	if !n.IsDecl() {
+		return nil
+	}
+	if kind, flags := w.Traits(n.Symbol()); kind != facts.Method || flags.Has(facts.Constructor) {
+		return nil
+	}
+	return w.Edges(nil, n, direction, graph.Types(graph.Override))
+}
+
+// isSuperCall reports whether a method calls the body that it overrides, which reaches no other overrider.
+func (w *walker) isSuperCall(call graph.Edge) bool {
+	_, flags := w.Traits(call.To.Symbol())
+	return !flags.Has(facts.Abstract) &&
+		slices.ContainsFunc(w.overrides(call.From, graph.Out), func(e graph.Edge) bool { return e.To == call.To })
+}
+
+func (w *walker) list(step Step) bool {
+	if !w.admit(step.Node) {
+		return false
+	}
+	step.Hop = w.hop
+	w.Steps, w.next = append(w.Steps, step), append(w.next, step.Node)
+	return true
+}
+
+// admit reports whether a node is to be listed, which it is only once.
+func (w *walker) admit(n graph.Node) bool {
+	if w.listed[n] {
+		return false
+	}
+	w.listed[n] = true
+	if !w.IncludeTests && w.IsTest(n) {
+		w.TestsLeftOut++
+		return false
+	}
+	return true
+}
+
+func constructors(g *graph.Graph, n graph.Node) (found []graph.Node) {
+	for _, edge := range g.Edges(nil, n, graph.Out, graph.Types(graph.DefinesMethod)) {
+		if _, flags := g.Traits(edge.To.Symbol()); flags.Has(facts.Constructor) {
+			found = append(found, edge.To)
+		}
+	}
+	return found
+}
