@@ -1,0 +1,69 @@
+package token
+
+import (
+	"math"
+
+	"goshawk/internal/facts"
+)
+
+// catchUp declares the includes and macros that stand before the cursor, which keeps declarations in source order.
+func (p *parser) catchUp() {
+	if p.t[p.i].start > p.nextLine {
+		p.declareLines(p.t[p.i].start)
+	}
+}
+
+func (p *parser) declareLines(before uint32) {
+	tokens, cursor := p.t, p.i
+	p.t, p.nextLine = p.lexer.macroTokens, math.MaxUint32
+	for ; len(p.lines) > 0 && p.lines[0].start < before; p.lines = p.lines[1:] {
+		if line := p.lines[0]; line.first != 0 {
+			p.i = int(line.first)
+			p.macro(line.start)
+		} else {
+			p.include(line)
+		}
+	}
+	if p.t, p.i = tokens, cursor; len(p.lines) > 0 {
+		p.nextLine = p.lines[0].start
+	}
+}
+
+func (p *parser) include(line directive) {
+	b := p.b
+	imp := facts.Import{Module: b.Slice(line.pathStart, line.pathEnd), Flags: facts.Star | facts.Reexport}
+	if b.Source[line.pathEnd] == '>' {
+		imp.Flags |= facts.System
+	}
+	b.Import(imp, line.start)
+	b.Imports[len(b.Imports)-1].In = 0
+}
+
+// macro declares the macro whose name is at the cursor. Wherever it stands, it belongs to the file.
+func (p *parser) macro(start uint32) {
+	b := p.b
+	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Start: start})
+	b.Decls[id].Parent = 0
+	p.i++
+	if p.kind() == '(' && p.touches(p.i) {
+		p.inside(func() {
+			for ; p.kind() != closer; p.skip() {
+				if p.kind() == word {
+					b.Bind(facts.Param, p.str(p.i), 0, 0)
+				} else if p.kind() == ellipsis {
+					b.Bind(facts.RestParam, b.Intern("__VA_ARGS__"), 0, 0)
+				}
+			}
+		})
+		b.Decls[id].SigStart, b.Decls[id].SigEnd = start, p.end()
+	} else {
+		b.Decls[id].Flags = facts.Const
+	}
+	if p.kind() == number && p.peek(1) == closer {
+		p.i++
+	} else {
+		p.statements()
+	}
+	b.Close(p.end())
+	p.docBeside(id, p.end())
+}
