@@ -10,11 +10,12 @@ import (
 	"goshawk/internal/lang/python"
 	"goshawk/internal/lang/ruby"
 	"goshawk/internal/lang/script"
+	"goshawk/internal/lang/token"
 )
 
 // All returns the language table.
 var All = sync.OnceValue(func() []*Language {
-	return append([]*Language{
+	table := append([]*Language{
 		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read},
 
 		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
@@ -35,4 +36,11 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}},
 		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"}},
 	}, sectioned()...)
+	// The token reader serves each language that it has rules for, behind any grammar.
+	for _, l := range table {
+		if l.read == nil {
+			l.read = token.Reader(l.ID)
+		}
+	}
+	return table
 })

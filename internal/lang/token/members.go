@@ -324,11 +324,7 @@ func (p *parser) method(h head, decl facts.Decl, typeAt int) {
 	p.typeParameters()
 	b.Decls[id].Type = p.typeAt(typeAt)
 	if p.kind() == '(' || p.kind() == '[' {
-		extends := p.peek(1) == kwSelf || p.peek(1) == '[' && p.t[p.after(p.i+1)].kind == kwSelf
 		b.Decls[id].Overload = p.typedParameters()
-		if extends {
-			b.Decls[id].Flags |= facts.Extends
-		}
 	}
 	p.constraints()
 	p.sign(id, h)
@@ -374,6 +370,8 @@ func (p *parser) typedParameters() facts.Str {
 		for p.skipAttributes(); p.kind() == kwPassing || p.kind() == kwSelf || p.kind() == kwModifier || p.is(p.i, "scoped") && p.peek(2).isWord(); p.i++ {
 			if p.is(p.i, "params") {
 				op = facts.RestParam
+			} else if p.kind() == kwSelf {
+				op = facts.Local // the receiver of an extension method
 			}
 		}
 		var typ facts.ExprID
@@ -386,6 +384,9 @@ func (p *parser) typedParameters() facts.Str {
 		}
 		if e := p.b.Exprs[typ]; op == facts.RestParam {
 			typ = e.X * facts.ExprID(oneIf(e.Op == facts.Sequence))
+		}
+		if d := &p.b.Decls[p.b.Current()]; op == facts.Local && d.Kind == facts.Method {
+			d.Owner, d.Flags = typ, d.Flags&^facts.Static|facts.Extends
 		}
 		if p.kind() == word {
 			if p.peek(1) == '=' {

@@ -128,8 +128,8 @@ func (l *lexer) hole(at int, formats bool) int {
 // expectsPattern tells a slash that opens a regular expression from one that divides.
 func (l *lexer) expectsPattern(at int) bool {
 	switch last := l.last(); {
-	case last.kind == word:
-		// As in `split /,/`, and not `total / 2` or `total/2`.
+	case last.kind == word || last.kind == kwBuiltin:
+		// As in `matches /,/`, and not `total / 2` or `total/2`.
 		return int(last.end) < at && at+1 < len(l.src) && !strings.Contains(" =/", view(l.src[at+1:at+2]))
 	case last.kind == closer:
 		return l.breaks > 0 && hasAt(l.src, int(last.start), "}") && !hasAt(l.src, at+1, " ") && !hasAt(l.src, at+1, "/")

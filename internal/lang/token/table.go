@@ -107,12 +107,18 @@ func perlRules() rules {
 		quotes: []quote{hashComment, pod, long(`"`, "@{"), long("'", ""), long("`", "")},
 		operators: map[kind]string{
 			'.': "->", assignOp: "+= -= *= .= |= ||= &&= //=", logicalOp: "&&", coalesceOp: "|| //",
-			otherOp: "== != <= >= <=> =~ !~ << >> .. ** ", stepOp: "++ --", fatArrow: "=>",
+			otherOp: "== != <= >= <=> =~ !~ << >> .. **", stepOp: "++ --", fatArrow: "=>",
 		},
 		keywords: map[kind]string{
 			kwModule: "package", kwFunction: "sub", kwImport: "use require", kwLocal: "my our state", kwReturn: "return",
 			kwBranch: "if elsif unless while until and or", kwLoop: "for foreach",
 			kwPlain: "else do eval local no not eq ne lt gt le ge cmp x xor split grep map join push unshift",
+			kwBuiltin: "abs alarm binmode bless caller chdir chmod chomp chop chown chr close closedir defined delete die each eof exec " +
+				"exists exit fcntl fileno flock fork glob gmtime goto hex index int keys kill last lc lcfirst length localtime log lstat " +
+				"mkdir next oct open opendir ord pack pipe pop pos print printf quotemeta rand read readdir readline readlink redo ref " +
+				"rename reverse rindex rmdir say scalar seek select shift sleep sort splice sprintf sqrt srand stat substr symlink " +
+				"sysopen sysread sysseek system syswrite tell tie tied time uc ucfirst undef unlink unpack untie utime values vec " +
+				"wait waitpid wantarray warn",
 			kwQuote: "q qq qw qx qr m s tr y", kwStop: "__END__ __DATA__",
 		},
 	}

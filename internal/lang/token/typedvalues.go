@@ -43,7 +43,7 @@ func (p *parser) source(typ facts.ExprID) facts.ExprID {
 	if p.take('=') {
 		return p.initialValue(typ)
 	} else if p.take(kwPassing) {
-		return p.b.Wrap(facts.Element, p.expression())
+		return p.b.Wrap(facts.Iterated, p.expression())
 	}
 	return 0
 }
