@@ -13,7 +13,7 @@ func (f *File) ParentClass(id DeclID) string {
 	d := &f.Decls[id]
 	parent := &f.Decls[d.Parent]
 	switch {
-	case d.OwnerName != 0:
+	case f.ownerInPath(id) != 0:
 		return f.Text(d.OwnerName)
 	case parent.Kind == Extension:
 		return f.Text(parent.OwnerName)
@@ -23,6 +23,15 @@ func (f *File) ParentClass(id DeclID) string {
 	return ""
 }
 
+// ownerInPath returns a declaration's OwnerName, except for an extension method that is known by the class that holds it.
+func (f *File) ownerInPath(id DeclID) Str {
+	d := &f.Decls[id]
+	if d.Flags.Has(Extends) && f.Decls[d.Parent].Kind.IsType() {
+		return 0
+	}
+	return d.OwnerName
+}
+
 // maxContainers bounds the names in a Path, so that deep nesting costs no more than its text.
 const maxContainers = 16
 
@@ -30,7 +39,7 @@ const maxContainers = 16
 func (f *File) Path(id DeclID) string {
 	var path string
 	for n := 0; id != 0 && n < maxContainers; id, n = f.Decls[id].Parent, n+1 {
-		for _, name := range [...]Str{f.Decls[id].Name, f.Decls[id].OwnerName} {
+		for _, name := range [...]Str{f.Decls[id].Name, f.ownerInPath(id)} {
 			if name != 0 && path != "" {
 				path = f.Text(name) + "." + path
 			} else if name != 0 {

@@ -255,7 +255,7 @@ func (p *parser) oldStyleBody(open int) int {
 	for i, steps := first, 0; steps < maxLookahead; i, steps = p.after(i), steps+1 {
 		switch p.t[i].kind {
 		case word:
-			mentioned = mentioned || p.text(i) == p.text(open+1)
+			mentioned = mentioned || p.text(i) == p.text(open+1) || p.text(i) == p.text(first-2)
 		case '(':
 			mentioned = mentioned || p.t[i+1].kind == '*'
 			if p.t[i-1].kind == word && p.t[i+1].kind == word && p.t[p.after(i)].kind.isWord() {

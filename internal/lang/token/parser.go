@@ -22,7 +22,7 @@ type parser struct {
 
 	impliedType facts.ExprID // of the "new()" at the cursor
 	inGuard     bool         // in a "when" clause, where "=>" starts no lambda
-	lambdas int // the anonymous subs that are open
+	lambdas     int          // the anonymous subs that are open
 
 	// lines are the directives not yet declared; the first is at nextLine.
 	lines    []directive

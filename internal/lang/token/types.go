@@ -102,7 +102,7 @@ func (p *parser) typeTo(end int) (typ facts.ExprID) {
 }
 
 func (p *parser) namedType(end int) (typ facts.ExprID) {
-	if p.is(p.i, "var") || p.is(p.i, "dynamic") {
+	if p.is(p.i, "var") || p.is(p.i, "dynamic") || p.is(p.i, "_") {
 		p.i++
 		return 0
 	}
