@@ -55,6 +55,7 @@ func grammar(language func() unsafe.Pointer) *sitter.Grammar {
 		Wrappers: []string{"export_statement", "ambient_declaration"},
 		Modifiers: map[string]facts.Flags{"async": facts.Async, "static": facts.Static, "abstract": facts.Abstract,
 			"get": facts.Property, "set": facts.Property, "override_modifier": facts.Overrides},
+		Mend:  mend,
 		Rules: rules(),
 		Types: types(),
 	}

@@ -35,6 +35,9 @@ type Grammar struct {
 	// Modifiers gives the flags that a keyword sets on its declaration. A row for a named kind
 	// (even with no flags) also makes its children count, as those of a list of modifiers must.
 	Modifiers map[string]facts.Flags
+	// Mend, if set, respells in place the valid code that the grammar is known to
+	// reject. It is tried on a copy of a text that has syntax errors.
+	Mend func(text []byte)
 
 	once     sync.Once
 	compiled tables

@@ -12,6 +12,7 @@ package sitter
 import "C"
 
 import (
+	"bytes"
 	"sync"
 	"time"
 	"unsafe"
@@ -69,6 +70,9 @@ func (p *Parser) Parse(g *Grammar, text []byte) Tree {
 // the grammar gave up.
 func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	tree := p.Parse(g, b.Source)
+	if tree.Gap == facts.SyntaxErrors && g.Mend != nil {
+		tree = p.parseMended(g, b.Source, tree)
+	}
 	if !tree.Root.Exists() {
 		return false
 	}
@@ -77,6 +81,18 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	}
 	p.walker.lower(tree, b)
 	return true
+}
+
+// parseMended returns the tree of the mended text if it gets further than the damaged one.
+func (p *Parser) parseMended(g *Grammar, text []byte, damaged Tree) Tree {
+	mended := bytes.Clone(text)
+	if g.Mend(mended); bytes.Equal(mended, text) {
+		return damaged
+	}
+	if tree := p.Parse(g, mended); tree.Gap == facts.Whole || tree.GapAt > damaged.GapAt {
+		return tree
+	}
+	return p.Parse(g, text) // the damaged tree's memory has been reused
 }
 
 // Close releases the parser's memory.

@@ -30,6 +30,7 @@ bool ts_tree_cursor_goto_parent(Cursor *);
 uint16_t ts_node_symbol(Node);
 uint32_t ts_node_start_byte(Node);
 uint32_t ts_node_end_byte(Node);
+uint32_t ts_node_child_count(Node);
 uint32_t ts_node_descendant_count(Node);
 bool ts_node_is_named(Node);
 bool ts_node_is_missing(Node);
@@ -193,7 +194,7 @@ static Flat flatten(Node root, const bool *aside) {
       open[depth].last = row;
       if (depth == MAX_DEPTH) {
         if (flat.pruned_at == NOWHERE) flat.pruned_at = row->start;
-      } else if (ts_tree_cursor_goto_first_child(&cursor)) {
+      } else if (ts_node_child_count(node) && ts_tree_cursor_goto_first_child(&cursor)) {
         open[++depth].parent = row;
         open[depth].last = NULL;
         continue;
