@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -107,33 +106,38 @@ func (s *Server) answer(ctx context.Context, request *mcp.CallToolRequest) (stri
 	return answer.Text(tools.Style{})
 }
 
-const progressInterval = 250 * time.Millisecond
-
-// progressReporter returns nil unless the client asked for progress. The protocol wants a number
-// that only grows, and phases each start from zero, so it counts the work of all phases.
+// progressReporter returns nil unless the client asked for progress.
 func progressReporter(ctx context.Context, request *mcp.CallToolRequest) func(index.Progress) {
 	token := request.Params.GetProgressToken()
 	if token == nil {
 		return nil
 	}
-	var (
-		last          index.Progress
-		earlier, sent int
-		sentAt        time.Time
-	)
+	var meter progressMeter
 	return func(p index.Progress) {
-		if p.Phase != last.Phase || p.Done < last.Done {
-			earlier += last.Done
+		if params := meter.advance(p); params != nil {
+			params.ProgressToken = token
+			// A client that has gone away ends the call by itself.
+			_ = request.Session.NotifyProgress(ctx, params)
 		}
-		last = p
-		if earlier+p.Done <= sent || time.Since(sentAt) < progressInterval {
-			return
-		}
-		sent, sentAt = earlier+p.Done, time.Now()
-		// A client that has gone away ends the call by itself.
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: float64(sent), Total: float64(earlier + max(p.Total, p.Done)),
-			Message: fmt.Sprintf("%s: %d of %d", p.Phase, p.Done, p.Total),
-		})
+	}
+}
+
+// progressMeter adds up the phases, which each start from zero: the protocol wants a number that only grows.
+type progressMeter struct {
+	last          index.Progress
+	earlier, sent int
+}
+
+func (m *progressMeter) advance(p index.Progress) *mcp.ProgressNotificationParams {
+	if p.Phase != m.last.Phase || p.Done < m.last.Done {
+		m.earlier += m.last.Done
+	}
+	if m.last = p; m.earlier+p.Done <= m.sent {
+		return nil
+	}
+	m.sent = m.earlier + p.Done
+	return &mcp.ProgressNotificationParams{
+		Progress: float64(m.sent), Total: float64(m.earlier + max(p.Total, p.Done)),
+		Message: fmt.Sprintf("%s: %d of %d files", p.Phase, p.Done, p.Total),
 	}
 }

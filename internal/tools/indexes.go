@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/project"
 	"goshawk/internal/source"
@@ -39,17 +40,17 @@ type indexCounts struct {
 }
 
 func countsOf(s *index.Snapshot) indexCounts {
-	totals := s.Totals()
-	counts := indexCounts{totals.Files, totals.Symbols, totals.Files + totals.Symbols, 0, map[string]int{}, totals.IndexBytes}
+	totals, g := s.Totals(), graph.Of(s)
+	counts := indexCounts{totals.Files, totals.Symbols, g.CountNodes(""), 0, map[string]int{}, totals.IndexBytes}
 	maps.Copy(counts.Languages, totals.Languages)
-	for _, edges := range totals.Edges {
-		counts.Edges += edges
+	for edgeType := range graph.EdgeTypes {
+		counts.Edges += g.CountEdges(edgeType)
 	}
 	return counts
 }
 
 func (n indexCounts) render(t *Text) {
-	t.Linef("%d files, %d symbols, %d edges, %s of index", n.Files, n.Symbols, n.Edges, megabytes(n.IndexBytes))
+	t.Linef("%d files, %d symbols, %d edges, %s of index", n.Files, n.Symbols, n.Edges, byteSize(n.IndexBytes))
 	names := slices.SortedFunc(maps.Keys(n.Languages), func(a, b string) int { return cmp.Or(n.Languages[b]-n.Languages[a], cmp.Compare(a, b)) })
 	for i, name := range names {
 		names[i] = fmt.Sprintf("%s %d", name, n.Languages[name])
@@ -59,7 +60,12 @@ func (n indexCounts) render(t *Text) {
 	}
 }
 
-func megabytes(bytes int) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }
+func byteSize(bytes int) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}
 
 type indexResult struct {
 	indexCounts

@@ -59,7 +59,7 @@ func (r *listProjectsResult) Render(t *Text) {
 	t.List(r.Page, len(r.Projects), func(i int) {
 		p := r.Projects[i]
 		t.Linef("%s %s %s", Name(p.Name), Place(p.Root),
-			Faint(fmt.Sprintf("(%s, %d files, %d symbols, %s)", p.State, p.Files, p.Symbols, megabytes(p.IndexBytes))))
+			Faint(fmt.Sprintf("(%s, %d files, %d symbols, %s)", p.State, p.Files, p.Symbols, byteSize(p.IndexBytes))))
 	})
 }
 

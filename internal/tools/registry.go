@@ -12,6 +12,7 @@ import (
 var All = sync.OnceValue(func() []*Tool {
 	return []*Tool{
 		readTool(),
+		getCodeSnippetTool(),
 		searchCodeTool(),
 
 		checkIndexCoverageTool(),

@@ -119,10 +119,10 @@ func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) 
 }
 
 // pathFilter admits the paths that match a glob and a regular expression, either of which may be empty.
-// As in ignore files, a glob matches at any depth, and matches all that is below a folder.
+// As in ignore files, a glob without a slash matches at any depth, and a folder stands for all below it.
 func pathFilter(glob, expression string) (func(path string) bool, error) {
 	glob, negated := strings.CutPrefix(glob, "!")
-	anchored := strings.HasPrefix(glob, "/") || strings.HasPrefix(glob, "./")
+	anchored := strings.Contains(strings.TrimSuffix(glob, "/"), "/")
 	if glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/"); glob != "" && !anchored {
 		glob = "**/" + glob
 	}
