@@ -88,7 +88,7 @@ func entered(w *sitter.Walker, manager facts.ExprID, async bool) facts.ExprID {
 
 func loop(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	target, over := n.Field("left"), n.Field("right")
-	element := w.Wrap(facts.Element, w.Value(over))
+	element := w.Wrap(facts.Iterated, w.Value(over))
 	if w.InFunction() || n.Kind() == "for_in_clause" {
 		bindLocals(w, target, element)
 	} else {

@@ -80,14 +80,12 @@ func object(w *sitter.Walker, n sitter.Node) facts.ExprID { return objectOf(w, n
 // objectOf reads an object literal, which may be the prototype of an owner.
 func objectOf(w *sitter.Walker, n sitter.Node, owner facts.ExprID) facts.ExprID {
 	id := w.Add(facts.Expr{Op: facts.Object}) // made first, so that its methods can mean it by "this"
-	whole := id
 	items := w.Each(n, func(w *sitter.Walker, c sitter.Node) facts.ExprID {
 		key, value := cmp.Or(c.Field("key"), c.Field("name"), c), cmp.Or(c.Field("value"), c)
 		var e facts.ExprID
 		switch {
 		case c.Kind() == "spread_element":
-			whole = w.Either(whole, w.Value(c.First()))
-			return 0
+			return w.Value(c.First())
 		case c.Kind() == "shorthand_property_identifier":
 			e = w.Use(facts.Reads, sitter.Name(w, c), c)
 		case c == value && c.Kind() == "method_definition", isFunction(value) && !isCallback(n, value):
@@ -107,7 +105,7 @@ func objectOf(w *sitter.Walker, n sitter.Node, owner facts.ExprID) facts.ExprID 
 	})
 	list := w.List(items...)
 	w.Exprs[id].Y = facts.ExprID(list)
-	return whole
+	return id
 }
 
 // isCallback reports whether a function in an object is merely an option passed to something.

@@ -144,7 +144,7 @@ func destructure(w *sitter.Walker, pattern sitter.Node, value facts.ExprID, visi
 }
 
 func loop(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	item := w.Wrap(facts.Element, w.Value(n.Field("right")))
+	item := w.Wrap(facts.Iterated, w.Value(n.Field("right")))
 	if n.Field("operator").Kind() == "in" {
 		item = w.Literal("string")
 	}

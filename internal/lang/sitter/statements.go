@@ -94,7 +94,7 @@ func ForEach(name, typ, over string) Handler {
 	nameOf, typeOf, overOf := Pick(name), Pick(typ), Pick(over)
 	return Branch(Block(func(w *Walker, n Node) facts.ExprID {
 		name, typ, over := nameOf(n), typeOf(n), overOf(n)
-		w.Bind(facts.Local, w.Str(name), w.Type(typ), w.Wrap(facts.Element, w.Value(over)))
+		w.Bind(facts.Local, w.Str(name), w.Type(typ), w.Wrap(facts.Iterated, w.Value(over)))
 		w.Rest(n, name, typ, over)
 		return 0
 	}))
