@@ -248,3 +248,15 @@ func (g *Graph) countTests() (count int) {
 	}
 	return count
 }
+
+// UnresolvedCalls returns the calls that could not be bound and may mean a node:
+// those of its name, in a language that can call it.
+func (g *Graph) UnresolvedCalls(n Node) []index.Site {
+	if !n.IsDecl() {
+		return nil
+	}
+	language := g.Language(n.Symbol().File)
+	return slices.DeleteFunc(slices.Compact(g.Unresolved(g.Name(n))), func(site index.Site) bool {
+		return g.Language(site.Other.File).Name != language.Name
+	})
+}

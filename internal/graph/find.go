@@ -21,7 +21,7 @@ func (g *Graph) namedLike(name string) []Node {
 	var nodes []Node
 	plain := strings.NewReplacer("_", "", "-", "")
 	for _, symbol := range g.Declared(nil, name) {
-		if n := NodeOf(symbol); g.Units(symbol.File)[symbol.Decl].IsNode() {
+		if n := NodeOf(symbol); g.IsNode(symbol) {
 			if found := g.Name(n); found == name || strings.EqualFold(plain.Replace(found), plain.Replace(name)) {
 				nodes = append(nodes, n)
 			}

@@ -57,6 +57,9 @@ func (n Node) InFile() bool { return n.Symbol().File < packageGroup }
 // IsDecl reports whether a node is a declaration.
 func (n Node) IsDecl() bool { return n.InFile() && n.Symbol().Decl != 0 }
 
+// IsNode reports whether a declaration is a node. Prototypes and nameless sections are not.
+func (g *Graph) IsNode(symbol index.Symbol) bool { return g.Units(symbol.File)[symbol.Decl].IsNode() }
+
 // The labels that are no kind of declaration.
 const (
 	ProjectLabel = "Project"

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -90,15 +91,35 @@ type Reader struct {
 // Reader returns a new Reader.
 func (g *Graph) Reader() *Reader { return &Reader{Graph: g} }
 
+func (r *Reader) textOf(n Node) []byte {
+	if file := n.Symbol().File; r.text == nil || r.file != file {
+		r.file, r.text = file, r.Text(file)
+	}
+	return r.text
+}
+
 func (r *Reader) excerpt(n Node, start, end uint32) string {
 	if start >= end {
 		return ""
 	}
-	if file := n.Symbol().File; r.text == nil || r.file != file {
-		r.file, r.text = file, r.Text(file)
+	text := r.textOf(n)
+	size := uint32(len(text))
+	return string(text[min(start, size):min(end, size)])
+}
+
+// SourceLine returns the line of code that gives an edge.
+func (r *Reader) SourceLine(e Edge) string {
+	writtenIn := e.From
+	if e.Type == Decorates || e.Type == DefinesMethod {
+		writtenIn = e.To
 	}
-	size := uint32(len(r.text))
-	return string(r.text[min(start, size):min(end, size)])
+	number := uint32(0)
+	for line := range bytes.Lines(r.textOf(writtenIn)) {
+		if number++; number == e.Line {
+			return shorten(string(bytes.TrimSpace(line)), maxSignatureBytes/2)
+		}
+	}
+	return ""
 }
 
 const (

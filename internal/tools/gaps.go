@@ -1,10 +1,13 @@
 package tools
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/grep"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
@@ -91,6 +94,23 @@ func (c *Call) noteFlaws(s *index.Snapshot, bears func(index.FileInfo) bool) {
 	if count > named {
 		c.Notef("%d more files were skipped or read in part; check_index_coverage lists them", count-named)
 	}
+}
+
+// noteFlawsNaming names the flawed files in which a use of some name may have been missed.
+func (c *Call) noteFlawsNaming(ctx context.Context, s *index.Snapshot, name string) error {
+	if len(flawedFiles(s)) == 0 {
+		return nil
+	}
+	gapped := map[string]bool{}
+	for _, info := range flawedFiles(s) {
+		gapped[info.Path] = info.Gap != facts.Whole
+	}
+	found, err := grep.Search(ctx, s, grep.Query{Pattern: name, Admit: func(path string) bool { return gapped[path] }})
+	c.noteFlaws(s, func(info index.FileInfo) bool {
+		return isUnreadText(info) && isSourceName(info.Path) ||
+			slices.ContainsFunc(found.Files, func(f grep.FileCount) bool { return s.Path(f.File) == info.Path })
+	})
+	return err
 }
 
 // noteFlaw names a file if it is not wholly indexed.

@@ -29,10 +29,11 @@ func readTool() *Tool {
 }
 
 type readArguments struct {
-	Path   string `arg:"path" help:"file in the project; it may end in :START-END"`
-	Start  int    `arg:"start" help:"first line, from 1"`
-	End    int    `arg:"end" help:"last line, inclusive"`
-	Symbol string `arg:"symbol" help:"a symbol's qualified name or any tail of it, instead of lines"`
+	Path  string `arg:"path" help:"file in the project; it may end in :START-END"`
+	Start int    `arg:"start" help:"first line, from 1"`
+	End   int    `arg:"end" help:"last line, inclusive"`
+	// Symbol may also be given as Path, as the command line does.
+	Symbol string `arg:"symbol" help:"name or qualified name of a declaration, in place of a range"`
 }
 
 type outlineRow struct {
@@ -52,48 +53,29 @@ type readResult struct {
 	// TotalLines is the length of the whole file.
 	TotalLines int          `json:"total_lines"`
 	Outline    []outlineRow `json:"outline,omitempty"`
-
-	// These are for reading by symbol.
-	QualifiedName string    `json:"qualified_name,omitempty"`
-	Suggestions   []mention `json:"suggestions,omitempty"`
-	Callers       []mention `json:"callers,omitzero"`
-	Callees       []mention `json:"callees,omitzero"`
-
+	symbolDetail
+	Choice
 	Envelope
 }
 
+// read needs the index only for an outline, so it answers at once while one is being built.
 func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	switch {
-	case a.Symbol != "" && (a.Start != 0 || a.End != 0):
-		return nil, Usagef("pass a symbol or start and end, not both")
-	case a.Symbol != "" && a.Path != "" && !strings.Contains(a.Symbol, "::"):
-		return getCodeSnippet(ctx, c, &snippetArguments{QualifiedName: strings.TrimPrefix(a.Path, "./") + "::" + a.Symbol})
-	case a.Symbol != "":
-		return getCodeSnippet(ctx, c, &snippetArguments{QualifiedName: a.Symbol})
-	case a.Path == "":
+	case a.Path == "" && a.Symbol == "":
 		return nil, Usagef("read needs a path or a symbol")
+	case a.Path == "":
+		return readSymbol(ctx, c, a.Symbol, false)
+	case a.Symbol != "":
+		return readSymbol(ctx, c, a.Path+"::"+a.Symbol, false)
 	}
-	r, err := readFile(ctx, c, a)
-	// The command line has one operand for both.
-	if _, absent := errors.AsType[noSuchFileError](err); absent && a.Start == 0 && a.End == 0 {
-		r, symbolErr := getCodeSnippet(ctx, c, &snippetArguments{QualifiedName: a.Path})
-		if symbolErr == nil && r.QualifiedName != r.Path || len(r.Suggestions) > 0 {
-			return r, nil
-		}
-		return nil, fmt.Errorf("%w (and no symbol is known by that name)", err)
-	}
-	return r, err
-}
-
-type noSuchFileError struct{ error }
-
-// readFile needs the index only for an outline, so it answers at once while one is being built.
-func readFile(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	open, err := c.Project()
 	if err != nil {
 		return nil, err
 	}
 	path, err := findFile(ctx, open.Folder(), a)
+	if _, missing := errors.AsType[missingFile](err); missing && mayBeSymbol(a) {
+		return readSymbol(ctx, c, a.Path, false)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +103,8 @@ func readFile(ctx context.Context, c *Call, a *readArguments) (*readResult, erro
 	return r, err
 }
 
+type missingFile struct{ error }
+
 // findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
 func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (string, error) {
 	if _, err := folder.List(ctx); err != nil {
@@ -136,8 +120,8 @@ func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (str
 	}
 	switch {
 	case why.Standing == source.Missing:
-		return "", noSuchFileError{errors.New(why.Reason)}
-	case why.Standing == source.Excluded:
+		return "", missingFile{errors.New(why.Reason)}
+	case why.Standing != source.Included:
 		return "", errors.New(why.Reason)
 	case why.IsFolder:
 		return "", fmt.Errorf("%s is a folder; name a file", a.Path)
@@ -234,15 +218,15 @@ func (c *Call) outline(s *index.Snapshot, r *readResult) error {
 }
 
 func (r *readResult) Render(t *Text) {
-	t.Uncap()
-	if renderMentions(t, "candidate", r.Suggestions); len(r.Suggestions) > 0 {
+	if r.isOpen() {
+		r.Choice.render(t)
 		return
 	}
+	t.Uncap()
 	t.Linef("%s %s", Span(r.Path, r.Start, r.End), Faint(fmt.Sprintf("(%s, %d lines in all)", r.Language, r.TotalLines)))
+	r.symbolDetail.render(t)
 	t.Source(r.Start, r.Content)
 	for _, row := range r.Outline {
 		t.Linef("%d-%d %s %s", row.StartLine, row.EndLine, Faint(row.Kind), Name(row.Symbol))
 	}
-	renderMentions(t, "caller", r.Callers)
-	renderMentions(t, "callee", r.Callees)
 }

@@ -14,6 +14,7 @@ var All = sync.OnceValue(func() []*Tool {
 		readTool(),
 		getCodeSnippetTool(),
 		searchCodeTool(),
+		tracePathTool(),
 
 		checkIndexCoverageTool(),
 		indexRepositoryTool(),

@@ -152,6 +152,16 @@ func (t *Text) Empty(message string) {
 	}
 }
 
+// Share writes several lists. Each may fill an even share of the room that those before it leave.
+func (t *Text) Share(lists ...func()) {
+	maxBytes, maxLines := t.maxBytes, t.maxLines
+	for i, list := range lists {
+		left := len(lists) - i
+		t.maxBytes, t.maxLines = len(t.out)+(maxBytes-len(t.out))/left, t.lines+(maxLines-t.lines)/left
+		list()
+	}
+}
+
 // Argument spells an argument the way that the reader would pass it.
 func (t *Text) Argument(name string, value any) string {
 	if t.style.Person {

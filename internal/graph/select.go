@@ -1,0 +1,139 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"sync"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
+
+// Selection describes some nodes. Without a label, it takes only declarations.
+type Selection struct {
+	Label               string
+	Name, QualifiedName *regexp.Regexp
+	// Admit chooses paths.
+	Admit func(path string) bool
+	// Holding describes text that the file of any selected declaration holds, to spare looking in the others.
+	Holding       index.Filter
+	NoEntryPoints bool
+	// Counted are the edges that make a node's degree, in and out together.
+	Counted              TypeSet
+	MinDegree, MaxDegree *int
+}
+
+// BoundsDegree reports whether the selection depends on edges.
+func (s Selection) BoundsDegree() bool { return s.MinDegree != nil || s.MaxDegree != nil }
+
+// Selects reports whether a node is in a selection.
+func (g *Graph) Selects(s Selection, n Node) bool {
+	if s.Label == "" && !n.IsDecl() || s.Label != "" && g.Label(n) != s.Label || !s.Admit(g.FilePath(n)) {
+		return false
+	}
+	_, selected := g.weigh(s, n)
+	return selected
+}
+
+// weigh applies the tests that come after label and path. Heavier nodes are listed first:
+// those of higher degree if there is a least, else those whose whole name matches.
+func (g *Graph) weigh(s Selection, n Node) (weight int, selected bool) {
+	if s.Name != nil {
+		name := g.Name(n)
+		if !s.Name.MatchString(name) {
+			return 0, false
+		}
+		if s.Name.FindString(name) == name {
+			weight = 1
+		}
+	}
+	if s.QualifiedName != nil && !s.QualifiedName.MatchString(g.QualifiedName(n)) {
+		return 0, false
+	}
+	if s.NoEntryPoints && n.InFile() {
+		if _, flags := g.Traits(n.Symbol()); flags.Has(facts.EntryPoint) {
+			return 0, false
+		}
+	}
+	if !s.BoundsDegree() {
+		return weight, true
+	}
+	degree := g.Degree(n, In, s.Counted) + g.Degree(n, Out, s.Counted)
+	if s.MinDegree != nil {
+		weight = degree
+	}
+	return weight, (s.MinDegree == nil || degree >= *s.MinDegree) && (s.MaxDegree == nil || degree <= *s.MaxDegree)
+}
+
+// Select returns the first few nodes of a selection, and how many it has.
+func (g *Graph) Select(ctx context.Context, s Selection, few int) (nodes []Node, total int, err error) {
+	all := leaders{few: few}
+	if _, isDecl := declKind(s.Label); isDecl || s.Label == "" {
+		err = g.selectDecls(ctx, s, &all)
+	} else {
+		for n := range g.Nodes(s.Label) {
+			if weight, selected := g.weigh(s, n); selected && s.Admit(g.FilePath(n)) {
+				all.add(weighed{n, weight})
+			}
+		}
+	}
+	all.trim()
+	for _, best := range all.best {
+		nodes = append(nodes, best.node)
+	}
+	return nodes, all.total, err
+}
+
+func (g *Graph) selectDecls(ctx context.Context, s Selection, all *leaders) error {
+	const filesPerWorker = 64
+	files, err := g.Nominate(ctx, s.Holding)
+	if err != nil {
+		return err
+	}
+	var mu sync.Mutex
+	return index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
+		own := leaders{few: all.few}
+		for i := range jobs {
+			if !s.Admit(g.Path(files[i])) {
+				continue
+			}
+			for n := range g.NodesIn(files[i], s.Label) {
+				if weight, selected := g.weigh(s, n); selected && n.IsDecl() {
+					own.add(weighed{n, weight})
+				}
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		all.best, all.total = append(all.best, own.best...), all.total+own.total
+		return nil
+	})
+}
+
+type weighed struct {
+	node   Node
+	weight int
+}
+
+// leaders keeps the heaviest few of the nodes that it is given, in rising order of node.
+type leaders struct {
+	few, total int
+	best       []weighed
+	full       bool // best began with few nodes that are in order
+}
+
+func (l *leaders) add(w weighed) {
+	if l.total++; l.full && w.weight <= l.best[l.few-1].weight {
+		return
+	}
+	if l.best = append(l.best, w); len(l.best) >= 2*l.few {
+		l.trim()
+	}
+}
+
+func (l *leaders) trim() {
+	slices.SortFunc(l.best, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.node, b.node)) })
+	l.best, l.full = l.best[:min(l.few, len(l.best))], len(l.best) >= l.few
+}

@@ -1,0 +1,125 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"goshawk/internal/graph"
+	"goshawk/internal/nearest"
+)
+
+// nodeRow is how every tool gives a node of the graph.
+type nodeRow struct {
+	Name          string `json:"name"`
+	QualifiedName string `json:"qualified_name"`
+	Label         string `json:"label"`
+	FilePath      string `json:"file_path"`
+	StartLine     int    `json:"start_line,omitempty"`
+	EndLine       int    `json:"end_line,omitempty"`
+	Language      string `json:"language,omitempty"`
+	ParentClass   string `json:"parent_class,omitempty"`
+	IsTest        bool   `json:"is_test,omitempty"`
+}
+
+func rowOf(g *graph.Graph, n graph.Node) nodeRow {
+	row := nodeRow{Name: g.Name(n), QualifiedName: g.QualifiedName(n), Label: g.Label(n), FilePath: g.FilePath(n), IsTest: g.IsTest(n)}
+	if n.InFile() {
+		row.StartLine, row.EndLine = g.Span(n)
+		row.Language, row.ParentClass = g.Language(n.Symbol().File).Name, g.ParentClass(n)
+	}
+	return row
+}
+
+func rowsOf(g *graph.Graph, nodes []graph.Node) []nodeRow {
+	rows := make([]nodeRow, len(nodes))
+	for i, n := range nodes {
+		rows[i] = rowOf(g, n)
+	}
+	return rows
+}
+
+func (n nodeRow) place() Place {
+	if n.StartLine == 0 {
+		return Place(n.FilePath + "/")
+	}
+	return Span(n.FilePath, n.StartLine, n.EndLine)
+}
+
+// symbol is the qualified name without the path, which place gives.
+func (n nodeRow) symbol() Name {
+	if local, ok := strings.CutPrefix(n.QualifiedName, n.FilePath+"::"); ok {
+		return Name(local)
+	}
+	return Name(n.Name)
+}
+
+// Choice stands in for an answer when a name fits several nodes.
+type Choice struct {
+	Suggestions []nodeRow `json:"suggestions,omitempty"`
+	// Candidates is their number, of which Suggestions may be only the first.
+	Candidates int `json:"candidates,omitempty"`
+}
+
+const maxSuggestions = 30
+
+// resolve returns the one node that a name means. If there are several it fills
+// the choice instead, and if there is none the error names the nearest.
+func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice *Choice) (graph.Node, error) {
+	nodes := g.Resolve(name)
+	switch len(nodes) {
+	case 0:
+		return 0, c.noSuchSymbol(ctx, g, name)
+	case 1:
+		return nodes[0], nil
+	}
+	isTest := func(n graph.Node) bool { return g.IsTest(n) }
+	nodes = slices.Concat(slices.DeleteFunc(slices.Clone(nodes), isTest), slices.DeleteFunc(nodes, func(n graph.Node) bool { return !isTest(n) }))
+	*choice = Choice{Suggestions: rowsOf(g, nodes[:min(len(nodes), maxSuggestions)]), Candidates: len(nodes)}
+	c.Notef("%q names %d symbols; ask again with one's qualified name, or any tail of it that is unique", clip(name, 80), len(nodes))
+	return 0, nil
+}
+
+func (c *Call) noSuchSymbol(ctx context.Context, g *graph.Graph, name string) error {
+	if !g.Complete() {
+		return fmt.Errorf("not ready: %s, and %q is not in it yet; ask again later", stillBuilding(g.Snapshot), clip(name, 80))
+	}
+	return fmt.Errorf("the project defines no symbol %q; search_code finds uses of names from libraries", clip(name, 80))
+}
+
+// isOpen reports whether the caller has yet to choose.
+func (c *Choice) isOpen() bool { return c.Candidates > 0 }
+
+func (c *Choice) render(t *Text) {
+	for _, row := range c.Suggestions {
+		t.Linef("%s %s %s", Name(row.QualifiedName), Faint(row.Label), Faint(fmt.Sprintf("lines %d-%d", row.StartLine, row.EndLine)))
+	}
+	if more := c.Candidates - len(c.Suggestions); more > 0 {
+		t.Linef("… %d more: search_graph with name_pattern lists them all", more)
+	}
+}
+
+// oneOf returns the place of a name among some, in any letter case, or an error that names the nearest.
+func oneOf(what, name string, names []string) (int, error) {
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
+		return i, nil
+	}
+	return 0, Usagef("there is no %s %q among %s%s", what, clip(name, 80), strings.Join(names, ", "), nearest.Hint(name, names))
+}
+
+// edgeTypesNamed reads a list of edge types, each of which may itself be a list with "|" or ",".
+func edgeTypesNamed(given ...string) (types graph.TypeSet, err error) {
+	var names []string
+	for t := range graph.EdgeTypes {
+		names = append(names, t.String())
+	}
+	for name := range strings.FieldsFuncSeq(strings.Join(given, " "), func(r rune) bool { return strings.ContainsRune("|, ", r) }) {
+		t, err := oneOf("edge type", name, names)
+		if err != nil {
+			return 0, err
+		}
+		types |= 1 << t
+	}
+	return types, nil
+}

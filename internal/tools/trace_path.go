@@ -1,0 +1,248 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/trace"
+)
+
+func tracePathTool() *Tool {
+	return define(Tool{
+		Name: "trace_path", OtherNames: []string{"trace_call_path"},
+		Summary: "Who calls a function and what it calls, from proven edges. Use before changing one. data_flow follows its arguments.",
+		Details: "Calls through an interface or base class are followed and marked OVERRIDE. Same-name calls that could not be bound are listed as unresolved.",
+		Verb: Verb{Usage: "trace SYMBOL", Operands: []string{"function_name"},
+			Example: "goshawk trace Server.Shutdown\ngoshawk trace parse --direction inbound --depth 1"},
+	}, tracePath)
+}
+
+type tracePathArguments struct {
+	FunctionName    string   `arg:"function_name,required" help:"name, qualified name or path:line of a function, method or type"`
+	Direction       string   `arg:"direction" enum:"both,inbound,outbound" default:"both" help:"callers, callees or both"`
+	Depth           int      `arg:"depth" default:"3" min:"1" max:"20" short:"d" help:"most hops to follow"`
+	Mode            string   `arg:"mode" enum:"calls,data_flow" default:"calls" help:"follow calls, or arguments through parameters"`
+	ParameterName   string   `arg:"parameter_name" help:"the one parameter that data_flow follows"`
+	EdgeTypes       []string `arg:"edge_types" help:"edges to follow in place of CALLS, such as MAY_CALL, CALL_REFERENCE or USAGE"`
+	IncludeTests    bool     `arg:"include_tests" help:"also list test code"`
+	IncludeEvidence bool     `arg:"include_evidence" help:"give each edge's strategy, all its lines and the text of the first"`
+	RiskLabels      bool     `arg:"risk_labels" help:"label each row CRITICAL, HIGH, MEDIUM or LOW by its distance"`
+	Limit           int      `arg:"limit,more" default:"50" min:"1" max:"1000000" short:"n" help:"most rows to give in each list"`
+	Offset          int      `arg:"offset" help:"rows to pass over in each list"`
+}
+
+type traceRow struct {
+	nodeRow
+	Hop int    `json:"hop"`
+	Via string `json:"via"`
+	// Line is in the file of the edge's source: the caller.
+	Line int `json:"line"`
+	// From is the node of the hop before, or the overridden method that stands in for it.
+	From     string       `json:"from"`
+	Flows    []trace.Flow `json:"flows,omitempty"`
+	Evidence *evidence    `json:"evidence,omitempty"`
+	Risk     string       `json:"risk,omitempty"`
+}
+
+type evidence struct {
+	Strategy string `json:"strategy"`
+	Lines    []int  `json:"lines"`
+	Text     string `json:"text"`
+}
+
+type unresolvedCall struct {
+	nodeRow
+	Line int `json:"line"`
+}
+
+type tracePathResult struct {
+	Function *nodeRow `json:"function,omitempty"`
+	// A list that was not asked for is left out, so that an empty one means none.
+	Callers         []traceRow       `json:"callers,omitzero"`
+	Callees         []traceRow       `json:"callees,omitzero"`
+	Unresolved      []unresolvedCall `json:"unresolved,omitzero"`
+	CallersTotal    int              `json:"callers_total"`
+	CalleesTotal    int              `json:"callees_total"`
+	UnresolvedTotal int              `json:"unresolved_total"`
+	TestsLeftOut    int              `json:"tests_left_out"`
+	Choice
+	Page
+	Envelope
+}
+
+func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathResult, error) {
+	types, err := edgeTypesNamed(a.EdgeTypes...)
+	if err != nil {
+		return nil, err
+	}
+	var r tracePathResult
+	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
+		r = tracePathResult{}
+		g := graph.Of(s)
+		start, err := c.resolve(ctx, g, a.FunctionName, &r.Choice)
+		if err != nil || r.isOpen() {
+			return err
+		}
+		r.Function = new(rowOf(g, start))
+		query := trace.Query{Starts: []graph.Node{start}, Depth: a.Depth, Types: cmp.Or(types, graph.Types(graph.Calls)),
+			IncludeTests: a.IncludeTests || g.IsTest(start)}
+		if a.Direction != "outbound" {
+			query.Direction = graph.In
+			if r.Callers, r.CallersTotal, err = r.follow(ctx, g, query, a); err != nil {
+				return err
+			}
+			r.addUnresolved(g, query, a)
+			c.noteOtherUses(g, start, query.Types)
+		}
+		if a.Direction != "inbound" {
+			query.Direction = graph.Out
+			if r.Callees, r.CalleesTotal, err = r.follow(ctx, g, query, a); err != nil {
+				return err
+			}
+		}
+		r.Page = Page{Total: r.CallersTotal + r.CalleesTotal, Offset: a.Offset,
+			HasMore: max(r.CallersTotal, r.CalleesTotal, r.UnresolvedTotal) > a.Offset+a.Limit}
+		return c.noteFlawsNaming(ctx, s, r.Function.Name)
+	})
+}
+
+// follow returns a page of one direction's rows, and how many there are.
+func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trace.Query, a *tracePathArguments) ([]traceRow, int, error) {
+	found, err := walkOrFollow(ctx, g, query, a)
+	if err != nil {
+		return nil, 0, err
+	}
+	r.TestsLeftOut += found.TestsLeftOut
+	steps, page := paged(found.Steps, a.Offset, a.Limit)
+	rows, reader := make([]traceRow, len(steps)), g.Reader()
+	for i, step := range steps {
+		rows[i] = traceRow{nodeRow: rowOf(g, step.Node), Hop: step.Hop, Via: step.Edge.Type.String(),
+			Line: int(step.Edge.Line), From: g.QualifiedName(step.Previous()), Flows: step.Flows}
+		if a.IncludeEvidence && step.Edge.Line != 0 {
+			rows[i].Evidence = &evidence{Strategy: step.Edge.Strategy.String(), Lines: g.Lines(step.Edge), Text: reader.SourceLine(step.Edge)}
+		}
+		if a.RiskLabels {
+			rows[i].Risk = [...]string{"CRITICAL", "HIGH", "MEDIUM", "LOW"}[min(step.Hop, 4)-1]
+		}
+	}
+	return rows, page.Total, nil
+}
+
+func walkOrFollow(ctx context.Context, g *graph.Graph, query trace.Query, a *tracePathArguments) (trace.Result, error) {
+	if a.Mode != "data_flow" && a.ParameterName == "" {
+		return trace.Walk(ctx, g, query)
+	}
+	parameters := trace.Parameters(g, query.Starts[0])
+	switch {
+	case len(parameters) == 0:
+		return trace.Result{}, Usagef("%s has no parameters for data_flow to follow", g.QualifiedName(query.Starts[0]))
+	case a.ParameterName != "":
+		i, err := oneOf("parameter", a.ParameterName, parameters)
+		if err != nil {
+			return trace.Result{}, err
+		}
+		parameters = parameters[i : i+1]
+	}
+	return trace.Follow(ctx, g, query, parameters)
+}
+
+func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, a *tracePathArguments) {
+	sites := g.UnresolvedCalls(query.Starts[0])
+	if !query.IncludeTests {
+		before := len(sites)
+		sites = slices.DeleteFunc(sites, func(site index.Site) bool { return g.IsTest(graph.NodeOf(site.Other)) })
+		r.TestsLeftOut += before - len(sites)
+	}
+	shown, page := paged(sites, a.Offset, a.Limit)
+	r.Unresolved, r.UnresolvedTotal = make([]unresolvedCall, len(shown)), page.Total
+	for i, site := range shown {
+		r.Unresolved[i] = unresolvedCall{rowOf(g, graph.NodeOf(site.Other)), int(site.Line)}
+	}
+}
+
+// noteOtherUses keeps "no callers" from being read as "unused".
+func (c *Call) noteOtherUses(g *graph.Graph, n graph.Node, followed graph.TypeSet) {
+	var counts [graph.EdgeTypes]int
+	for _, edge := range g.Edges(nil, n, graph.In, graph.Uses&^followed) {
+		counts[edge.Type]++
+	}
+	var uses []string
+	for t := range graph.EdgeTypes {
+		if counts[t] > 0 {
+			uses = append(uses, fmt.Sprintf("%d %s", counts[t], t))
+		}
+	}
+	if len(uses) > 0 {
+		c.Notef("other edges lead here too (%s): name them in edge_types to list them", strings.Join(uses, ", "))
+	}
+}
+
+func (r *tracePathResult) Render(t *Text) {
+	if r.isOpen() {
+		r.render(t)
+		return
+	}
+	t.Linef("%s %s %s", r.Function.place(), r.Function.symbol(), Faint(r.Function.Label))
+	var lists []func()
+	if r.Callers != nil {
+		lists = append(lists, func() { r.renderRows(t, "callers", r.Callers, r.CallersTotal) })
+	}
+	if r.UnresolvedTotal > 0 {
+		lists = append(lists, func() {
+			t.Linef("%s (%d calls of the same name that may be callers)", Name("unresolved"), r.UnresolvedTotal)
+			t.List(pageAt(r.Offset, len(r.Unresolved), r.UnresolvedTotal), len(r.Unresolved), func(i int) {
+				call := r.Unresolved[i]
+				t.Linef("  %s in %s", Place(fmt.Sprintf("%s:%d", call.FilePath, call.Line)), call.symbol())
+			})
+		})
+	}
+	if r.Callees != nil {
+		lists = append(lists, func() { r.renderRows(t, "callees", r.Callees, r.CalleesTotal) })
+	}
+	if r.TestsLeftOut > 0 {
+		t.Linef("%s", Faint(fmt.Sprintf("%d in tests are left out: pass %s", r.TestsLeftOut, t.Argument("include_tests", true))))
+	}
+	t.Share(lists...)
+}
+
+func (r *tracePathResult) renderRows(t *Text, heading string, rows []traceRow, total int) {
+	t.Linef("%s (%d)", Name(heading), total)
+	t.List(pageAt(r.Offset, len(rows), total), len(rows), func(i int) {
+		row := rows[i]
+		t.Linef("  %d %s %s %s", row.Hop, row.place(), row.symbol(), Faint(r.explain(row, heading == "callers")))
+		for _, flow := range row.Flows {
+			t.Linef("      line %d: %s -> %s", flow.Line, flow.Argument, flow.Parameter)
+		}
+		if e := row.Evidence; e != nil {
+			t.Linef("      %s %s", e.Text, Faint(fmt.Sprintf("(by %s, lines %v)", e.Strategy, e.Lines)))
+		}
+	})
+}
+
+// explain says how a row is joined to the one before it.
+func (r *tracePathResult) explain(row traceRow, inbound bool) string {
+	from := row.From[strings.LastIndex(row.From, "::")+1:]
+	from = strings.TrimPrefix(from, ":")
+	var words string
+	switch {
+	case row.Via == graph.Override.String() && inbound:
+		words = "OVERRIDE: its callers may reach " + from
+	case row.Via == graph.Override.String():
+		words = "OVERRIDE of " + from
+	case row.From == r.Function.QualifiedName:
+		words = fmt.Sprintf("line %d", row.Line)
+	case inbound:
+		words = fmt.Sprintf("line %d, to %s", row.Line, from)
+	default:
+		words = fmt.Sprintf("from %s, line %d", from, row.Line)
+	}
+	if row.Via != graph.Calls.String() && row.Via != graph.Override.String() {
+		words = row.Via + " " + words
+	}
+	return strings.TrimSpace(words + " " + row.Risk)
+}
