@@ -3,6 +3,7 @@ package tools
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -121,10 +122,23 @@ func (t *Text) Source(start int, content string) {
 	}
 }
 
+// Excerpt is Source for the first of several pieces that must share the room that is left.
+func (t *Text) Excerpt(path string, start int, content string, pieces int) {
+	const headBytes, headLines, numberBytes = 250, 2, 6
+	roomBytes, roomLines := (t.maxBytes-len(t.out))/pieces-headBytes, (t.maxLines-t.lines)/pieces-headLines
+	lines := slices.Collect(strings.Lines(content))
+	for i, line := range lines {
+		if roomBytes -= len(line) + numberBytes; t.capped && (roomBytes < 0 || i >= roomLines) {
+			t.Linef("… %d more lines: read %s", len(lines)-i, Span(path, start+i, start+len(lines)-1))
+			return
+		}
+		t.Source(start+i, line)
+	}
+}
+
 // List writes the count rows of a page, each by calling row, which may write several lines.
-// It stops at a whole row when the cap is reached, and says how to get the rest.
-func (t *Text) List(page Page, count int, row func(i int)) {
-	shown := 0
+// It stops at a whole row when the cap is reached, and says how to get the rest. It returns how many it wrote.
+func (t *Text) List(page Page, count int, row func(i int)) (shown int) {
 	for ; shown < count && t.dropped == 0; shown++ {
 		size, lines := len(t.out), t.lines
 		if row(shown); t.dropped > 0 && shown > 0 {
@@ -141,7 +155,11 @@ func (t *Text) List(page Page, count int, row func(i int)) {
 	case count == 0 && page.Total > 0:
 		t.Linef("nothing at offset %d: there are %d in all", page.Offset, page.Total)
 	}
+	return shown
 }
+
+// Footer writes one short last line, in the room that is kept for it.
+func (t *Text) Footer(line string) { t.write("%s", Faint(line)) }
 
 // Empty says that nothing was found. A person is told on standard error, so that pipes stay clean.
 func (t *Text) Empty(message string) {

@@ -1,0 +1,91 @@
+//go:build linux
+
+// Speed measures Goshawk beside codegraph and ripgrep and prints a Markdown table of the ratios.
+//
+//	go run ./speed -goshawk ../goshawk -codegraph DIR/node_modules/.bin/codegraph [-huge TREE] CORPUS...
+//
+// Every program gets a scratch home, an environment with nothing but PATH, and a
+// copy of the corpus. Run it on an idle machine.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// bench is one run of the harness.
+type bench struct {
+	goshawk, codegraph, ripgrep program
+	scratch                     string
+	rounds                      int
+	// cpuPerMB is Goshawk's cold cost on the last corpus, which the huge tree is held to.
+	cpuPerMB float64
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "speed:", err)
+		os.Exit(1)
+	}
+}
+
+func run() (err error) {
+	var b bench
+	flag.StringVar(&b.goshawk.path, "goshawk", "goshawk", "the built binary")
+	flag.StringVar(&b.codegraph.path, "codegraph", "codegraph", "codegraph's launcher; node must be on PATH")
+	flag.StringVar(&b.ripgrep.path, "rg", "rg", "ripgrep")
+	flag.IntVar(&b.rounds, "rounds", 5, "repeats of each warm measure, of which the median is given")
+	huge := flag.String("huge", "", "a tree too large for codegraph; its cost per MB is compared with the last corpus's")
+	flag.Parse()
+	if flag.NArg() == 0 || b.rounds < 1 {
+		return errors.New("name at least one folder of source code, and one round or more")
+	}
+	// Processes that outlive their parent become ours, so their time is counted too.
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	if b.scratch, err = os.MkdirTemp("", "speed-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
+	if err := b.isolate(); err != nil {
+		return err
+	}
+	fmt.Printf("%d cores; warm figures are medians of %d rounds.\n\n", runtime.NumCPU(), b.rounds)
+	fmt.Println("| Corpus | Measure | Goshawk | Compared with | Ratio | Target |\n|---|---|---|---|---|---|")
+	for _, dir := range flag.Args() {
+		if err := b.compare(dir); err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+	}
+	if *huge != "" {
+		return b.scale(*huge)
+	}
+	return nil
+}
+
+func (b *bench) isolate() error {
+	for name, p := range map[string]*program{"goshawk": &b.goshawk, "codegraph": &b.codegraph, "ripgrep": &b.ripgrep} {
+		path, err := exec.LookPath(p.path)
+		if err != nil {
+			return err
+		}
+		if p.path, err = filepath.Abs(path); err != nil {
+			return err
+		}
+		p.home = filepath.Join(b.scratch, "home-"+name)
+		if err := os.Mkdir(p.home, 0o700); err != nil {
+			return err
+		}
+	}
+	b.codegraph.env = []string{"DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1",
+		"CODEGRAPH_NO_DOWNLOAD=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_MCP_TOOLS=explore,callers"}
+	return nil
+}

@@ -1,0 +1,109 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// program is Goshawk or a peer, cut off from the user's environment.
+type program struct {
+	path, home string
+	env        []string
+}
+
+func (p program) command(dir string, args ...string) *exec.Cmd {
+	command := exec.Command(p.path, args...)
+	command.Dir = dir
+	command.Env = append([]string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}, p.env...)
+	return command
+}
+
+func (p program) output(dir string, args ...string) ([]byte, error) {
+	out, err := p.command(dir, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s %s: %w: %s", filepath.Base(p.path), strings.Join(args, " "), err, exit.Stderr)
+	}
+	return out, err
+}
+
+// cost is what a whole tree of processes used, in seconds and bytes.
+type cost struct{ cpu, wall, peak float64 }
+
+const sampleInterval = 20 * time.Millisecond
+
+// measure runs a program while the harness has no other child.
+func (p program) measure(dir string, args ...string) (cost, error) {
+	before, err := childrenCPU()
+	if err != nil {
+		return cost{}, err
+	}
+	var c cost
+	command, start := p.command(dir, args...), time.Now()
+	var complaints bytes.Buffer
+	command.Stderr = &complaints
+	ended := make(chan error)
+	go func() { ended <- command.Run() }()
+	for running := true; running; {
+		select {
+		case err = <-ended:
+			running = false
+		case <-time.After(sampleInterval):
+			c.peak = max(c.peak, descendantMemory())
+		}
+	}
+	c.wall = time.Since(start).Seconds()
+	if err = errors.Join(err, reapOrphans()); err != nil {
+		return cost{}, fmt.Errorf("%s: %w: %s", command, err, &complaints)
+	}
+	// The kernel's own figure covers a peak that falls between samples.
+	c.peak = max(c.peak, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024)
+	after, err := childrenCPU()
+	c.cpu = after - before
+	return c, err
+}
+
+func childrenCPU() (float64, error) {
+	var usage syscall.Rusage
+	err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds(), err
+}
+
+// reapOrphans waits for the processes that a program left behind, which adds their time to ours.
+func reapOrphans() error {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(sampleInterval) {
+		if _, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); errors.Is(err, syscall.ECHILD) {
+			return nil
+		}
+	}
+	return errors.New("a process was left running, so its time cannot be counted")
+}
+
+// descendantMemory sums the resident memory of every process below this one.
+func descendantMemory() float64 {
+	const parentField, pagesField = 1, 21 // of /proc/PID/stat, after the command's name
+	children, pages := map[string][]string{}, map[string]float64{}
+	files, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, file := range files {
+		stat, _ := os.ReadFile(file) // a process may end at any moment
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > pagesField {
+			pid := filepath.Base(filepath.Dir(file))
+			children[fields[parentField]] = append(children[fields[parentField]], pid)
+			pages[pid], _ = strconv.ParseFloat(fields[pagesField], 64)
+		}
+	}
+	var total float64
+	for queue := children[strconv.Itoa(os.Getpid())]; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
+		total += pages[queue[0]]
+	}
+	return total * float64(os.Getpagesize())
+}
