@@ -46,6 +46,8 @@ type Schema struct {
 	EdgeTypes      []Kind
 	NodeProperties []string
 	EdgeProperties []string
+	// Key, if set, is a property that every node has and no two share.
+	Key string
 }
 
 // Lookup asks for the nodes whose string property equals Text, or starts with it.

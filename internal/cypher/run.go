@@ -1,0 +1,84 @@
+package cypher
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+)
+
+// Options are a query's parameters and bounds.
+type Options struct {
+	Params map[string]Value
+	// Offset rows are passed over and at most MaxRows are kept; the others are
+	// only counted. A MaxRows of 0 keeps all.
+	Offset, MaxRows int
+	Limits          Limits
+}
+
+// Result is a query's answer. It does not refer to the Graph: in Rows, a
+// NodeRecord, EdgeRecord or PathRecord stands for each Node, Edge or Path.
+type Result struct {
+	Columns []string
+	Rows    [][]Value
+	// Total counts the rows of the whole answer, kept or not.
+	Total int
+	// Notes name the labels, types and properties that the graph does not have.
+	Notes []string
+}
+
+// Run answers a query. After EXPLAIN, the answer is the plan, a step a row.
+// The error is an *Error.
+func Run(ctx context.Context, graph Graph, text string, options Options) (result *Result, err error) {
+	defer catch(text, &err)
+	q, explain := parse(text)
+
+	c := newCompiler(graph, text, options.Params)
+	c.ctx = ctx
+	c.Limits = Limits{cmp.Or(options.Limits.Time, DefaultTime), cmp.Or(options.Limits.Memory, DefaultMemory)}
+	expire := func() { c.expired.Store(true) }
+	defer time.AfterFunc(c.Time, expire).Stop()
+	defer context.AfterFunc(ctx, expire)()
+	c.expired.CompareAndSwap(false, ctx.Err() != nil)
+
+	window := &window{first: options.Offset, end: math.MaxInt}
+	if options.MaxRows > 0 {
+		window.end = saturatingSum(options.Offset, options.MaxRows)
+	}
+	answer := c.query(q, nil, consumer{window: window})
+	if explain {
+		answer = c.explanation()
+	}
+	result = c.gather(answer, window)
+	result.Notes = c.notes
+	return result, nil
+}
+
+// window is the part of the answer whose values the caller will look at. Rows
+// outside it must still be yielded, to be counted, but need not be computed.
+type window struct {
+	first, end int
+	passed     int // rows yielded so far
+}
+
+func (w *window) isOpen() bool { return w.first <= w.passed && w.passed < w.end }
+
+func (c *compiler) gather(answer table, window *window) *Result {
+	result := &Result{Columns: answer.names, Rows: [][]Value{}}
+	memory := c.account()
+	answer.rows(func() bool {
+		if window.isOpen() {
+			row := make([]Value, len(answer.columns))
+			for i, column := range answer.columns {
+				row[i] = c.record(column.slot.get(), memory)
+			}
+			result.Rows = append(result.Rows, row)
+		}
+		window.passed++
+		return true
+	})
+	result.Total = window.passed
+	return result
+}
+
+func saturatingSum(a, b int) int { return min(a, math.MaxInt-b) + b }
