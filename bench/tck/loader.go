@@ -95,6 +95,8 @@ func identities(v cypher.Value) cypher.Value {
 		return v.ID
 	case cypher.EdgeRecord:
 		return v.ID
+	case cypher.NonFinite:
+		return float64(v)
 	case []cypher.Value:
 		return mapped(v, identities)
 	}

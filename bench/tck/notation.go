@@ -22,6 +22,8 @@ func (n notation) write(v cypher.Value) string {
 		return strconv.Quote(v)
 	case float64:
 		return fmt.Sprintf("float(%v)", v+0) // adding 0 makes -0 into 0
+	case cypher.NonFinite:
+		return n.write(float64(v))
 	case []cypher.Value:
 		elements := mapped(v, n.write)
 		if n.sortsLists {

@@ -10,6 +10,7 @@ import (
 // index if it has probes, else its labels, else every node.
 type access struct {
 	probes []probe
+	found  []Node // by the probes, if that is known already
 	labels []string
 	rows   float64 // estimated
 	text   string
@@ -28,7 +29,7 @@ type probe struct {
 // Guesses at what the planner cannot count.
 const (
 	rowsPerLookup = 3
-	sharePerTest  = 0.25 // of the nodes that pass a filter, and that have a prefix
+	sharePerTest  = 0.25 // of the nodes that pass a filter
 	countedRows   = 2000 // an index is counted this far; more is "many"
 )
 
@@ -55,7 +56,7 @@ func (m *matcher) describeVertices() {
 }
 
 func (m *matcher) accessBy(v *vertex, f *filter) *access {
-	if !slices.Contains(f.needs, v.slot) {
+	if !slices.Contains(f.needs, v.slot) || f.expr.isRandom() {
 		return nil
 	}
 	if labels := anyOf(f.expr, func(e *expr) []string { return labelsRequired(e, v.name) }); labels != nil {
@@ -76,8 +77,8 @@ func (m *matcher) accessBy(v *vertex, f *filter) *access {
 		return nil
 	}
 	a := &access{probes: probes, text: "Seek " + f.text}
+	m.estimate(a)
 	for _, p := range probes {
-		a.rows += m.estimate(p)
 		for _, s := range p.value.reads {
 			if slices.Contains(m.own, s) {
 				a.needs = append(a.needs, s)
@@ -168,34 +169,25 @@ func (p probe) lookups() []Lookup {
 	return lookups
 }
 
-func (m *matcher) estimate(p probe) float64 {
+// estimate sets the rows of an access by probes. If they are constant it runs
+// them, and keeps the nodes if there are few.
+func (m *matcher) estimate(a *access) {
 	many := max(float64(m.schema.Nodes)*sharePerTest*sharePerTest, 1)
-	switch {
-	case !p.value.constant && p.Prefix:
-		return many
-	case !p.value.constant || !p.Prefix && !m.hasRivalIndex(p):
-		return rowsPerLookup
-	}
-	count := 0
-	for _, lookup := range p.lookups() {
-		m.tick()
-		if !m.graph.Seek(lookup, func(Node) bool { count++; return count < countedRows }) {
-			return max(many, countedRows)
+	if slices.ContainsFunc(a.probes, func(p probe) bool { return !p.value.constant }) {
+		for _, p := range a.probes {
+			if a.rows += rowsPerLookup; p.Prefix {
+				a.rows += many
+			}
 		}
+		return
 	}
-	return float64(count)
-}
-
-// hasRivalIndex reports whether another filter might use an index. If none
-// does, an exact look-up wins whatever its count, and counting would double its cost.
-func (m *matcher) hasRivalIndex(p probe) bool {
-	indexed := 0
-	for _, f := range m.filters {
-		if f.expr.contains(func(e *expr) bool { return e.kind == exprProperty && m.graph.Indexed(Lookup{Property: e.name}) }) {
-			indexed++
-		}
+	found := []Node{}
+	if m.seek(a.probes, func(n Node) bool { found = append(found, n); return len(found) < countedRows }) {
+		m.account().add(len(found) * valueBytes)
+		a.rows, a.found = float64(len(found)), found
+	} else {
+		a.rows = max(many, countedRows)
 	}
-	return indexed > 1 || p.many || len(m.own) < len(m.vertices)+len(m.links)+len(m.paths)
 }
 
 // scan binds a vertex to each of its candidates.
@@ -210,6 +202,8 @@ func (m *matcher) scan(input stream, mv move) stream {
 		}
 		input(func() bool {
 			switch {
+			case a.found != nil:
+				return !slices.ContainsFunc(a.found, func(n Node) bool { return !visit(n) })
 			case a.probes != nil:
 				return m.seek(a.probes, visit)
 			case a.labels != nil:

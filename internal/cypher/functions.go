@@ -197,7 +197,7 @@ func scalarText(v Value) string {
 	case string:
 		return v
 	case float64:
-		return FormatFloat(v)
+		return formatFloat(v)
 	}
 	return fmt.Sprint(v)
 }
@@ -230,7 +230,7 @@ func toInteger(c *call) Value {
 	}
 	n, fits := wholeNumber(math.Trunc(f))
 	if !fits {
-		panic(c.errorf("%s does not fit in a 64-bit integer", FormatFloat(f)))
+		panic(c.errorf("%s does not fit in a 64-bit integer", formatFloat(f)))
 	}
 	return n
 }

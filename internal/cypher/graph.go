@@ -35,11 +35,10 @@ type Kind struct {
 	Name  string
 	Count int
 	// OnRequest marks an edge type that only a pattern naming it can match.
-	// Its Count is not used.
 	OnRequest bool
 }
 
-// Schema is what a Graph can hold. Its counts are exact.
+// Schema is what a Graph can hold. Its counts only guide the planner.
 type Schema struct {
 	Nodes          int
 	Labels         []Kind

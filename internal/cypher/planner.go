@@ -117,7 +117,8 @@ func (d *draft) expansions() []move {
 	for _, l := range d.remaining {
 		hasLeft, hasRight := !d.unbound[l.left.slot], !d.unbound[l.right.slot]
 		mv := move{link: l, vertex: l.right, joins: hasLeft && hasRight}
-		if hasRight && !hasLeft {
+		// Between two known nodes, go with the arrow: a node has far fewer callees than it may have callers.
+		if hasRight && (!hasLeft || l.direction == Incoming) {
 			mv.vertex, mv.backward = l.left, true
 		}
 		mv.floats = !hasLeft && !hasRight

@@ -1,14 +1,11 @@
 package cypher
 
-import (
-	"math"
-	"strconv"
-	"strings"
-)
+import "math"
 
 // NodeRecord is a node in a Result.
 type NodeRecord struct {
 	ID         Node
+	Key        Value // its Schema.Key property
 	Labels     []string
 	Properties map[string]Value
 }
@@ -24,9 +21,12 @@ type EdgeRecord struct {
 
 // PathRecord is a path in a Result.
 type PathRecord struct {
-	Nodes []NodeRecord
-	Edges []EdgeRecord
+	Nodes []NodeRecord `json:"nodes"`
+	Edges []EdgeRecord `json:"relationships"`
 }
+
+// NonFinite is a NaN or an infinity in a Result. JSON has no such number.
+type NonFinite float64
 
 // record reads from the graph all that a result shows of a value.
 func (c *compiler) record(v Value, memory *account) Value {
@@ -35,7 +35,7 @@ func (c *compiler) record(v Value, memory *account) Value {
 	case Node:
 		properties := c.properties(v)
 		memory.keep(properties)
-		return NodeRecord{v, c.graph.Labels(v), properties}
+		return NodeRecord{v, properties[c.schema.Key], c.graph.Labels(v), properties}
 	case Edge:
 		properties := c.properties(v)
 		memory.keep(properties)
@@ -44,8 +44,12 @@ func (c *compiler) record(v Value, memory *account) Value {
 			edge.From, edge.To = memory.keep(c.graph.NodeProperty(v.From, key)), memory.keep(c.graph.NodeProperty(v.To, key))
 		}
 		return edge
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return NonFinite(v)
+		}
 	case Path:
-		var path PathRecord
+		path := PathRecord{Edges: []EdgeRecord{}}
 		for _, node := range v.Nodes {
 			path.Nodes = append(path.Nodes, c.record(node, memory).(NodeRecord))
 		}
@@ -69,23 +73,4 @@ func (c *compiler) record(v Value, memory *account) Value {
 		return fields
 	}
 	return memory.keep(v)
-}
-
-// FormatFloat writes a float as toString does: never like an integer.
-func FormatFloat(f float64) string {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f):
-		return "NaN"
-	case math.IsInf(f, 1):
-		return "Infinity"
-	case math.IsInf(f, -1):
-		return "-Infinity"
-	case size >= 1e21 || size != 0 && size < 1e-6:
-		return strconv.FormatFloat(f, 'e', -1, 64)
-	}
-	text := strconv.FormatFloat(f, 'f', -1, 64)
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return text
 }

@@ -16,8 +16,9 @@ type Options struct {
 	Limits          Limits
 }
 
-// Result is a query's answer. It does not refer to the Graph: in Rows, a
-// NodeRecord, EdgeRecord or PathRecord stands for each Node, Edge or Path.
+// Result is a query's answer. Its values can be given to Format and to
+// encoding/json: a NodeRecord, EdgeRecord or PathRecord stands for each Node,
+// Edge or Path.
 type Result struct {
 	Columns []string
 	Rows    [][]Value
@@ -25,6 +26,13 @@ type Result struct {
 	Total int
 	// Notes name the labels, types and properties that the graph does not have.
 	Notes []string
+}
+
+// Check reports a syntax error, or a clause that is refused, without needing a graph.
+func Check(text string) (err error) {
+	defer catch(text, &err)
+	parse(text)
+	return nil
 }
 
 // Run answers a query. After EXPLAIN, the answer is the plan, a step a row.

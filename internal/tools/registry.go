@@ -15,6 +15,8 @@ var All = sync.OnceValue(func() []*Tool {
 		getCodeSnippetTool(),
 		searchCodeTool(),
 		tracePathTool(),
+		queryGraphTool(),
+		getGraphSchemaTool(),
 
 		checkIndexCoverageTool(),
 		indexRepositoryTool(),
