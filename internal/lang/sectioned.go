@@ -13,7 +13,7 @@ func sectioned() []*Language {
 		row(Docs, "text", ".txt .text", nil),
 		row(Docs, "markdown", ".md .markdown .mdx", section.Markdown),
 		row(Docs, "rst", ".rst .rest", section.Underlined),
-		row(Docs, "asciidoc", ".adoc .asciidoc", section.AsciiDoc),
+		row(Docs, "asciidoc", ".adoc .asciidoc", section.Prefixed),
 		row(Docs, "pod", ".pod", nil),
 		row(Docs, "tex", ".tex .texi .texinfo", nil),
 		row(Docs, "org", ".org", nil),

@@ -23,8 +23,8 @@ func Markdown(b *facts.Builder) {
 // Underlined makes a named section of each reStructuredText heading.
 func Underlined(b *facts.Builder) { markup{underlines: "=-~^\"'`#*+:._", overlines: true}.read(b) }
 
-// AsciiDoc makes a named section of each heading.
-func AsciiDoc(b *facts.Builder) { markup{prefix: "=", fences: []string{"----", "...."}}.read(b) }
+// Prefixed makes a named section of each AsciiDoc heading.
+func Prefixed(b *facts.Builder) { markup{prefix: "=", fences: []string{"----", "...."}}.read(b) }
 
 const maxTitle = 200
 

@@ -59,7 +59,7 @@ func (p *parser) declarator(d *declarator) {
 		case '(':
 			p.declaratorGroup(d)
 		case '[':
-			if p.b.InFunction() && p.peek(1) != '[' {
+			if p.b.InFunction() && p.peek(1) != '[' && d.macro == 0 {
 				p.group()
 				continue
 			}
@@ -108,7 +108,7 @@ func (p *parser) offerType(d *declarator, i int) {
 // declaratorWord weighs a word that has no arguments: the plainest one after the type is the name.
 func (p *parser) declaratorWord(d *declarator, i int) {
 	switch {
-	case d.params != 0:
+	case d.params != 0, d.body != 0 && !d.typedef && p.annotatesBody(d, i):
 	case !d.typed:
 		d.typed, d.typeName = true, i
 	case d.name == 0:
@@ -117,6 +117,15 @@ func (p *parser) declaratorWord(d *declarator, i int) {
 		p.offerType(d, d.name)
 		d.name = i
 	}
+}
+
+// annotatesBody reports whether a word after a struct's body is a macro such as __packed, and no variable.
+func (p *parser) annotatesBody(d *declarator, i int) bool {
+	if p.plainness(i) == 3 || p.t[i+1].kind == '=' || p.t[i+1].kind == '[' {
+		return false
+	}
+	name := strings.ToLower(p.text(i))
+	return d.typeName != 0 && !p.b.Decls[p.b.Current()].Kind.IsType() || strings.Contains(name, "packed") || strings.Contains(name, "align")
 }
 
 // declaratorCall weighs a word with parentheses, and leaves the cursor on them.
@@ -134,7 +143,7 @@ func (p *parser) declaratorCall(d *declarator) {
 	case following == '(' && form == names && d.typed && d.params == 0:
 		name, open = next-2, next // int VERSIONED(f)(int)
 		p.i = next
-	case d.params != 0 && (form != parameters || p.t[name].breaks == 0 || p.plainness(name) < 3):
+	case d.params != 0 && (form != parameters || p.plainness(name) < 3):
 		return // an annotation after the parameters
 	case !d.typed && following != '{':
 		d.macro = name
@@ -194,10 +203,13 @@ func (p *parser) aggregateHead(d *declarator) {
 		k := p.t[i].kind
 		if (k == kwAttribute || k == word && tag == 0 && p.plainness(i) < 3) && p.t[i+1].kind == '(' {
 			i = p.after(i+1) - 1
-		} else if k == word && (tag == 0 || p.plainness(i) >= p.plainness(tag)) {
-			tag = i
-		} else if k != word {
+			continue
+		}
+		if k != word {
 			break
+		}
+		if tag == 0 || p.plainness(i) >= p.plainness(tag) {
+			tag = i
 		}
 	}
 	if p.t[i].kind == ':' && p.t[i+1].kind.isWord() && p.t[i+2].kind == '{' {

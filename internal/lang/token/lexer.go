@@ -145,8 +145,10 @@ func oneIf(condition bool) int {
 }
 
 func (l *lexer) emit(k kind, start, end int) {
-	l.tokens = append(l.tokens, token{start: uint32(start), end: uint32(end), kind: k, breaks: l.breaks})
-	l.breaks = 0
+	// Filling it in place avoids a stall on copying fields that were just written.
+	l.tokens = append(l.tokens, token{})
+	t := l.last()
+	t.start, t.end, t.kind, t.breaks, l.breaks = uint32(start), uint32(end), k, l.breaks, 0
 }
 
 func (l *lexer) last() *token { return &l.tokens[len(l.tokens)-1] }

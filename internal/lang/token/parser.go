@@ -188,7 +188,7 @@ func (p *parser) docApart(d *facts.Decl) {
 
 // isShouted reports whether a name has no lower-case letter, as is usual for macros.
 func isShouted(name string) bool {
-	for i := range len(name) {
+	for i := range min(len(name), maxLookahead) {
 		if name[i]-'a' < 26 {
 			return false
 		}

@@ -127,11 +127,11 @@ func (l *lexer) hole(at int, formats bool) int {
 
 // expectsPattern tells a slash that opens a regular expression from one that divides.
 func (l *lexer) expectsPattern(at int) bool {
-	switch last := l.last(); {
-	case last.kind == word || last.kind == kwBuiltin:
+	switch last := l.last(); last.kind {
+	case word, kwBuiltin:
 		// As in `matches /,/`, and not `total / 2` or `total/2`.
-		return int(last.end) < at && at+1 < len(l.src) && !strings.Contains(" =/", view(l.src[at+1:at+2]))
-	case last.kind == closer:
+		return int(last.end) < at && at+1 < len(l.src) && strings.IndexByte(" =/", l.src[at+1]) < 0
+	case closer:
 		return l.breaks > 0 && hasAt(l.src, int(last.start), "}") && !hasAt(l.src, at+1, " ") && !hasAt(l.src, at+1, "/")
 	default:
 		return !last.kind.endsOperand() && last.kind != '<'
@@ -276,7 +276,7 @@ func (l *lexer) openHeredoc(start int) int {
 	default:
 		return start
 	}
-	l.heredocs = append(l.heredocs, view(terminator))
+	l.heredocs = append(l.heredocs, strings.TrimSpace(view(terminator)))
 	l.emit(quoted, start, at)
 	return at
 }

@@ -110,21 +110,21 @@ func compile(r rules) *syntax {
 		s.keywordSlots[slot] = uint8(len(s.spellings))
 		s.spellings = append(s.spellings, keyword)
 	}
-	specials := r.sigils + r.heredoc
+	specials := []byte(r.sigils + r.heredoc)
 	for _, q := range r.quotes {
 		s.quotesAt[q.open[0]] = append(s.quotesAt[q.open[0]], q)
-		if specials += q.open[:1]; q.formats {
-			specials += ":"
+		if specials = append(specials, q.open[0]); q.formats {
+			specials = append(specials, ':')
 		}
 	}
 	if r.directives {
-		specials += `#\`
+		specials = append(specials, '#', '\\')
 	}
 	if r.patterns {
-		specials += "/"
+		specials = append(specials, '/')
 	}
 	s.classes = s.plain
-	for _, c := range []byte(specials) {
+	for _, c := range specials {
 		s.classes[c] = special
 	}
 	return s

@@ -94,7 +94,8 @@ func TestRepetition(t *testing.T) {
 	readers := allReaders()
 	var b facts.Builder
 	for _, piece := range []string{"(", "{", "[)", "}", `"`, "/*", "a<", "a=>", "a=", "*", "a.", "(a)", "a(", "a b ", "f(a) int a;", `$"{`, "`${",
-		"#if 0\n", "#if A\n{\n#else\n", "namespace a;", "struct a ", "<<A ", "my $a=", "sub a{", "class a\n ", "void f()=>", "a is b when ", "/[", "r#", "$"} {
+		"#if 0\n", "#if A\n{\n#else\n", "namespace a;", "struct a ", "<<A ", "my $a=", "sub a{", "class a\n ", "void f()=>", "a is b when ", "/[", "r#", "$",
+		"const A(x)[{", "static A(x) * ", "static "} {
 		checkAll(t, readers, &b, "void f() {"+strings.Repeat(piece, 200_000/len(piece)))
 		checkAll(t, readers, &b, strings.Repeat(piece, 20_000/len(piece)))
 	}

@@ -11,10 +11,7 @@ func (p *parser) typedLocals() bool {
 	switch {
 	case p.is(p.i, "var") && p.peek(1) == '(':
 		p.deconstruction(p.i + 1)
-	case name == 0 && p.kind() == '(' && p.t[p.after(p.i)].kind == '=':
-		p.i = first
-		return false
-	case p.kind() == '(' && name != 0 && p.t[name].kind != word && p.t[name-2].kind == word && p.t[name-3].kind != ',':
+	case p.kind() == '(' && name != 0 && (p.t[name].kind == '=' || p.t[name].kind == kwPassing) && p.t[name-3].kind != ',' && p.t[name-3].kind != '.':
 		p.deconstruction(p.i)
 	case name == 0 || p.t[name].kind != word:
 		return p.i > first && p.t[first].kind != '['

@@ -1,0 +1,108 @@
+"""Print what clang binds each call of a C project to, as JSON lines for the calls scorer.
+
+    python3 oracle.py ROOT BUILD
+
+BUILD is the folder that holds compile_commands.json. Needs clang on the PATH
+and the packages in requirements.txt. A call is a function or a macro whose
+name is written, with arguments, outside any macro's definition.
+"""
+
+import ctypes
+import functools
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from clang import cindex
+from clang.cindex import Cursor, CursorKind
+
+
+class Place(NamedTuple):
+    """A line of a file, whose path is empty outside the project."""
+
+    file: str
+    line: int
+
+
+class Oracle:
+    """Collects the calls and definitions of one translation unit after another."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.relative = functools.cache(self._relative)
+        self.read = functools.cache(lambda file: (root / file).read_bytes())
+        self.seen: set[tuple[Place, str]] = set()
+        # A call's target is a place, or None if it is the linker's to find.
+        self.calls: set[tuple[Place, str, Place | None]] = set()
+        self.globals: dict[str, set[Place]] = defaultdict(set)
+
+    def _relative(self, name: str) -> str:
+        path = Path(name).resolve()
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else ""
+
+    def place(self, cursor: Cursor) -> Place:
+        """Return where a cursor stands once macros are expanded."""
+        at = cursor.location
+        return Place(self.relative(at.file.name) if at.file else "", at.line)
+
+    def written(self, cursor: Cursor) -> Place | None:
+        """Return where the text has a cursor's name and then a parenthesis, if it does."""
+        file, line, offset = cindex.c_object_p(), ctypes.c_uint(), ctypes.c_uint()
+        locate = cindex.conf.lib.clang_getFileLocation
+        locate(cursor.location, ctypes.byref(file), ctypes.byref(line), None, ctypes.byref(offset))
+        path = self.relative(cindex.File(file).name) if file else ""
+        text = self.read(path)[offset.value : offset.value + 200] if path else b""
+        name = cursor.spelling.encode()
+        if text.startswith(name) and text[len(name) :].lstrip().startswith(b"("):
+            return Place(path, line.value)
+        return None
+
+    def visit(self, unit: Cursor) -> None:
+        """Record a translation unit. A function in a header counts for the first unit that has it."""
+        for top in unit.get_children():
+            key = (self.place(top), top.spelling)
+            if not key[0].file or key in self.seen:
+                continue
+            self.seen.add(key)
+            if top.kind == CursorKind.MACRO_INSTANTIATION:
+                self.call(top, top.referenced)
+            elif top.kind == CursorKind.FUNCTION_DECL and top.is_definition():
+                if top.linkage == cindex.LinkageKind.EXTERNAL:
+                    self.globals[top.spelling].add(key[0])
+                for node in top.walk_preorder():
+                    if node.kind == CursorKind.DECL_REF_EXPR and node.referenced.kind == CursorKind.FUNCTION_DECL:
+                        self.call(node, node.referenced.get_definition())
+
+    def call(self, name: Cursor, target: Cursor | None) -> None:
+        """Record a call, if it is written in the text."""
+        if (site := self.written(name)) is not None:
+            self.calls.add((site, name.spelling, None if target is None else self.place(target)))
+
+    def report(self) -> None:
+        """Print each call. One of a name that several programs define cannot be judged, and is left out."""
+        for site, name, target in sorted(self.calls, key=lambda call: call[:2]):
+            targets = {target} if target is not None else self.globals.get(name, {Place("", 0)})
+            if len(targets) == 1:
+                (to,) = targets
+                row = {"file": site.file, "line": site.line, "to_file": to.file, "to_line": to.line, "name": name}
+                print(json.dumps(row))
+
+
+def main(root: Path, build: Path) -> None:
+    """Parse each file of the build once."""
+    resources = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
+    oracle, index, done = Oracle(root), cindex.Index.create(), set()
+    for command in cindex.CompilationDatabase.fromDirectory(str(build)).getAllCompileCommands():
+        if command.filename not in done and oracle.relative(command.filename):
+            done.add(command.filename)
+            arguments = [*list(command.arguments)[1:], "-w", "-resource-dir", resources]
+            unit = index.parse(None, arguments, options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+            oracle.visit(unit.cursor)
+    oracle.report()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
