@@ -76,6 +76,10 @@ func roomFor[T any](rows []T, more int) []T {
 func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) Unit {
 	d := &file.Decls[id]
 	var lengths [Fields]int
+	// Generated headers define millions of macros, and the table of names already finds each.
+	if w.inverter.skipWhole = ""; d.Kind == facts.Macro {
+		w.inverter.skipWhole = file.Text(d.Name)
+	}
 	addName := func(name facts.Str, field Field) {
 		words := file.Text(name)
 		lengths[field] += w.inverter.addText(words, 0, len(words), field)

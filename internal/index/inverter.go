@@ -1,8 +1,8 @@
 package index
 
 import (
+	"bytes"
 	"encoding/binary"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,9 +31,11 @@ type inverter struct {
 
 	unit, file uint32    // those being read, counted from one
 	current    []posting // of the unit being read
-	recent     []knownWord
-	splitter   terms.Splitter
-	scratch    []uint32
+	// skipWhole is a word that gets no whole term in this unit.
+	skipWhole           string
+	recent              []knownWord
+	splitter            terms.Splitter
+	scratch, partPieces []uint32
 }
 
 // posting is a term's counts in a unit. Units follow each other in the log, each with one opening entry.
@@ -55,13 +57,20 @@ type pieceState struct {
 
 // knownWord caches how a word splits, in one line of the processor's cache.
 type knownWord struct {
-	hash                uint64
-	file                uint32 // the last file that had the word
-	parts, terms, total uint8  // numbers holds the parts' terms, then the whole's, then pieces
-	numbers             [12]uint32
+	hash         uint64
+	file         uint32 // the last file that had the word
+	whole        uint32 // the number of its whole term, or one of the two below
+	parts, total uint8  // numbers holds the parts' terms, then the pieces
+	numbers      [11]uint32
 }
 
-const recentWords = 1 << 14
+const (
+	noWhole = ^uint32(iota)
+	unnumberedWhole
+)
+
+// The cache of words grows with the vocabulary, between these sizes.
+const minRecentWords, maxRecentWords = 1 << 10, 1 << 16
 
 func (v *inverter) reset() {
 	v.terms.reset()
@@ -70,8 +79,14 @@ func (v *inverter) reset() {
 	v.filePieces.reset()
 	v.termStates, v.pieceStates = v.termStates[:0], v.pieceStates[:0]
 	v.unit, v.file = 1, 1
-	v.recent = slices.Grow(v.recent[:0], recentWords)[:recentWords]
 	clear(v.recent)
+	v.growCache()
+}
+
+func (v *inverter) growCache() {
+	if want := min(max(2*int(v.terms.size), minRecentWords), maxRecentWords); want > len(v.recent) {
+		v.recent = make([]knownWord, min(max(4*len(v.recent), minRecentWords), maxRecentWords))
+	}
 }
 
 // size estimates the memory in use.
@@ -99,43 +114,58 @@ func (v *inverter) addText(text string, from, to int, field Field) (length int) 
 
 func (v *inverter) addWord(word string, field Field) (length int) {
 	hash := xxh3.HashString(word)
-	known := &v.recent[hash%recentWords]
+	known := &v.recent[hash&uint64(len(v.recent)-1)]
 	if known.hash != hash {
-		parts, termCount := v.split(word)
+		parts, whole := v.split(word)
 		if len(v.scratch) > len(known.numbers) {
-			v.addTerms(v.scratch[:termCount], field)
-			v.addPieces(v.scratch[termCount:])
+			v.addTerms(v.scratch[:parts], field)
+			v.addWhole(word, &whole, field)
+			v.addPieces(v.scratch[parts:])
 			return parts
 		}
-		*known = knownWord{hash: hash, parts: uint8(parts), terms: uint8(termCount), total: uint8(len(v.scratch))}
+		*known = knownWord{hash: hash, whole: whole, parts: uint8(parts), total: uint8(len(v.scratch))}
 		copy(known.numbers[:], v.scratch)
 	}
-	v.addTerms(known.numbers[:known.terms], field)
+	v.addTerms(known.numbers[:known.parts], field)
+	if known.whole != noWhole {
+		v.addWhole(word, &known.whole, field)
+	}
 	if known.file != v.file {
 		known.file = v.file
-		v.addPieces(known.numbers[known.terms:known.total])
+		v.addPieces(known.numbers[known.parts:known.total])
 	}
 	return int(known.parts)
 }
 
-// split leaves the numbers of a word's terms, then those of its pieces, in scratch.
-func (v *inverter) split(word string) (partCount, termCount int) {
-	v.scratch = v.scratch[:0]
+func (v *inverter) addWhole(word string, number *uint32, field Field) {
+	if *number == noWhole || word == v.skipWhole {
+		return
+	}
+	if *number == unnumberedWhole {
+		var key [8]byte
+		*number = v.term(terms.AppendWhole(key[:0], word))
+	}
+	v.addTerms([]uint32{*number}, field)
+}
+
+// split leaves the numbers of a word's parts' terms, then those of its pieces, in scratch.
+func (v *inverter) split(word string) (partCount int, whole uint32) {
+	v.scratch, v.partPieces = v.scratch[:0], v.partPieces[:0]
 	parts, compound := v.splitter.Parts(word)
 	for _, part := range parts {
-		state := &v.pieceStates[v.piece(part)]
+		piece := v.piece(part)
+		state := &v.pieceStates[piece]
 		if state.term == 0 {
 			state.term = v.term([]byte(terms.Stem(terms.View(part)))) + 1
 		}
-		v.scratch = append(v.scratch, state.term-1)
+		v.scratch, v.partPieces = append(v.scratch, state.term-1), append(v.partPieces, piece)
 	}
-	if compound {
-		var whole [8]byte
-		v.scratch = append(v.scratch, v.term(terms.AppendWhole(whole[:0], word)))
-	}
-	termCount = len(v.scratch)
-	for _, piece := range v.splitter.Pieces(word) {
-		v.scratch = append(v.scratch, v.piece(piece))
+	for i, piece := range v.splitter.Pieces(word) {
+		if i < len(v.partPieces) && bytes.Equal(v.pieces.keys.at(v.partPieces[i]), piece) {
+			v.scratch = append(v.scratch, v.partPieces[i])
+		} else {
+			v.scratch = append(v.scratch, v.piece(piece))
+		}
 	}
 	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		v.scratch = append(v.scratch, v.piece([]byte(beyondASCII)))
@@ -143,7 +173,10 @@ func (v *inverter) split(word string) (partCount, termCount int) {
 			v.scratch = append(v.scratch, v.piece([]byte(foldsToASCII)))
 		}
 	}
-	return len(parts), termCount
+	if compound {
+		return len(parts), unnumberedWhole
+	}
+	return len(parts), noWhole
 }
 
 func (v *inverter) term(key []byte) uint32 {
@@ -195,8 +228,10 @@ func (v *inverter) endUnit() {
 }
 
 func (v *inverter) endFile() {
+	v.filePieces.items = roomFor(v.filePieces.items, chunkRows)
 	v.filePieces.endRow()
 	v.file++
+	v.growCache()
 }
 
 // sections returns both dictionaries. The inverter must then be reset.

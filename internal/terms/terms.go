@@ -20,10 +20,14 @@ import (
 )
 
 // InWord reports whether a byte can be part of a word.
-func InWord(c byte) bool { return wordBytes[c>>6]>>(c&63)&1 != 0 }
+func InWord(c byte) bool { return wordBytes[c] }
 
-// wordBytes has a bit for each digit, letter, underscore and byte beyond ASCII.
-var wordBytes = [4]uint64{0x03ff000000000000, 0x07fffffe87fffffe, 1<<64 - 1, 1<<64 - 1}
+var wordBytes = func() (table [256]bool) {
+	for r := range rune(len(table)) {
+		table[r] = r == '_' || r >= utf8.RuneSelf || classOf(r) != separator
+	}
+	return table
+}()
 
 // Words yields the offset and text of each word.
 func Words(text string) func(yield func(int, string) bool) {
@@ -75,6 +79,13 @@ const (
 	unspaced // a script written without spaces
 )
 
+var asciiClasses = func() (classes [utf8.RuneSelf]class) {
+	for r := range rune(len(classes)) {
+		classes[r] = classOf(r)
+	}
+	return classes
+}()
+
 func classOf(r rune) class {
 	switch {
 	case 'a' <= r && r <= 'z':
@@ -114,7 +125,10 @@ func (s *Splitter) Parts(word string) (parts [][]byte, compound bool) {
 		start = end
 	}
 	for i, r := range word {
-		c := classOf(r)
+		c := asciiClasses[r%utf8.RuneSelf]
+		if r >= utf8.RuneSelf {
+			c = classOf(r)
+		}
 		switch {
 		case c == unspaced && previous == unspaced:
 			if last > start {
@@ -130,7 +144,11 @@ func (s *Splitter) Parts(word string) (parts [][]byte, compound bool) {
 		}
 		if previous = c; c != separator {
 			last = len(s.text)
-			s.text = utf8.AppendRune(s.text, unicode.ToLower(r))
+			if r < utf8.RuneSelf {
+				s.text = append(s.text, byte(r)|0x20)
+			} else {
+				s.text = utf8.AppendRune(s.text, unicode.ToLower(r))
+			}
 		}
 	}
 	cut(len(s.text))
