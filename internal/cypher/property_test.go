@@ -326,3 +326,18 @@ func (g *generator) returnAll(query string, rows []row) (string, []string, bool)
 	}
 	return query + "RETURN " + strings.Join(columns, ", "), want, false
 }
+
+// Naming the relationship makes the engine list paths rather than spread a search.
+func TestReachedEndsEqualListedPaths(t *testing.T) {
+	for seed := range uint64(1500) {
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 2))}
+		g.makeWorld()
+		length := fmt.Sprintf("*%d..%d", g.IntN(2), g.IntN(6))
+		query := "MATCH (a)-[%s]-" + g.pick([]string{"", ">"}) + "(" + g.pick([]string{"a", "b"}) + ") " +
+			"MATCH (b) RETURN DISTINCT a.id AS x, b.id AS y ORDER BY x, y"
+		reached := describe(cypher.Run(t.Context(), g.graph, fmt.Sprintf(query, length), cypher.Options{}))
+		if listed := describe(cypher.Run(t.Context(), g.graph, fmt.Sprintf(query, "r"+length), cypher.Options{})); reached != listed {
+			t.Fatalf("seed %d: %s: reached\n%slisted\n%s", seed, fmt.Sprintf(query, length), reached, listed)
+		}
+	}
+}
