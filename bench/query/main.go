@@ -125,7 +125,7 @@ func measureAnchored(tree string, names []string) error {
 	if len(names) == 0 {
 		return errors.New("no function has a few callers and a name of its own")
 	}
-	host, err := tools.NewHost(project.ServedFolder, tree)
+	host, err := tools.NewHost(project.KnownFolders, tree)
 	if err != nil {
 		return err
 	}

@@ -210,8 +210,7 @@ func (m *matcher) checkShortestFilter(l *link, f *filter) {
 	if !readsPath(e) || !l.repeated && l.search == allShortest {
 		return
 	}
-	boundsLength := (e.isCall("<") || e.isCall("<=")) && path != nil && e.args[0].isCallOn("length", path.name)
-	if !boundsLength || readsPath(e.args[1]) {
+	if bound := path.lengthBound(e); bound == nil || readsPath(bound) {
 		panic(errorAt(e.pos, "a shortest path can be searched under all(), none() or a greatest length only; to filter the paths found, put this after WITH"))
 	}
 }

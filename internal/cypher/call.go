@@ -54,9 +54,10 @@ type call struct {
 	pos  int
 	args []Value
 
-	// The pattern that =~ last compiled here.
-	pattern string
-	regexp  *regexp.Regexp
+	// What =~ and IN last prepared here.
+	pattern  string
+	regexp   *regexp.Regexp
+	longList longList
 }
 
 func (c *call) str(i int) string    { return c.args[i].(string) }

@@ -26,6 +26,7 @@ func (m *matcher) describeLink(l *link) {
 		m.addPropertyHopTests(l)
 	}
 	for _, f := range m.filters {
+		m.shorten(l, f.expr)
 		pushed := l.repeated && m.addQuantifierHopTest(l, f.expr)
 		if !pushed && l.search != everyPath {
 			m.checkShortestFilter(l, f)
@@ -81,6 +82,22 @@ func (m *matcher) pathOf(l *link) *namedPath {
 		}
 	}
 	return nil
+}
+
+// lengthBound returns n if e is length(path) < n or length(path) <= n.
+func (p *namedPath) lengthBound(e *expr) *expr {
+	if p != nil && (e.isCall("<") || e.isCall("<=")) && e.args[0].isCallOn("length", p.name) {
+		return e.args[1]
+	}
+	return nil
+}
+
+// shorten lets a constant bound on a path's length bound the link within it.
+func (m *matcher) shorten(l *link, e *expr) {
+	if bound := m.operands[m.pathOf(l).lengthBound(e)]; bound != nil && bound.constant && bound.typ == typeInt && l.repeated {
+		longest := max(bound.eval().(int64), 0) - boolToInt(e.name == "<")
+		l.max = int(min(int64(l.max), longest))
+	}
 }
 
 // addQuantifierHopTest lets all() or none() over a path's nodes or edges prune

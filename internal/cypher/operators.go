@@ -2,7 +2,6 @@ package cypher
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -57,60 +56,6 @@ func operators() map[string]function {
 		"[]":   takes(typeList|typeKeyed, typeInt|typeString).gives(typeAny, subscript),
 		"[..]": takes(typeList, typeInt, typeInt).orFewer(1).making(typeList, sublist),
 	}
-}
-
-func isIn(c *call) Value {
-	list, ok := c.args[1].([]Value)
-	if !ok {
-		return nil
-	}
-	var result Value = false
-	for _, element := range list {
-		if equal, known := equals(c.args[0], element).(bool); !known {
-			result = nil
-		} else if equal {
-			return true
-		}
-	}
-	return result
-}
-
-// matcher compiles a regular expression that must match a whole string.
-func (c *call) matcher(pattern string) *regexp.Regexp {
-	if c.regexp != nil && pattern == c.pattern {
-		return c.regexp
-	}
-	if len(pattern) > maxRegexpBytes {
-		panic(c.errorf("a regular expression may have at most %d KiB", maxRegexpBytes>>10))
-	}
-	_, err := regexp.Compile(pattern) // alone first, or "a)|(b" would slip out of the anchors
-	if err == nil {
-		c.regexp, err = regexp.Compile(`\A(?:` + pattern + `)\z`)
-	}
-	if err != nil {
-		panic(c.errorf("%s (the syntax is RE2)", err))
-	}
-	c.pattern = pattern
-	return c.regexp
-}
-
-func matches(c *call, text, pattern string) bool {
-	const instant = 4 << 10 // no pattern takes long over a text this short
-	if len(text) <= instant {
-		return c.matcher(pattern).MatchString(text)
-	}
-	return c.matcher(pattern).MatchReader(timedReader{strings.NewReader(text), &c.budget})
-}
-
-// timedReader lets the time limit interrupt a regular expression.
-type timedReader struct {
-	text   *strings.Reader
-	budget *budget
-}
-
-func (r timedReader) ReadRune() (rune, int, error) {
-	r.budget.tick()
-	return r.text.ReadRune()
 }
 
 func plus(c *call) Value {
