@@ -30,7 +30,7 @@ func (f function) gives(result typeSet, apply func(*call) Value) function {
 	return f
 }
 
-func (f function) orFewer(n int) function { f.optional = n; return f }
+func (f function) lastOptional() function { f.optional = 1; return f }
 func (f function) orNull() function       { f.seesNull = true; return f }
 
 func (f function) making(result typeSet, apply func(*call) Value) function {
@@ -60,11 +60,9 @@ type call struct {
 	longList longList
 }
 
-func (c *call) str(i int) string    { return c.args[i].(string) }
-func (c *call) integer(i int) int64 { return c.args[i].(int64) }
-func (c *call) values(i int) []Value {
-	return c.args[i].([]Value)
-}
+func (c *call) str(i int) string     { return c.args[i].(string) }
+func (c *call) integer(i int) int64  { return c.args[i].(int64) }
+func (c *call) subjectList() []Value { return c.args[0].([]Value) }
 
 func (c *call) errorf(format string, args ...any) *Error { return errorAt(c.pos, format, args...) }
 

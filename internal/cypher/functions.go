@@ -27,7 +27,7 @@ func stringFunctions() map[string]function {
 		"right": takes(typeString, typeInt).making(typeString, func(c *call) Value {
 			return characters(c.str(0), utf8.RuneCountInString(c.str(0))-c.length(1), math.MaxInt)
 		}),
-		"substring": takes(typeString, typeInt, typeInt).orFewer(1).making(typeString, func(c *call) Value {
+		"substring": takes(typeString, typeInt, typeInt).lastOptional().making(typeString, func(c *call) Value {
 			if len(c.args) == 2 {
 				return characters(c.str(0), c.length(1), math.MaxInt)
 			}
@@ -75,16 +75,16 @@ func listFunctions() map[string]function {
 	return map[string]function{
 		"size":    takes(sequence).gives(typeInt, func(c *call) Value { return sizeOf(c.args[0]) }),
 		"isempty": takes(sequence|typeMap).gives(typeBool, func(c *call) Value { return sizeOf(c.args[0]) == 0 }),
-		"head":    takes(typeList).gives(typeAny, func(c *call) Value { return elementAt(c.values(0), 0) }),
-		"last":    takes(typeList).gives(typeAny, func(c *call) Value { return elementAt(c.values(0), -1) }),
-		"tail":    takes(typeList).gives(typeList, func(c *call) Value { return c.values(0)[min(1, len(c.values(0))):] }),
-		"range":   takes(typeInt, typeInt, typeInt).orFewer(1).making(typeList, integerRange),
+		"head":    takes(typeList).gives(typeAny, func(c *call) Value { return elementAt(c.subjectList(), 0) }),
+		"last":    takes(typeList).gives(typeAny, func(c *call) Value { return elementAt(c.subjectList(), -1) }),
+		"tail":    takes(typeList).gives(typeList, func(c *call) Value { return c.subjectList()[min(1, len(c.subjectList())):] }),
+		"range":   takes(typeInt, typeInt, typeInt).lastOptional().making(typeList, integerRange),
 		"reverse": takes(sequence).making(sequence, func(c *call) Value {
 			if text, ok := c.args[0].(string); ok {
 				c.require(len(text), utf8.UTFMax)
 				return string(reversed([]rune(text)))
 			}
-			return reversed(c.values(0))
+			return reversed(c.subjectList())
 		}),
 	}
 }
@@ -141,7 +141,7 @@ func mathFunctions() map[string]function {
 		"atan2": takes(typeNumber, typeNumber).gives(typeFloat, func(c *call) Value {
 			return math.Atan2(asFloat(c.args[0]), asFloat(c.args[1]))
 		}),
-		"round": takes(typeNumber, typeInt).orFewer(1).gives(typeFloat, round),
+		"round": takes(typeNumber, typeInt).lastOptional().gives(typeFloat, round),
 	}
 	for name, apply := range map[string]func(float64) float64{
 		"ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt, "exp": math.Exp, "log": math.Log, "log10": math.Log10,

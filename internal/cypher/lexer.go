@@ -48,9 +48,9 @@ func tokenize(text string) []token {
 		case kind == tokenEnd:
 			return tokens
 		case kind != tokenSymbol:
-		case strings.Contains("([{", value):
+		case strings.ContainsAny(value, "([{"):
 			open = append(open, len(tokens)-1)
-		case strings.Contains(")]}", value) && len(open) > 0:
+		case strings.ContainsAny(value, ")]}") && len(open) > 0:
 			tokens[open[len(open)-1]].closer = len(tokens) - 1
 			open = open[:len(open)-1]
 		}

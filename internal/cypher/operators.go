@@ -54,7 +54,7 @@ func operators() map[string]function {
 		"unary +": takes(typeNumber).gives(typeNumber, func(c *call) Value { return c.args[0] }),
 
 		"[]":   takes(typeList|typeKeyed, typeInt|typeString).gives(typeAny, subscript),
-		"[..]": takes(typeList, typeInt, typeInt).orFewer(1).making(typeList, sublist),
+		"[..]": takes(typeList, typeInt, typeInt).lastOptional().making(typeList, sublist),
 	}
 }
 
@@ -155,7 +155,7 @@ func elementAt(list []Value, index int64) Value {
 }
 
 func sublist(c *call) Value {
-	list := c.values(0)
+	list := c.subjectList()
 	bound := func(arg int) int { return int(max(0, min(fromEnd(list, c.integer(arg)), int64(len(list))))) }
 	from, to := bound(1), len(list)
 	if len(c.args) > 2 {
