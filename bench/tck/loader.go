@@ -68,14 +68,15 @@ func (l *loader) read(clause string, rows []bindings) ([]bindings, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	query := "UNWIND $rows AS _row WITH 0 AS _"
+	columns := []string{"0 AS _"}
 	for name := range rows[0] {
 		if name != "_" {
-			query += fmt.Sprintf(", _row.%s AS %[1]s", name)
+			columns = append(columns, "_row."+name+" AS "+name)
 		}
 	}
+	query := "UNWIND $rows AS _row WITH " + strings.Join(columns, ", ") + " " + clause + " RETURN *"
 	params := bindings{"rows": mapped(rows, func(row bindings) cypher.Value { return row })}
-	result, err := cypher.Run(context.Background(), l.graph, query+" "+clause+" RETURN *", cypher.Options{Params: params})
+	result, err := cypher.Run(context.Background(), l.graph, query, cypher.Options{Params: params})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", clause, err)
 	}

@@ -42,11 +42,11 @@ func (n notation) write(v cypher.Value) string {
 	case cypher.EdgeRecord:
 		return fmt.Sprintf("[:%s %s]", v.Type, n.write(v.Properties))
 	case cypher.PathRecord:
-		text := "<" + n.write(v.Nodes[0])
+		parts := mapped(v.Nodes, func(node cypher.NodeRecord) string { return n.write(node) })
 		for i, edge := range v.Edges {
-			text += fmt.Sprintf(" %s forward=%t %s", n.write(edge), edge.ID.From == v.Nodes[i].ID, n.write(v.Nodes[i+1]))
+			parts = append(parts, fmt.Sprintf("%s forward=%t", n.write(edge), edge.ID.From == v.Nodes[i].ID))
 		}
-		return text + ">"
+		return "<" + strings.Join(parts, " ") + ">"
 	}
 	return fmt.Sprint(v)
 }

@@ -59,7 +59,7 @@ func (m *matcher) accessBy(v *vertex, f *filter) *access {
 	if !slices.Contains(f.needs, v.slot) || f.expr.isRandom() {
 		return nil
 	}
-	if labels := anyOf(f.expr, func(e *expr) []string { return labelsRequired(e, v.name) }); labels != nil {
+	if labels := anyOf(f.expr, func(e *expr) []string { return m.labelsRequired(e, v.name) }); labels != nil {
 		a := &access{labels: slices.Compact(slices.Sorted(slices.Values(labels)))}
 		a.text = "Scan label " + strings.Join(a.labels, "|")
 		for _, kind := range m.schema.Labels {
@@ -105,14 +105,19 @@ func anyOf[T any](condition *expr, leaf func(*expr) []T) []T {
 	return all
 }
 
-func labelsRequired(e *expr, variable string) []string {
+func (m *matcher) labelsRequired(e *expr, variable string) []string {
+	var label *expr
 	switch {
 	case e.kind == exprLabels && e.args[0].isVariable(variable):
 		return e.labels[0]
 	case e.isCall("IN") && e.args[1].isCallOn("labels", variable):
-		if label, ok := e.args[0].value.(string); ok && e.args[0].kind == exprLiteral {
-			return []string{label}
-		}
+		label = e.args[0]
+	case e.isCall("=") && e.args[0].isCall("[]") && e.args[0].args[0].isCallOn("labels", variable):
+		label = e.args[1]
+	}
+	if name, ok := m.constantString(label); ok {
+		m.noteKind(typeNode, name)
+		return []string{name}
 	}
 	return nil
 }

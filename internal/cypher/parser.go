@@ -150,7 +150,7 @@ func (p *parser) clauses(mustReturn bool) []clause {
 	}
 }
 
-// refuseClause names the reason when the next clause is Cypher that is not run here.
+// refuseClause names the reason when what comes next is a clause that is not run here, or SQL.
 func (p *parser) refuseClause() {
 	t := p.peek()
 	switch {
@@ -158,6 +158,12 @@ func (p *parser) refuseClause() {
 		panic(errorAt(t.pos, "%s is refused: queries are read-only", strings.ToUpper(t.text)))
 	case p.atAny("CALL", "LOAD", "USE", "SHOW", "PROFILE"):
 		panic(errorAt(t.pos, "%s is not supported", strings.ToUpper(t.text)))
+	case p.atAny("GROUP", "HAVING"):
+		panic(errorAt(t.pos, "Cypher groups by the columns that are no aggregates; filter the groups by WITH … WHERE"))
+	case p.at("LIKE"):
+		panic(errorAt(t.pos, "Cypher has no LIKE: use STARTS WITH, ENDS WITH, CONTAINS or =~"))
+	case p.at("OFFSET"):
+		panic(errorAt(t.pos, "write SKIP for OFFSET, before LIMIT"))
 	}
 }
 
