@@ -188,3 +188,16 @@ func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 	decl, found := s.Outline(FileID(file)).byKey(end.key)
 	return Symbol{File: FileID(file), Decl: decl}, found
 }
+
+// SitesFrom yields each declaration of a file that has outgoing edges of some types, with
+// their sites. These are kept in *scratch, and are valid until the next is yielded.
+func (s *Snapshot) SitesFrom(file FileID, types TypeSet, scratch *[]Site) func(yield func(Symbol, []Site) bool) {
+	return func(yield func(Symbol, []Site) bool) {
+		for decl := range s.Units(file) {
+			from := Symbol{File: file, Decl: facts.DeclID(decl)}
+			if *scratch = s.Sites((*scratch)[:0], from, Out, types); len(*scratch) > 0 && !yield(from, *scratch) {
+				return
+			}
+		}
+	}
+}

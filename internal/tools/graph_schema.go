@@ -24,12 +24,14 @@ type countedName struct {
 }
 
 type graphSchemaResult struct {
-	Nodes          int           `json:"nodes"`
-	Edges          int           `json:"edges"`
-	Labels         []countedName `json:"labels"`
-	EdgeTypes      []countedName `json:"edge_types"`
-	NodeProperties []string      `json:"node_properties"`
-	EdgeProperties []string      `json:"edge_properties"`
+	Nodes     int           `json:"nodes"`
+	Edges     int           `json:"edges"`
+	Labels    []countedName `json:"labels"`
+	EdgeTypes []countedName `json:"edge_types"`
+	// OnRequest are the edge types that only a pattern naming them matches.
+	OnRequest      []string `json:"edge_types_on_request"`
+	NodeProperties []string `json:"node_properties"`
+	EdgeProperties []string `json:"edge_properties"`
 	Envelope
 }
 
@@ -37,7 +39,7 @@ func getGraphSchema(ctx context.Context, c *Call, _ *struct{}) (*graphSchemaResu
 	var r graphSchemaResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
 		g, schema := graph.Of(s), codegraph.Of(s).Schema()
-		r = graphSchemaResult{NodeProperties: schema.NodeProperties, EdgeProperties: schema.EdgeProperties}
+		r = graphSchemaResult{OnRequest: []string{graph.FileChangesWith}, NodeProperties: schema.NodeProperties, EdgeProperties: schema.EdgeProperties}
 		for _, label := range graph.Labels() {
 			count := g.CountNodes(label)
 			r.Labels, r.Nodes = append(r.Labels, countedName{label, count}), r.Nodes+count
@@ -60,6 +62,7 @@ func (r *graphSchemaResult) Render(t *Text) {
 	}
 	t.Linef("%s %s", Name(fmt.Sprintf("%d nodes:", r.Nodes)), counts(r.Labels))
 	t.Linef("%s %s", Name(fmt.Sprintf("%d edges:", r.Edges)), counts(r.EdgeTypes))
+	t.Linef("%s %s", Name("edges only when named:"), strings.Join(r.OnRequest, ", "))
 	t.Linef("%s %s", Name("node properties:"), strings.Join(r.NodeProperties, ", "))
 	t.Linef("%s %s", Name("edge properties:"), strings.Join(r.EdgeProperties, ", "))
 }

@@ -11,26 +11,9 @@ import (
 )
 
 // nodeRow is how every tool gives a node of the graph.
-type nodeRow struct {
-	Name          string `json:"name"`
-	QualifiedName string `json:"qualified_name"`
-	Label         string `json:"label"`
-	FilePath      string `json:"file_path"`
-	StartLine     int    `json:"start_line,omitempty"`
-	EndLine       int    `json:"end_line,omitempty"`
-	Language      string `json:"language,omitempty"`
-	ParentClass   string `json:"parent_class,omitempty"`
-	IsTest        bool   `json:"is_test,omitempty"`
-}
+type nodeRow graph.Row
 
-func rowOf(g *graph.Graph, n graph.Node) nodeRow {
-	row := nodeRow{Name: g.Name(n), QualifiedName: g.QualifiedName(n), Label: g.Label(n), FilePath: g.FilePath(n), IsTest: g.IsTest(n)}
-	if n.InFile() {
-		row.StartLine, row.EndLine = g.Span(n)
-		row.Language, row.ParentClass = g.Language(n.Symbol().File).Name, g.ParentClass(n)
-	}
-	return row
-}
+func rowOf(g *graph.Graph, n graph.Node) nodeRow { return nodeRow(g.Row(n)) }
 
 func rowsOf(g *graph.Graph, nodes []graph.Node) []nodeRow {
 	rows := make([]nodeRow, len(nodes))
@@ -48,12 +31,7 @@ func (n nodeRow) place() Place {
 }
 
 // symbol is the qualified name without the path, which place gives.
-func (n nodeRow) symbol() Name {
-	if local, ok := strings.CutPrefix(n.QualifiedName, n.FilePath+"::"); ok {
-		return Name(local)
-	}
-	return Name(n.Name)
-}
+func (n nodeRow) symbol() Name { return Name(graph.Row(n).LocalName()) }
 
 // Choice stands in for an answer when a name fits several nodes.
 type Choice struct {

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/cypher"
 	"goshawk/internal/cypher/codegraph"
+	"goshawk/internal/graph"
 	"goshawk/internal/index"
 )
 
@@ -45,11 +46,7 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 	options := cypher.Options{Params: params.(map[string]any), Offset: a.Offset, MaxRows: a.MaxRows}
 	var r queryResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		graphOf := codegraph.Of
-		if a.Graph == "missed" {
-			graphOf = missedGraph
-		}
-		answer, err := cypher.Run(ctx, graphOf(s), a.Query, options)
+		answer, err := cypher.Run(ctx, c.graphFor(ctx, s, a), a.Query, options)
 		if fault, ok := errors.AsType[*cypher.Error](err); ok && fault.Line > 0 {
 			return UsageError{err}
 		} else if err != nil {
@@ -64,6 +61,22 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 		}
 		return nil
 	})
+}
+
+// graphFor reads history only for a query that names the edges which come from it.
+func (c *Call) graphFor(ctx context.Context, s *index.Snapshot, a *queryGraphArguments) cypher.Graph {
+	switch {
+	case a.Graph == "missed":
+		return missedGraph(s)
+	case !strings.Contains(a.Query, graph.FileChangesWith):
+		return codegraph.Of(s)
+	}
+	changes, err := graph.Of(s).CoChanges(ctx, c.lease.Folder())
+	if err != nil {
+		c.Notef("%s is unavailable: %v", graph.FileChangesWith, err)
+		changes = &graph.CoChanges{}
+	}
+	return codegraph.WithCoChanges(codegraph.Of(s), changes)
 }
 
 // noteGraphGaps says what a query of the code graph could not see.

@@ -17,6 +17,8 @@ var All = sync.OnceValue(func() []*Tool {
 		tracePathTool(),
 		queryGraphTool(),
 		getGraphSchemaTool(),
+		getArchitectureTool(),
+		detectChangesTool(),
 
 		checkIndexCoverageTool(),
 		indexRepositoryTool(),

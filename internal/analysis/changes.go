@@ -1,0 +1,305 @@
+package analysis
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/lang"
+	"goshawk/internal/source"
+)
+
+// FileChange is a file that differs from the base.
+type FileChange struct {
+	Path    string `json:"path"`
+	OldPath string `json:"old_path,omitempty"`
+	// Status is added, modified, deleted or renamed; Stage is untracked, unstaged, staged or committed.
+	Status string `json:"status"`
+	Stage  string `json:"stage"`
+	// Added and Removed count the lines that only one version has; a line that moved is neither.
+	Added   int `json:"lines_added"`
+	Removed int `json:"lines_removed"`
+	// Opaque is set if its text could not be compared.
+	Opaque bool `json:"opaque,omitempty"`
+}
+
+// DescribeChange sums up one file's change.
+func DescribeChange(c source.Change) FileChange {
+	described := FileChange{Path: c.Path, Status: string(c.Kind), Stage: c.Stage, Opaque: c.Opaque}
+	if c.Kind == source.Renamed {
+		described.OldPath = c.OldPath
+	}
+	surplus := map[string]int{}
+	for sign, text := range map[int][]byte{-1: c.Old, 1: c.New} {
+		for line := range bytes.Lines(text) {
+			surplus[string(bytes.TrimSuffix(line, []byte("\n")))] += sign
+		}
+	}
+	for _, count := range surplus {
+		described.Added, described.Removed = described.Added+max(count, 0), described.Removed+max(-count, 0)
+	}
+	return described
+}
+
+// Seed is a declaration, or a file's top level, that was changed. A removed one has the lines that it had.
+type Seed struct {
+	graph.Row
+	// Change is added, removed, moved, signature, modified, comments, or "imports or comments".
+	Change string `json:"change"`
+	// FanIn counts the declarations outside tests that use it directly.
+	FanIn int  `json:"fan_in"`
+	Risk  Risk `json:"risk"`
+}
+
+// Reached is a declaration that a change bears on.
+type Reached struct {
+	graph.Row
+	// Hop is its distance from the nearest seed; 0 for a test that was itself changed.
+	Hop int `json:"hop"`
+	// Via is the type of the last edge, or MENTIONS where it still names something that is gone.
+	Via string `json:"via,omitempty"`
+	// Through is the declaration at the other end of that edge.
+	Through string `json:"through,omitempty"`
+}
+
+// Impact is what a set of changes touches and endangers.
+type Impact struct {
+	// Seeds has the riskiest first; Impacted and Tests the nearest.
+	Seeds           []Seed
+	Impacted, Tests List[Reached]
+	// TestFiles are the files of Tests, in the same order.
+	TestFiles []string
+	Risk      Risk
+	// Unbound counts the calls that have the name of a changed function and no edge at all.
+	Unbound int
+	// Cut is set if the search for tests stopped at its limit.
+	Cut bool
+}
+
+// Reach says how far to follow the graph from the changes.
+type Reach struct {
+	// Inbound finds what depends on them, and Outbound what they depend on.
+	Inbound, Outbound bool
+	Depth             int
+}
+
+// seed is an edit, placed in the graph unless it was removed.
+type seed struct {
+	edit
+	symbol index.Symbol
+	exists bool
+	// dangling are the declarations that still name what was removed.
+	dangling []index.Symbol
+}
+
+// ImpactOf finds the declarations that some changes touch, what depends on those, and the tests to run.
+func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Change, reach Reach) (*Impact, error) {
+	g := graph.Of(snapshot)
+	edits, err := editsOf(ctx, g, changes)
+	if err != nil {
+		return nil, err
+	}
+	seeds := make([]*seed, len(edits))
+	for i, e := range edits {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		seeds[i] = place(g, e)
+	}
+	w := newWalk(g, seeds)
+	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
+		return nil, err
+	}
+	impact := &Impact{Seeds: []Seed{}, Cut: w.cut, Unbound: w.unbound(seeds)}
+	tests := w.tests()
+	impact.Impacted, impact.Tests = listOf(w.impacted(reach), w.describe), listOf(tests, w.describe)
+	impact.TestFiles = []string{}
+	listed := map[index.FileID]bool{}
+	for _, test := range tests {
+		if !listed[test.File] {
+			listed[test.File], impact.TestFiles = true, append(impact.TestFiles, g.Path(test.File))
+		}
+	}
+	tested := w.tested()
+	for _, s := range seeds {
+		impact.Seeds = append(impact.Seeds, assess(g, s, tested[s.symbol]))
+	}
+	slices.SortStableFunc(impact.Seeds, func(a, b Seed) int {
+		return cmp.Or(b.Risk.points-a.Risk.points, trueFirst(!a.IsTest, !b.IsTest), b.FanIn-a.FanIn)
+	})
+	impact.Risk = overall(impact.Seeds)
+	return impact, nil
+}
+
+func editsOf(ctx context.Context, g *graph.Graph, changes []source.Change) ([]edit, error) {
+	const filesPerWorker = 16
+	found := make([][]edit, len(changes))
+	err := index.Parallel(ctx, index.Workers(len(changes), filesPerWorker), len(changes), func(jobs func(func(int) bool)) error {
+		var reader lang.Reader
+		defer reader.Close()
+		for i := range jobs {
+			found[i] = editsIn(g, &reader, changes[i])
+		}
+		return nil
+	})
+	return joinMoves(slices.Concat(found...)), err
+}
+
+func editsIn(g *graph.Graph, reader *lang.Reader, c source.Change) []edit {
+	language := lang.Detector{}.Detect(c.Path, c.Old)
+	file, indexed := g.Find(c.Path)
+	if indexed {
+		language = g.Language(file)
+	}
+	if c.Opaque || language.Category != lang.Code || !indexed && c.Kind != source.Deleted {
+		return nil
+	}
+	var after []version
+	if indexed {
+		after = versionsOf(reader, language, c.Path, g.Text(file))
+	}
+	before := versionsOf(reader, language, c.OldPath, c.Old)
+	edits := compareVersions(before, after)
+	if c.Kind == source.Renamed && len(before) > 0 {
+		// What did not change in a renamed file has still moved, and its users may not have followed.
+		for i, now := range after {
+			untouched := !slices.ContainsFunc(edits, func(e edit) bool { return e.change != removed && e.decl == now.decl })
+			if untouched && now.parent == 0 && (i > 0 || len(after) == 1) {
+				was := now
+				was.FilePath = c.OldPath
+				edits = append(edits, edit{now, moved, &was})
+			}
+		}
+	}
+	for i := range edits {
+		if e := &edits[i]; e.decl == 0 {
+			e.Name, e.QualifiedName = path.Base(e.FilePath), e.FilePath
+		}
+	}
+	return edits
+}
+
+func place(g *graph.Graph, e edit) *seed {
+	s := &seed{edit: e}
+	s.IsTest = e.flags.Has(facts.Test) || source.RoleOf(e.FilePath).Has(source.Test)
+	if file, ok := g.Find(e.FilePath); ok && e.change != removed && int(e.decl) < len(g.Units(file)) {
+		s.symbol, s.exists = index.Symbol{File: file, Decl: e.decl}, true
+		s.IsTest = g.IsTest(graph.NodeOf(s.symbol))
+	}
+	if e.change == removed && e.decl != 0 {
+		s.dangling = stillNaming(g, &e.version)
+	} else if e.change == moved && e.decl != 0 && graph.Parent(e.was.FilePath) != graph.Parent(e.FilePath) || e.change == moved && importsByFile(g, s) {
+		s.dangling = slices.DeleteFunc(stillNaming(g, e.was), func(user index.Symbol) bool { return user.File == s.symbol.File })
+	}
+	return s
+}
+
+// importsByFile reports whether moving a declaration within its folder can break its users.
+func importsByFile(g *graph.Graph, s *seed) bool {
+	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "java", "kotlin", "csharp", "c", "cpp"}, g.Language(s.symbol.File).ID)
+}
+
+// stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
+// are those that call its name in vain or spell it unbound, in files that could have meant it.
+func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
+	// A member is reached through its type; anything else through its file or folder.
+	owner, _, isMember := strings.Cut(old.Title, "."+old.Name)
+	stem := strings.TrimSuffix(path.Base(old.FilePath), path.Ext(old.FilePath))
+	clues := []string{stem, path.Base(path.Dir(old.FilePath))}
+	if isMember {
+		clues = []string{owner[strings.LastIndexByte(owner, '.')+1:]}
+	}
+	language := lang.Detector{}.Detect(old.FilePath, nil)
+	verdicts := map[index.FileID]bool{}
+	couldMean := func(file index.FileID) bool {
+		verdict, known := verdicts[file]
+		if !known {
+			name := g.Path(file)
+			verdict = name == old.FilePath || !old.flags.Has(facts.FileLocal) && sameFamily(g.Language(file), language) &&
+				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
+					slices.ContainsFunc(clues, func(clue string) bool { return countWord(string(g.Text(file)), clue) > 0 }))
+			verdicts[file] = verdict
+		}
+		return verdict
+	}
+	unique := len(g.Named(old.Name)) == 0
+	for _, site := range g.Unresolved(old.Name) {
+		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && sameFamily(g.Language(site.Other.File), language)) {
+			users = append(users, site.Other)
+		}
+	}
+	// A plain word such as "name" is spelled everywhere, by locals and by libraries' members.
+	if isCompound(old.Name) && (unique || !isMember) || !isMember && old.kind != facts.Variable {
+		for user := range mentions(g, old.Name, couldMean) {
+			if usesUnbound(g, user, old.Name) {
+				users = append(users, user)
+			}
+		}
+	}
+	for i, user := range users {
+		for decls := g.Outline(user.File).Decls; users[i].Decl != 0 && !decls[users[i].Decl].IsNode(); {
+			users[i].Decl = decls[users[i].Decl].Parent
+		}
+	}
+	slices.SortFunc(users, index.CompareSymbols)
+	return slices.Compact(users)
+}
+
+// usesUnbound reports whether a declaration refers to or imports a name, as opposed to having a local or a string of that name.
+func usesUnbound(g *graph.Graph, user index.Symbol, name string) bool {
+	file := g.Facts(user.File, facts.Linkable)
+	return slices.ContainsFunc(file.Imports, func(i facts.Import) bool { return i.In == user.Decl && file.Text(i.Name) == name }) && len(g.Named(name)) == 0 ||
+		slices.ContainsFunc(file.Refs, func(r facts.Ref) bool {
+			expr := r.Expr
+			if r.Kind == facts.Calls {
+				expr = file.Exprs[expr].X
+			}
+			return r.In == user.Decl && file.Text(file.BareName(expr)) == name
+		})
+}
+
+func sameFamily(a, b *lang.Language) bool {
+	family := func(l *lang.Language) string {
+		return cmp.Or(map[string]string{"cpp": "c", "kotlin": "java", "typescript": "javascript", "tsx": "javascript"}[l.ID], l.ID)
+	}
+	return family(a) == family(b)
+}
+
+func isCompound(name string) bool {
+	return strings.ContainsFunc(strings.Trim(name, "_")[min(1, len(strings.Trim(name, "_"))):], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
+}
+
+// Companion is a file that history expects among the changes, and that is not.
+type Companion struct {
+	Path string `json:"path"`
+	// With is the changed file, which changed with it in Together of its Of recent commits.
+	With     string `json:"with"`
+	Together int    `json:"together"`
+	Of       int    `json:"of"`
+}
+
+// Companions returns the few unchanged files that most surely accompany a changed one.
+func Companions(snapshot *index.Snapshot, history *graph.CoChanges, changes []source.Change) []Companion {
+	const most = 3
+	changed := map[string]bool{}
+	for _, c := range changes {
+		changed[c.Path] = true
+	}
+	companions := []Companion{}
+	for _, c := range changes {
+		file, ok := snapshot.Find(c.Path)
+		for _, partner := range history.Partners[file] {
+			if name := snapshot.Path(partner.File); ok && !changed[name] && partner.Count*5 >= history.Commits[file]*3 {
+				changed[name], companions = true, append(companions, Companion{name, c.Path, partner.Count, history.Commits[file]})
+			}
+		}
+	}
+	slices.SortStableFunc(companions, func(a, b Companion) int { return b.Together - a.Together })
+	return first(companions, most)
+}

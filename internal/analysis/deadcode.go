@@ -1,0 +1,167 @@
+package analysis
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+	"goshawk/internal/terms"
+)
+
+// calledUnseen marks what the language or a framework calls without naming it.
+const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abstract | facts.Constructor | facts.Test
+
+// DeadCode lists the functions for which there is no sign of any use, the longest first.
+// It also counts those that it leaves out only because they are public.
+func (s *Survey) DeadCode(ctx context.Context) (dead List[graph.Row], public int, err error) {
+	var unusedPublic atomic.Int32
+	all, err := s.gather(ctx, func(file index.FileID) (found []ranked) {
+		judge := fileJudge{g: s.g, file: file}
+		for symbol, unit := range s.declarations([]index.FileID{file}) {
+			switch {
+			case !unit.Kind().IsCallable() || unit.Flags().Has(calledUnseen) || s.users[s.g.UnitOf(symbol)].Load() > 0 || judge.isLinked(symbol):
+			case judge.isPublic(symbol):
+				unusedPublic.Add(1)
+			case !judge.mayBeUsed(symbol):
+				start, end := s.g.Span(graph.NodeOf(symbol))
+				found = append(found, ranked{symbol, end - start})
+			}
+		}
+		return found
+	})
+	return listOf(all, func(r ranked) graph.Row { return rowOf(s.g, r.Symbol) }), int(unusedPublic.Load()), err
+}
+
+// fileJudge weighs the functions of one file, loading its facts and text only if it must.
+type fileJudge struct {
+	g     *graph.Graph
+	file  index.FileID
+	facts *facts.File
+	text  string
+}
+
+// isLinked reports whether the graph shows a use, proven or possible.
+func (j *fileJudge) isLinked(symbol index.Symbol) bool {
+	fromElsewhere := func(site index.Site) bool { return site.Other != symbol }
+	return slices.ContainsFunc(j.g.Sites(nil, symbol, index.In, index.AllTypes&^(1<<link.DefinesMethod)), fromElsewhere) ||
+		len(j.g.Sites(nil, symbol, index.Out, 1<<link.Override|1<<link.Decorates)) > 0 ||
+		j.g.IsTest(graph.NodeOf(symbol)) ||
+		slices.ContainsFunc(j.g.Unresolved(j.g.Name(graph.NodeOf(symbol))), fromElsewhere)
+}
+
+// isPublic reports whether code outside the project could call a function.
+func (j *fileJudge) isPublic(symbol index.Symbol) bool {
+	kind, flags := j.g.Traits(symbol)
+	if j.g.Language(j.file).ID == "go" && kind == facts.Function {
+		outline := j.g.Outline(j.file)
+		if outline.Text(outline.Package) == "main" || strings.Contains("/"+j.g.Path(j.file), "/internal/") {
+			return false
+		}
+	}
+	return flags.Has(facts.Exported)
+}
+
+// mayBeUsed looks for the signs of a use that leaves no edge.
+func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
+	name := j.g.Name(graph.NodeOf(symbol))
+	if len(terms.Of(name)) == 0 || strings.ContainsFunc(name, func(c rune) bool { return c < 0x80 && !terms.InWord(byte(c)) && c != '#' }) {
+		return true // its mentions cannot be searched for
+	}
+	for other := range mentions(j.g, strings.TrimPrefix(name, "#"), j.visibleTo(symbol)) {
+		if other != symbol {
+			return true
+		}
+	}
+	if j.facts == nil {
+		j.facts, j.text = j.g.Facts(j.file, facts.Linkable), string(j.g.Text(j.file))
+	}
+	d := &j.facts.Decls[symbol.Decl]
+	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
+	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
+		d.Kind == facts.Method && j.mayOverride(symbol) ||
+		strings.Contains(doc, "//export ") || strings.Contains(doc, "//go:") ||
+		isBuiltFromParts(j.text, name)
+}
+
+// visibleTo admits the files that could name a declaration.
+func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
+	_, flags := j.g.Traits(symbol)
+	folder := path.Dir(j.g.Path(j.file))
+	switch included := len(j.g.Sites(nil, index.Symbol{File: j.file}, index.In, 1<<link.Imports)) > 0; {
+	case flags.Has(facts.FileLocal) && !included && path.Ext(j.g.Path(j.file)) != ".h":
+		return func(file index.FileID) bool { return file == j.file }
+	case j.g.Language(j.file).ID == "go" && !flags.Has(facts.Exported):
+		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == strings.TrimSuffix(folder, ".") }
+	}
+	return func(index.FileID) bool { return true }
+}
+
+// mayOverride reports whether a library might call a method: it belongs to an object
+// with no class, or to a type with a supertype that is not in the project.
+func (j *fileJudge) mayOverride(method index.Symbol) bool {
+	d := &j.facts.Decls[method.Decl]
+	switch parent := &j.facts.Decls[d.Parent]; {
+	case d.Flags.Has(facts.FileLocal) || d.OwnerName != 0:
+		return false
+	case parent.Kind == facts.Extension:
+		return parent.Bases != 0
+	case !parent.Kind.IsType() || parent.Name == 0:
+		return parent.Kind != facts.Module
+	}
+	const maxAncestors = 32
+	types := []index.Symbol{{File: j.file, Decl: d.Parent}}
+	for i := 0; i < len(types) && i < maxAncestors; i++ {
+		if j.g.Outline(types[i].File).Decls[types[i].Decl].Bases == 0 {
+			continue
+		}
+		all := j.g.Facts(types[i].File, facts.Linkable)
+		known := j.g.Sites(nil, types[i], index.Out, 1<<link.Inherits|1<<link.Implements)
+		if len(known) < len(all.Items(all.Decls[types[i].Decl].Bases)) {
+			return true
+		}
+		for _, site := range known {
+			types = append(types, site.Other)
+		}
+	}
+	return false
+}
+
+// isBuiltFromParts reports whether a file may put a name together: from a string, as
+// in "visit_" + kind, or by pasting a macro's argument, as ATTRIBUTE(size) names size_show.
+func isBuiltFromParts(text, name string) bool {
+	for i := 1; i < len(name)-1; i++ {
+		if name[i] != '_' {
+			continue
+		}
+		head, tail := name[:i], name[i+1:]
+		for _, piece := range []string{head + `_"`, head + "_'", head + "_{", head + "_#", head + "_%", head + "_$", head + "_ ##", "#_" + tail, "# _" + tail} {
+			if strings.Contains(text, piece) {
+				return true
+			}
+		}
+		if isMacroArgument(text, head) || isMacroArgument(text, tail) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMacroArgument reports whether a word is the first argument of a name in capitals.
+func isMacroArgument(text, word string) bool {
+	for {
+		before, after, found := strings.Cut(text, "("+word)
+		if !found {
+			return false
+		}
+		if n := len(before); n > 0 && 'A' <= before[n-1] && before[n-1] <= 'Z' && (strings.HasPrefix(after, ")") || strings.HasPrefix(after, ",")) {
+			return true
+		}
+		text = after
+	}
+}

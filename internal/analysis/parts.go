@@ -1,0 +1,267 @@
+package analysis
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+)
+
+// part is a piece of the code at the grain at which a person would first divide it:
+// a folder with all below it, the loose files of a folder, or in a flat project one file.
+type part struct {
+	// name is "folder/", "folder/*" or a file's path.
+	name   string
+	folder string
+	files  []index.FileID
+	lines  int
+	// uses and usedBy count dependent pairs of declarations, by the other part's number.
+	uses, usedBy map[int]int
+}
+
+// partition holds the parts, the weightiest first.
+type partition struct {
+	parts  []*part
+	partOf map[index.FileID]int
+}
+
+const (
+	// Parts are split until enoughParts of them hold at least 1% of the lines each.
+	enoughParts = 6
+	// Past that, a part with most of the lines is split if it has no more than fewChildren.
+	fewChildren = 24
+)
+
+func (s *Survey) partition() *partition {
+	if len(s.own) == 0 {
+		return &partition{}
+	}
+	whole := s.newPart(strings.TrimPrefix(s.folder+"/", "/"), s.folder, s.own)
+	parts := []*part{whole}
+	for {
+		slices.SortFunc(parts, func(a, b *part) int { return cmp.Or(b.lines-a.lines, strings.Compare(a.name, b.name)) })
+		at, children := s.nextSplit(parts, whole.lines)
+		if children == nil {
+			return s.connect(parts, whole.lines)
+		}
+		parts = slices.Replace(parts, at, at+1, children...)
+	}
+}
+
+// nextSplit chooses a part to replace by its children, if any should be.
+func (s *Survey) nextSplit(parts []*part, total int) (int, []*part) {
+	significant := 0
+	for _, p := range parts {
+		if p.lines*100 >= total {
+			significant++
+		}
+	}
+	for i, p := range parts {
+		children := s.split(p)
+		dominant := p.lines*2 > total
+		switch {
+		case children == nil:
+		case strings.HasSuffix(p.name, "*"):
+			if len(parts) == 1 || p.lines*5 > total*4 && len(children) >= enoughParts {
+				return i, children
+			}
+		case len(children) == 1 && children[0].folder == p.folder:
+			if dominant {
+				return i, children
+			}
+		case len(children) == 1, isContainer(p.folder), len(parts) == 1,
+			significant < enoughParts && p.lines*4 > total, dominant && len(children) <= fewChildren:
+			return i, children
+		}
+	}
+	return 0, nil
+}
+
+// isContainer names the folders that by convention only hold a project's parts.
+func isContainer(folder string) bool {
+	return slices.Contains([]string{"src", "internal", "pkg", "packages", "crates", "apps", "services"}, folder)
+}
+
+func (s *Survey) newPart(name, folder string, files []index.FileID) *part {
+	p := &part{name: name, folder: folder, files: files, uses: map[int]int{}, usedBy: map[int]int{}}
+	for _, file := range files {
+		p.lines += s.g.File(file).Lines
+	}
+	return p
+}
+
+// split divides a folder into its subfolders and loose files, and loose files into single ones.
+func (s *Survey) split(p *part) (children []*part) {
+	if !strings.HasSuffix(p.name, "*") && !strings.HasSuffix(p.name, "/") && p.name != "" {
+		return nil
+	}
+	prefix := strings.TrimSuffix(p.name, "*")
+	groups := map[string][]index.FileID{}
+	for _, file := range p.files {
+		name := s.g.Path(file)
+		if inner, _, deeper := strings.Cut(strings.TrimPrefix(name, prefix), "/"); deeper && name != p.folder {
+			name = prefix + inner + "/"
+		} else if prefix == p.name && name != p.folder {
+			name = prefix + "*"
+		}
+		groups[name] = append(groups[name], file)
+	}
+	for name, files := range groups {
+		children = append(children, s.newPart(name, graph.Parent(name), files))
+	}
+	return children
+}
+
+// connect orders the parts by their size and by how much the others need them, and counts their ties.
+func (s *Survey) connect(parts []*part, totalLines int) *partition {
+	result := &partition{parts: parts, partOf: make(map[index.FileID]int, len(s.own))}
+	number := func() {
+		for i, p := range parts {
+			for _, file := range p.files {
+				result.partOf[file] = i
+			}
+		}
+	}
+	number()
+	need, totalNeed := map[*part]int{}, 1
+	s.eachCrossing(result, func(_, to, uses int) { need[parts[to]] += uses; totalNeed += uses })
+	weight := func(p *part) float64 {
+		return float64(p.lines)/float64(totalLines+1) + float64(need[p])/float64(2*totalNeed)
+	}
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(weight(b), weight(a)) })
+	number()
+	s.eachCrossing(result, func(from, to, uses int) { parts[from].uses[to] += uses; parts[to].usedBy[from] += uses })
+	for _, p := range parts {
+		if len(p.files) == 1 {
+			p.name = s.g.Path(p.files[0])
+		} else if begin, end := s.g.Under(p.folder); p.folder != "" && strings.HasSuffix(p.name, "*") && s.countOwn(begin, end) == len(p.files) {
+			p.name = p.folder + "/"
+		} else if p.name == "*" {
+			p.name = "./*"
+		}
+	}
+	return result
+}
+
+func (s *Survey) countOwn(begin, end index.FileID) int {
+	from, _ := slices.BinarySearch(s.own, begin)
+	to, _ := slices.BinarySearch(s.own, end)
+	return to - from
+}
+
+func (s *Survey) eachCrossing(p *partition, visit func(from, to, uses int)) {
+	for _, file := range s.own {
+		from := p.partOf[file]
+		for _, t := range s.ties[file] {
+			if to, ok := p.partOf[t.to]; ok && to != from {
+				visit(from, to, max(int(t.uses), 1))
+			}
+		}
+	}
+}
+
+// names returns the names of the parts in a tally, the largest count first.
+func (p *partition) names(tally map[int]int) []string {
+	names := []string{}
+	for _, i := range largest(tally, cmp.Compare[int]) {
+		names = append(names, p.parts[i].name)
+	}
+	return names
+}
+
+// Package describes a part of the code.
+type Package struct {
+	// Name is "folder/" with all below it, "folder/*" for only its loose files, or a file.
+	Name  string `json:"name"`
+	Files int    `json:"files"`
+	Lines int    `json:"lines"`
+	// FanIn and FanOut count the other parts that use this one, and that it uses.
+	FanIn      int      `json:"fan_in"`
+	FanOut     int      `json:"fan_out"`
+	KeySymbols []string `json:"key_symbols"`
+	// Uses names the parts that it uses most.
+	Uses []string `json:"uses"`
+}
+
+// Packages lists the parts of the code, the weightiest first.
+func (s *Survey) Packages() List[Package] {
+	const keySymbols, uses = 4, 3
+	all := s.parts()
+	return listOf(all.parts, func(p *part) Package {
+		return Package{p.name, len(p.files), p.lines, len(p.usedBy), len(p.uses), s.keyNames(p.files, keySymbols), first(all.names(p.uses), uses)}
+	})
+}
+
+// Boundary is one part's use of another.
+type Boundary struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Uses counts the pairs of declarations in which one calls or names the other.
+	Uses int `json:"uses"`
+	// Through names what is used most.
+	Through []string `json:"through"`
+}
+
+// Boundaries lists the uses between parts, the heaviest first. For a folder they include its uses of the rest.
+func (s *Survey) Boundaries() List[Boundary] {
+	all := s.parts()
+	target := func(file index.FileID) string {
+		if to, ok := all.partOf[file]; ok {
+			return all.parts[to].name
+		} else if file < s.begin || file >= s.end {
+			return path.Dir(s.g.Path(file)) + "/"
+		}
+		return ""
+	}
+	type crossing struct {
+		from int
+		to   string
+	}
+	tally := map[crossing]int{}
+	for _, file := range s.own {
+		for _, t := range s.ties[file] {
+			if from, to := all.partOf[file], target(t.to); to != "" && to != all.parts[from].name {
+				tally[crossing{from, to}] += max(int(t.uses), 1)
+			}
+		}
+	}
+	order := func(a, b crossing) int { return cmp.Or(a.from-b.from, strings.Compare(a.to, b.to)) }
+	usedBy := map[int]map[string]map[index.Symbol]int{}
+	return listOf(largest(tally, order), func(c crossing) Boundary {
+		if usedBy[c.from] == nil {
+			usedBy[c.from] = s.usedBy(all.parts[c.from].files, target)
+		}
+		through := []string{}
+		for _, symbol := range first(largest(usedBy[c.from][c.to], index.CompareSymbols), 3) {
+			through = append(through, titleOf(s.g, symbol))
+		}
+		return Boundary{all.parts[c.from].name, c.to, tally[c], through}
+	})
+}
+
+// usedBy counts what some files use in other files, grouped by a name for each of those.
+func (s *Survey) usedBy(files []index.FileID, group func(index.FileID) string) map[string]map[index.Symbol]int {
+	counts := map[index.Symbol]int{}
+	var scratch []index.Site
+	for _, file := range files {
+		for _, sites := range s.g.SitesFrom(file, dependsOn, &scratch) {
+			for _, site := range sites {
+				if site.Other.File != file && site.Other.Decl != 0 {
+					counts[site.Other]++
+				}
+			}
+		}
+	}
+	groups := map[string]map[index.Symbol]int{}
+	for symbol, count := range counts {
+		name := group(symbol.File)
+		if groups[name] == nil {
+			groups[name] = map[index.Symbol]int{}
+		}
+		groups[name][symbol] = count
+	}
+	return groups
+}

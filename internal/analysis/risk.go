@@ -1,0 +1,126 @@
+package analysis
+
+import (
+	"fmt"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/link"
+)
+
+// Risk is how likely a change is to break something unnoticed.
+type Risk struct {
+	// Level is high, medium, low, or none if no code changed.
+	Level   string   `json:"level"`
+	Reasons []string `json:"reasons"`
+	points  int
+}
+
+const highRisk, mediumRisk = 4, 2
+
+func (r *Risk) add(points int, format string, a ...any) {
+	r.points, r.Reasons = r.points+points, append(r.Reasons, fmt.Sprintf(format, a...))
+}
+
+// assess weighs a seed by its fan-in, its exposure and its distance from a test, which is 0 if none reaches it.
+func assess(g *graph.Graph, s *seed, testHops int) Seed {
+	result := Seed{Row: s.Row, Change: s.change, Risk: Risk{Reasons: []string{}}}
+	folders := map[string]bool{}
+	if s.exists {
+		for _, site := range dependents(g, s.symbol) {
+			if site.Type != link.MayCall && !g.IsTest(graph.NodeOf(site.Other)) {
+				result.FanIn++
+				folders[graph.Parent(g.Path(site.Other.File))] = true
+			}
+		}
+	}
+	risk := &result.Risk
+	if len(s.dangling) > 0 {
+		user := rowOf(g, s.dangling[0])
+		risk.add(highRisk, "still named by %s, such as %s", counted(len(s.dangling), "declaration"), user.QualifiedName)
+	}
+	switch {
+	case s.IsTest, s.change == comments, s.change == topLevel, s.change == moved:
+	case s.change == removed:
+		if s.flags.Has(facts.Exported) {
+			risk.add(2, "was public")
+		}
+	case s.change == added:
+		if testHops == 0 && s.kind.IsCallable() {
+			risk.add(1, "no test reaches it")
+		}
+	default:
+		risk.weighUse(s, result.FanIn, folders)
+		risk.weighTests(s, testHops)
+	}
+	risk.Level = levelOf(risk.points)
+	return result
+}
+
+func (r *Risk) weighUse(s *seed, fanIn int, folders map[string]bool) {
+	points := 0
+	for _, threshold := range []int{5, 20, 100} {
+		if fanIn >= threshold {
+			points++
+		}
+	}
+	if fanIn > 0 {
+		r.add(points, "%s in %s", counted(fanIn, "direct user"), counted(len(folders), "folder"))
+	}
+	delete(folders, graph.Parent(s.FilePath))
+	switch public := s.flags.Has(facts.Exported); {
+	case public && s.change == signature:
+		r.add(2, "public signature changed")
+	case s.flags.Has(facts.EntryPoint):
+		r.add(1, "entry point")
+	case public && len(folders) > 0:
+		r.add(1, "public")
+	}
+}
+
+func (r *Risk) weighTests(s *seed, hops int) {
+	const near = 3
+	switch {
+	case hops == 0 && (s.kind.IsCallable() || r.points > 0):
+		r.add(2, "no test reaches it")
+	case hops > near:
+		r.add(1, "the nearest test is %d hops away", hops)
+	case hops > 0:
+		r.add(0, "tested within %s", counted(hops, "hop"))
+	}
+}
+
+func levelOf(points int) string {
+	switch {
+	case points >= highRisk:
+		return "high"
+	case points >= mediumRisk:
+		return "medium"
+	}
+	return "low"
+}
+
+// overall is the risk of the riskiest seeds, which come first.
+func overall(seeds []Seed) Risk {
+	if len(seeds) == 0 {
+		return Risk{Level: "none", Reasons: []string{"no declaration changed"}}
+	}
+	risk := Risk{Level: seeds[0].Risk.Level}
+	for _, s := range first(seeds, 3) {
+		if s.Risk.Level == risk.Level && len(s.Risk.Reasons) > 0 {
+			risk.Reasons = append(risk.Reasons, fmt.Sprintf("%s (%s): %s", s.LocalName(), s.Change, strings.Join(s.Risk.Reasons, "; ")))
+		}
+	}
+	if risk.Reasons == nil {
+		risk.Reasons = []string{"no changed declaration is widely used, exposed or untested"}
+	}
+	return risk
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/lang"
+)
+
+// How a declaration differs from the base.
+const (
+	added     = "added"
+	removed   = "removed"
+	moved     = "moved"
+	signature = "signature"
+	modified  = "modified"
+	comments  = "comments"
+	// topLevel is a change to only the imports or comments of a file.
+	topLevel = "imports or comments"
+)
+
+// version is a declaration, or a file's top level, as one text has it.
+type version struct {
+	graph.Row
+	// Title is its name after those of its containers.
+	Title        string
+	decl, parent facts.DeclID
+	key          uint32
+	kind         facts.Kind
+	flags        facts.Flags
+	// The hashes of its head, of its own code, and of that with its comments. Declarations inside it count for none.
+	head, code, whole uint64
+}
+
+// versionsOf reads a text into its top level and its nodes.
+func versionsOf(reader *lang.Reader, language *lang.Language, path string, text []byte) []version {
+	if len(text) == 0 {
+		return nil
+	}
+	file := reader.Read(language, text)
+	names, keys := file.QualifiedNames(), file.Keys(nil)
+	code, whole := hashOwnText(file, text)
+	var versions []version
+	for id := range file.Decls {
+		d, decl := &file.Decls[id], facts.DeclID(id)
+		if id != 0 && (!d.IsNode() || d.Kind == facts.Section) {
+			continue
+		}
+		head := text[min(int(d.SigStart), len(text)):min(int(max(d.SigStart, d.SigEnd)), len(text))]
+		if !d.Kind.IsCallable() && !d.Kind.IsType() {
+			head = nil
+		} else if d.Kind.IsCallable() && d.SigEnd >= d.End {
+			head, _, _ = bytes.Cut(head, []byte("{")) // a body on the first line is no part of the head
+		}
+		versions = append(versions, version{
+			Row: graph.Row{
+				Name: file.Text(d.Name), QualifiedName: path + "::" + names[id], Label: d.Kind.Label(), FilePath: path,
+				StartLine: int(d.StartLine), EndLine: int(d.EndLine), Language: language.Name, ParentClass: file.ParentClass(decl),
+			},
+			Title: file.Path(decl), decl: decl, parent: d.Parent, key: keys[id], kind: d.Kind, flags: d.Flags,
+			head: xxh3.Hash(bytes.Join(bytes.Fields(head), nil)), code: code[id], whole: whole[id],
+		})
+	}
+	return versions
+}
+
+// hashOwnText gives each byte to the innermost node that spans it, doc comment included, and hashes
+// each node's share. Blank lines and bare separators do not count, nor do imports as code.
+func hashOwnText(file *facts.File, text []byte) (code, whole []uint64) {
+	owner := make([]facts.DeclID, len(text))
+	for id := 1; id < len(file.Decls); id++ {
+		if d := &file.Decls[id]; d.IsNode() && d.Kind != facts.Section {
+			start := d.Start
+			if d.DocEnd != 0 {
+				start = min(start, d.DocStart)
+			}
+			for at := int(start); at < min(int(d.End), len(text)); at++ {
+				owner[at] = facts.DeclID(id)
+			}
+		}
+	}
+	bare := bytes.Clone(text)
+	for _, span := range file.Spans {
+		for at := int(span.Start); span.Kind == facts.Comment && at < min(int(span.End), len(text)); at++ {
+			bare[at] = ' '
+		}
+	}
+	importLines := map[uint32]bool{}
+	for _, imported := range file.Imports {
+		importLines[imported.Line] = true
+	}
+	code, whole = make([]uint64, len(file.Decls)), make([]uint64, len(file.Decls))
+	mix := func(hash *uint64, piece []byte) {
+		if len(bytes.Trim(piece, " \t\n,;")) > 0 {
+			*hash = xxh3.HashSeed(bytes.TrimRight(piece, " \t\n"), *hash)
+		}
+	}
+	for start, end, line := 0, 0, uint32(1); start < len(text); start = end {
+		for end++; end < len(text) && owner[end] == owner[start] && text[end-1] != '\n'; {
+			end++
+		}
+		if mix(&whole[owner[start]], text[start:end]); owner[start] != 0 || !importLines[line] {
+			mix(&code[owner[start]], bare[start:end])
+		}
+		if text[end-1] == '\n' {
+			line++
+		}
+	}
+	return code, whole
+}
+
+// edit is a declaration that differs between two texts. It is described as it is now, or if removed as it was.
+type edit struct {
+	version
+	change string
+	// was is the earlier version of one that was moved.
+	was *version
+}
+
+// compareVersions pairs the declarations of a file's two texts. Comparing each one's own
+// text, not lines, means that no hunk can slide onto a neighbour.
+func compareVersions(before, after []version) (edits []edit) {
+	partner := pairVersions(before, after)
+	gone, fresh := map[facts.DeclID]bool{}, map[facts.DeclID]bool{}
+	kept := make([]bool, len(before))
+	for i, now := range after {
+		change := ""
+		if partner[i] < 0 {
+			change, fresh[now.decl] = added, now.decl != 0
+		} else {
+			change, kept[partner[i]] = difference(&before[partner[i]], &now), true
+		}
+		// The fields of a new type are no news.
+		if change != "" && (now.kind != facts.Field || !fresh[now.parent]) {
+			edits = append(edits, edit{version: now, change: change})
+		}
+	}
+	for i, old := range before {
+		if gone[old.decl] = !kept[i] && old.decl != 0; !kept[i] && (old.kind != facts.Field || !gone[old.parent]) {
+			edits = append(edits, edit{version: old, change: removed})
+		}
+	}
+	// The file itself counts if its top-level code changed, or if nothing else did.
+	if len(edits) > 1 {
+		edits = slices.DeleteFunc(edits, func(e edit) bool { return e.decl == 0 && e.change != modified })
+	}
+	return edits
+}
+
+// pairVersions returns, for each later version, the number of the earlier one, or -1.
+// Overloads and twins are paired by the surest sign first.
+func pairVersions(before, after []version) []int {
+	type identity struct {
+		title string
+		sign  uint64
+	}
+	partner, taken := slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))
+	for _, identify := range []func(*version) identity{
+		func(v *version) identity { return identity{v.Title, v.whole} },
+		func(v *version) identity { return identity{v.Title, uint64(v.key)} },
+		func(v *version) identity { return identity{title: v.Title} },
+	} {
+		waiting := map[identity][]int{}
+		for i := range before {
+			if id := identify(&before[i]); !taken[i] {
+				waiting[id] = append(waiting[id], i)
+			}
+		}
+		for i := range after {
+			if id := identify(&after[i]); partner[i] < 0 && len(waiting[id]) > 0 {
+				partner[i], waiting[id] = waiting[id][0], waiting[id][1:]
+				taken[partner[i]] = true
+			}
+		}
+	}
+	return partner
+}
+
+func difference(old, now *version) string {
+	switch {
+	case old.code != now.code && old.head != now.head:
+		return signature
+	case old.code != now.code:
+		return modified
+	case old.whole == now.whole:
+		return ""
+	case now.decl == 0:
+		return topLevel
+	}
+	return comments
+}
+
+// joinMoves makes one edit of a declaration that left one file and appears unchanged in another.
+func joinMoves(edits []edit) []edit {
+	type identity struct {
+		title string
+		code  uint64
+	}
+	left := map[identity]*edit{}
+	for i := range edits {
+		if e := &edits[i]; e.change == removed && e.decl != 0 {
+			left[identity{e.Title, e.code}] = e
+		}
+	}
+	for i := range edits {
+		if e, old := &edits[i], left[identity{edits[i].Title, edits[i].code}]; e.change == added && old != nil && old.change == removed {
+			was := old.version
+			e.change, e.was, old.change = moved, &was, ""
+		}
+	}
+	return slices.DeleteFunc(edits, func(e edit) bool { return e.change == "" })
+}

@@ -1,0 +1,230 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+const (
+	// Tests are looked for further off than dependents are listed.
+	testDepth = 6
+	// maxVisited bounds the search past the first hop. A change to what everything uses reaches everything.
+	maxVisited  = 50_000
+	mentionsVia = "MENTIONS"
+)
+
+// step is how the walk came to a declaration.
+type step struct {
+	index.Symbol
+	hop     int
+	via     string
+	through index.Symbol
+	// gone is the name of the removed declaration that it came from, if it did.
+	gone string
+	// guessed is set if the way holds a MAY_CALL.
+	guessed bool
+}
+
+// walk goes from the seeds to all that depends on them, breadth first.
+type walk struct {
+	g     *graph.Graph
+	steps []step
+	at    map[index.Symbol]int
+	// uses holds, for each declaration reached, the earlier ones that it depends on.
+	uses map[index.Symbol][]index.Symbol
+	cut  bool
+}
+
+func newWalk(g *graph.Graph, seeds []*seed) *walk {
+	w := &walk{g: g, at: map[index.Symbol]int{}, uses: map[index.Symbol][]index.Symbol{}}
+	for _, s := range seeds {
+		if s.exists {
+			w.add(step{Symbol: s.symbol})
+		}
+	}
+	for _, s := range seeds {
+		for _, user := range s.dangling {
+			w.add(step{Symbol: user, hop: 1, via: mentionsVia, gone: s.QualifiedName})
+		}
+	}
+	return w
+}
+
+func (w *walk) add(s step) {
+	if at, seen := w.at[s.Symbol]; !seen {
+		w.at[s.Symbol], w.steps = len(w.steps), append(w.steps, s)
+	} else if old := &w.steps[at]; old.guessed && !s.guessed && old.hop == s.hop {
+		*old = s
+	}
+}
+
+func (w *walk) spread(ctx context.Context, depth int) error {
+	for i := 0; i < len(w.steps); i++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		from := w.steps[i]
+		if from.hop > 0 && len(w.steps) > maxVisited {
+			w.cut = true
+			break
+		}
+		// Top-level code that merely uses a change does not pass it on to all who import the file.
+		if from.hop >= depth || from.Decl == 0 && from.hop > 0 {
+			continue
+		}
+		for _, site := range dependents(w.g, from.Symbol) {
+			guess := site.Type == link.MayCall
+			if guess && from.guessed {
+				continue
+			}
+			w.uses[site.Other] = append(w.uses[site.Other], from.Symbol)
+			w.add(step{Symbol: site.Other, hop: from.hop + 1, via: site.Type.String(), through: from.Symbol, guessed: guess || from.guessed})
+		}
+	}
+	return nil
+}
+
+// dependents returns, once each, what uses a symbol, what it decorates, and the callers of the methods that it overrides.
+func dependents(g *graph.Graph, symbol index.Symbol) []index.Site {
+	types := dependsOn | 1<<link.MayCall | 1<<link.Implements | 1<<link.Override
+	if symbol.Decl == 0 {
+		types = 1 << link.Imports
+	}
+	sites := g.Sites(g.Sites(nil, symbol, index.In, types), symbol, index.Out, 1<<link.Decorates)
+	const maxOverridden = 16
+	overridden := g.Sites(nil, symbol, index.Out, 1<<link.Override)
+	for i := 0; i < len(overridden) && i < maxOverridden; i++ {
+		slices.SortFunc(overridden[i:], index.CompareSites)
+		base := overridden[i].Other
+		siblings := g.Sites(nil, base, index.In, 1<<link.Override)
+		_, flags := g.Traits(base)
+		for _, call := range g.Sites(nil, base, index.In, 1<<link.Calls|1<<link.CallReference) {
+			// A call through super reaches no other overrider, and neither does a construction.
+			viaSuper := !flags.Has(facts.Abstract) && slices.ContainsFunc(siblings, func(s index.Site) bool { return s.Other == call.Other })
+			if !viaSuper && !flags.Has(facts.Constructor) {
+				sites = append(sites, call)
+			}
+		}
+		overridden = g.Sites(overridden, overridden[i].Other, index.Out, 1<<link.Override)
+	}
+	return distinct(sites, symbol)
+}
+
+// distinct keeps the surest site for each other symbol than self.
+func distinct(sites []index.Site, self index.Symbol) []index.Site {
+	sites = slices.DeleteFunc(sites, func(site index.Site) bool { return site.Other == self })
+	slices.SortFunc(sites, func(a, b index.Site) int {
+		return cmp.Or(index.CompareSymbols(a.Other, b.Other), trueFirst(a.Type != link.MayCall, b.Type != link.MayCall), index.CompareSites(a, b))
+	})
+	return slices.CompactFunc(sites, func(a, b index.Site) bool { return a.Other == b.Other })
+}
+
+func (w *walk) isTest(symbol index.Symbol) bool { return w.g.IsTest(graph.NodeOf(symbol)) }
+
+// impacted returns what is within reach and is neither a seed nor test code. A guess is listed only as a direct user.
+func (w *walk) impacted(reach Reach) (found []step) {
+	listed := map[index.Symbol]bool{}
+	var frontier []index.Symbol
+	for _, s := range w.steps {
+		if s.hop == 0 {
+			listed[s.Symbol], frontier = true, append(frontier, s.Symbol)
+		} else if reach.Inbound && s.hop <= reach.Depth && (!s.guessed || s.hop == 1) && !w.isTest(s.Symbol) {
+			listed[s.Symbol], found = true, append(found, s)
+		}
+	}
+	for hop := 1; reach.Outbound && hop <= reach.Depth && len(frontier) > 0; hop++ {
+		var next []index.Symbol
+		for _, from := range frontier {
+			for _, site := range distinct(w.g.Sites(nil, from, index.Out, dependsOn), from) {
+				if !listed[site.Other] {
+					listed[site.Other], next = true, append(next, site.Other)
+					found = append(found, step{Symbol: site.Other, hop: hop, via: site.Type.String() + outboundMark, through: from})
+				}
+			}
+		}
+		frontier = next
+	}
+	slices.SortStableFunc(found, nearestFirst)
+	return found
+}
+
+// outboundMark tells an edge that was followed from a change to what it uses.
+const outboundMark = " (outbound)"
+
+func nearestFirst(a, b step) int {
+	return cmp.Or(trueFirst(!a.guessed, !b.guessed), a.hop-b.hop, trueFirst(a.gone != "", b.gone != ""))
+}
+
+// tests returns the test code that was reached and can be run: test cases, and
+// whatever else no other test code uses, such as a fixture or a file of anonymous tests.
+func (w *walk) tests() (found []step) {
+	used := map[index.Symbol]bool{}
+	for _, earlier := range w.uses {
+		for _, symbol := range earlier {
+			used[symbol] = true
+		}
+	}
+	for _, s := range w.steps {
+		if !w.isTest(s.Symbol) {
+			continue
+		}
+		kind, flags := w.g.Traits(s.Symbol)
+		isCase := flags.Has(facts.Test) || kind.IsCallable() && strings.HasPrefix(strings.ToLower(w.g.Name(graph.NodeOf(s.Symbol))), "test")
+		if isCase || s.Decl == 0 || !used[s.Symbol] && s.hop < testDepth {
+			found = append(found, s)
+		}
+	}
+	slices.SortStableFunc(found, nearestFirst)
+	return found
+}
+
+// tested returns, for each declaration that some test reaches, the number of hops.
+func (w *walk) tested() map[index.Symbol]int {
+	hops := map[index.Symbol]int{}
+	var queue []index.Symbol
+	for _, s := range w.steps {
+		if w.isTest(s.Symbol) {
+			hops[s.Symbol], queue = 0, append(queue, s.Symbol)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, used := range w.uses[queue[0]] {
+			if _, seen := hops[used]; !seen {
+				hops[used], queue = hops[queue[0]]+1, append(queue, used)
+			}
+		}
+	}
+	return hops
+}
+
+// unbound counts the calls that might be of a changed function, in declarations that the walk did not reach.
+func (w *walk) unbound(seeds []*seed) (count int) {
+	asked := map[string]bool{}
+	for _, s := range seeds {
+		if asked[s.Name] || !s.kind.IsCallable() || s.IsTest || s.change != modified && s.change != signature {
+			continue
+		}
+		asked[s.Name] = true
+		for _, site := range w.g.Unresolved(s.Name) {
+			if _, reached := w.at[site.Other]; !reached && sameFamily(w.g.Language(site.Other.File), w.g.Language(s.symbol.File)) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (w *walk) describe(s step) Reached {
+	reached := Reached{Row: rowOf(w.g, s.Symbol), Hop: s.hop, Via: s.via, Through: s.gone}
+	if s.hop > 0 && s.gone == "" {
+		reached.Through = w.g.QualifiedName(graph.NodeOf(s.through))
+	}
+	return reached
+}

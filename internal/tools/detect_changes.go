@@ -1,0 +1,183 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"goshawk/internal/analysis"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/source"
+)
+
+func detectChangesTool() *Tool {
+	return define(Tool{
+		Name:    "detect_changes",
+		Summary: "See what your git changes touch: the changed symbols, what depends on them, the tests to run, and the risk.",
+		Details: "It compares the files as they are now, committed or not, with the point where HEAD left base_branch, " +
+			"or with since. On the default branch, with neither, that is the uncommitted work. limit and offset apply to each list.",
+		Verb: Verb{Usage: "changes [SINCE]", Operands: []string{"since"},
+			Example: "goshawk changes\ngoshawk changes HEAD~3\ngoshawk changes --base-branch release --scope files"},
+	}, detectChanges)
+}
+
+type detectChangesArguments struct {
+	BaseBranch string `arg:"base_branch" help:"compare with where HEAD left this branch; the default branch if left out"`
+	Since      string `arg:"since" help:"compare with a revision, or a date such as 2026-01-31 or '2 weeks ago'; wins over base_branch"`
+	Scope      string `arg:"scope" enum:"impact,files" default:"impact" help:"the whole impact, or only the changed files"`
+	Direction  string `arg:"direction" enum:"inbound,outbound,both" default:"inbound" help:"what depends on the changes, or what they depend on"`
+	Depth      int    `arg:"depth" default:"2" min:"1" max:"10" help:"hops to follow for impacted symbols"`
+	Limit      int    `arg:"limit,more" default:"50" min:"1" max:"1000000" short:"n" help:"most rows to give of each list"`
+	Offset     int    `arg:"offset" help:"rows to pass over in each list"`
+}
+
+type detectChangesResult struct {
+	Base         string   `json:"base"`
+	ChangedFiles []string `json:"changed_files"`
+	// Changes says more of each of ChangedFiles.
+	Changes    []analysis.FileChange `json:"changes"`
+	Seeds      []analysis.Seed       `json:"seed_symbols,omitzero"`
+	Impacted   []analysis.Reached    `json:"impacted,omitzero"`
+	Tests      []analysis.Reached    `json:"tests,omitzero"`
+	TestFiles  []string              `json:"test_files,omitzero"`
+	Companions []analysis.Companion  `json:"usually_changed_too,omitzero"`
+	Risk       *analysis.Risk        `json:"risk,omitzero"`
+	// Pages says, by key, which part of each list is given.
+	Pages map[string]Page `json:"pages"`
+	Envelope
+}
+
+func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*detectChangesResult, error) {
+	open, err := c.Project()
+	if err != nil {
+		return nil, err
+	}
+	set, err := open.Folder().Changes(ctx, source.Base{Branch: a.BaseBranch, Since: a.Since})
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range set.Notes {
+		c.Notef("%s", note)
+	}
+	files, page := paged(set.Files, a.Offset, a.Limit)
+	r := &detectChangesResult{Base: set.Base, ChangedFiles: []string{}, Changes: []analysis.FileChange{}, Pages: map[string]Page{"changed_files": page}}
+	for _, file := range files {
+		r.ChangedFiles, r.Changes = append(r.ChangedFiles, file.Path), append(r.Changes, analysis.DescribeChange(file))
+	}
+	if a.Scope == "files" {
+		return r, nil
+	}
+	return r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
+		reach := analysis.Reach{Inbound: a.Direction != "outbound", Outbound: a.Direction != "inbound", Depth: a.Depth}
+		impact, err := analysis.ImpactOf(ctx, s, set.Files, reach)
+		if err != nil {
+			return err
+		}
+		r.fill(impact, a.Offset, a.Limit)
+		c.noteImpactGaps(s, set.Files, impact)
+		if r.Companions = nil; len(set.Files) == 0 {
+			return nil
+		}
+		history, err := graph.Of(s).CoChanges(ctx, open.Folder())
+		if err == nil {
+			r.Companions = analysis.Companions(s, history, set.Files)
+		} else if !errors.Is(err, source.ErrNoHistory) {
+			c.Notef("the files that usually change with these are not known: %v", err)
+		}
+		return nil
+	})
+}
+
+func (r *detectChangesResult) fill(impact *analysis.Impact, offset, limit int) {
+	r.Risk = &impact.Risk
+	r.Seeds, r.Pages["seed_symbols"] = paged(impact.Seeds, offset, limit)
+	r.TestFiles, r.Pages["test_files"] = paged(impact.TestFiles, offset, limit)
+	r.Impacted, r.Tests = impact.Impacted.Page(offset, limit), impact.Tests.Page(offset, limit)
+	r.Pages["impacted"] = pageAt(offset, len(r.Impacted), impact.Impacted.Total)
+	r.Pages["tests"] = pageAt(offset, len(r.Tests), impact.Tests.Total)
+}
+
+func (c *Call) noteImpactGaps(s *index.Snapshot, files []source.Change, impact *analysis.Impact) {
+	if impact.Cut {
+		c.Notef("the changes reach so much of the project that the search stopped early; run all the tests")
+	}
+	if impact.Unbound > 0 {
+		c.Notef("%d calls with the name of a changed symbol could not be bound, so more may depend on it; trace_path lists them", impact.Unbound)
+	}
+	c.noteFlaws(s, func(info index.FileInfo) bool {
+		_, changed := slices.BinarySearchFunc(files, info.Path, func(c source.Change, path string) int { return strings.Compare(c.Path, path) })
+		return changed && isSourceName(info.Path)
+	})
+}
+
+func (r *detectChangesResult) Render(t *Text) {
+	if r.Pages["changed_files"].Total == 0 {
+		t.Empty("no changes against " + r.Base)
+		return
+	}
+	list := func(heading, key string, count int, row func(i int)) func() {
+		return func() {
+			t.Linef("%s (%d)", Name(heading), r.Pages[key].Total)
+			t.List(r.Pages[key], count, row)
+		}
+	}
+	files := list("changed files", "changed_files", len(r.Changes), func(i int) { writeFileChange(t, r.Changes[i]) })
+	if t.Linef("against %s", r.Base); r.Risk == nil {
+		files()
+		return
+	}
+	t.Linef("%s %s", Name("risk:"), Name(r.Risk.Level))
+	for _, reason := range r.Risk.Reasons {
+		t.Linef("  %s", reason)
+	}
+	for _, c := range r.Companions {
+		t.Linef("not changed: %s, which changed with %s in %d of its %d recent commits", Place(c.Path), c.With, c.Together, c.Of)
+	}
+	t.Share(files,
+		list("changed symbols", "seed_symbols", len(r.Seeds), func(i int) { writeSeed(t, r.Seeds[i]) }),
+		list("impacted", "impacted", len(r.Impacted), func(i int) { writeReached(t, r.Impacted[i]) }),
+		func() {
+			if len(r.TestFiles) > 0 && r.Pages["tests"].Total > fewTests {
+				shown := r.TestFiles[:min(len(r.TestFiles), fewTests)]
+				t.Linef("%s %s", Name("test files, nearest first:"), joinSome(shown, r.Pages["test_files"].Total-r.Pages["test_files"].Offset))
+			}
+			list("tests to run", "tests", len(r.Tests), func(i int) { writeReached(t, r.Tests[i]) })()
+		})
+}
+
+// fewTests is as many tests as are easily run by name.
+const fewTests = 10
+
+func writeFileChange(t *Text, c analysis.FileChange) {
+	detail := fmt.Sprintf("+%d -%d", c.Added, c.Removed)
+	if c.Opaque {
+		detail = "not compared"
+	}
+	if c.OldPath != "" {
+		detail = "from " + c.OldPath + ", " + detail
+	}
+	t.Linef("  %s %s %s", Place(c.Path), c.Status, Faint("("+c.Stage+", "+detail+")"))
+}
+
+func writeSeed(t *Text, s analysis.Seed) {
+	detail := s.Change
+	if s.Risk.Level != "low" {
+		detail += ", " + s.Risk.Level + " risk: " + strings.Join(s.Risk.Reasons, "; ")
+	}
+	writeRowWith(t, s.Row, detail)
+}
+
+func writeReached(t *Text, r analysis.Reached) {
+	if r.Hop == 0 {
+		writeRowWith(t, r.Row, "changed")
+		return
+	}
+	_, through, inFile := strings.Cut(r.Through, "::")
+	if !inFile {
+		through = r.Through
+	}
+	writeRowWith(t, r.Row, fmt.Sprintf("hop %d, %s %s", r.Hop, r.Via, through))
+}

@@ -1,0 +1,171 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"goshawk/internal/analysis"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/source"
+)
+
+func getArchitectureTool() *Tool {
+	return define(Tool{
+		Name:    "get_architecture",
+		Summary: "Get your bearings in a project or folder: parts, entry points, hotspots. Aspects add layers, cycles, dead code and more.",
+		Details: "Without aspects the answer is a short orientation. Tests, examples, vendored and generated code are counted " +
+			"but not described, unless path names them. limit and offset apply to each aspect.",
+		Verb: Verb{Usage: "arch [ASPECT...]", Operands: []string{"aspects"},
+			Example: "goshawk arch\ngoshawk arch layers cycles --path src/server"},
+	}, getArchitecture)
+}
+
+type architectureArguments struct {
+	Path    string   `arg:"path" help:"folder to describe; the whole project if left out"`
+	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,file_tree,all" help:"what to describe"`
+	Limit   *int     `arg:"limit,more" min:"1" max:"100000" short:"n" help:"most rows to give of each aspect"`
+	Offset  int      `arg:"offset" help:"rows to pass over in each aspect"`
+}
+
+type architectureResult struct {
+	Overview     *analysis.Overview    `json:"overview,omitzero"`
+	Languages    []analysis.Language   `json:"languages,omitzero"`
+	Packages     []analysis.Package    `json:"packages,omitzero"`
+	Dependencies []analysis.Dependency `json:"dependencies,omitzero"`
+	EntryPoints  []analysis.EntryPoint `json:"entry_points,omitzero"`
+	Hotspots     []analysis.Hotspot    `json:"hotspots,omitzero"`
+	Complexity   []analysis.Hotspot    `json:"complexity,omitzero"`
+	Boundaries   []analysis.Boundary   `json:"boundaries,omitzero"`
+	Layers       []analysis.Layer      `json:"layers,omitzero"`
+	Clusters     []analysis.Cluster    `json:"clusters,omitzero"`
+	Cycles       []analysis.Cycle      `json:"cycles,omitzero"`
+	DeadCode     []graph.Row           `json:"dead_code,omitzero"`
+	FileTree     []analysis.TreeEntry  `json:"file_tree,omitzero"`
+	// Pages says, by aspect, which part of its list is given.
+	Pages map[string]Page `json:"pages"`
+	Envelope
+
+	sections []section
+	// brief is set for the default answer, which must stay short.
+	brief bool
+}
+
+// section is how one aspect's rows are written.
+type section struct {
+	aspect, heading string
+	page            Page
+	count           int
+	row             func(t *Text, i int)
+}
+
+// architectureQuery gathers the aspects that were asked for.
+type architectureQuery struct {
+	*architectureArguments
+	result *architectureResult
+	err    error
+}
+
+// briefRows is how many rows the overview gives of each aspect that it includes.
+func briefRows(aspect string) int {
+	return map[string]int{"languages": 4, "packages": 12, "entry_points": 5, "hotspots": 5}[aspect]
+}
+
+func (q *architectureQuery) wantsOverview() bool {
+	return len(q.Aspects) == 0 || slices.Contains(q.Aspects, "overview") || slices.Contains(q.Aspects, "all")
+}
+
+// rows returns how many rows of an aspect are wanted, which may be none.
+func (q *architectureQuery) rows(aspect string) int {
+	const asked, amongAll = 30, 10
+	rows := 0
+	switch {
+	case slices.Contains(q.Aspects, aspect):
+		rows = asked
+	case slices.Contains(q.Aspects, "all"):
+		rows = amongAll
+	case q.wantsOverview():
+		rows = briefRows(aspect)
+	}
+	if rows > 0 && q.Limit != nil {
+		return *q.Limit
+	}
+	return rows
+}
+
+// addAspect fills in one aspect, if it is wanted.
+func addAspect[T any](q *architectureQuery, aspect, heading string, into *[]T, find func() (analysis.List[T], error), write func(*Text, T)) {
+	limit := q.rows(aspect)
+	if limit == 0 || q.err != nil {
+		return
+	}
+	var list analysis.List[T]
+	list, q.err = find()
+	*into = list.Page(q.Offset, limit)
+	page := pageAt(q.Offset, len(*into), list.Total)
+	q.result.Pages[aspect] = page
+	q.result.sections = append(q.result.sections, section{aspect, heading, page, len(*into), func(t *Text, i int) { write(t, (*into)[i]) }})
+}
+
+func sure[T any](find func() T) func() (T, error) { return func() (T, error) { return find(), nil } }
+
+func within[T any](ctx context.Context, find func(context.Context) (T, error)) func() (T, error) {
+	return func() (T, error) { return find(ctx) }
+}
+
+func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*architectureResult, error) {
+	var r architectureResult
+	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
+		folder, err := indexedPath(s, c.lease.Folder(), a.Path)
+		if err != nil {
+			return err
+		}
+		survey, err := analysis.SurveyOf(ctx, s, folder)
+		if err != nil {
+			return err
+		}
+		r = architectureResult{Pages: map[string]Page{}}
+		r.brief = a.Limit == nil && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
+		q := &architectureQuery{architectureArguments: a, result: &r}
+		if q.wantsOverview() {
+			r.Overview = new(survey.Overview())
+		}
+		deadCode := func() (analysis.List[graph.Row], error) {
+			dead, public, err := survey.DeadCode(ctx)
+			if public > 0 {
+				c.Notef("left out of dead code: %d public functions with no proven use in the project; search_graph with max_degree=0 finds them", public)
+			}
+			c.noteFlaws(s, isUnreadText)
+			return dead, err
+		}
+		addAspect(q, "languages", "languages", &r.Languages, sure(survey.Languages), writeLanguage)
+		addAspect(q, "packages", "packages (files, lines: most used names → what it uses)", &r.Packages, sure(survey.Packages), writePackage)
+		addAspect(q, "dependencies", "dependencies", &r.Dependencies, sure(survey.Dependencies), writeDependency)
+		addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(survey.EntryPoints), writeEntryPoint)
+		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, sure(survey.Hotspots), writeHotspot)
+		addAspect(q, "complexity", "most complex functions", &r.Complexity, within(ctx, survey.Complexity), writeHotspot)
+		addAspect(q, "boundaries", "boundaries (uses between packages)", &r.Boundaries, sure(survey.Boundaries), writeBoundary)
+		addAspect(q, "layers", "layers (each mainly uses those below)", &r.Layers, sure(survey.Layers), writeLayer)
+		addAspect(q, "clusters", "clusters (files that work together)", &r.Clusters, sure(survey.Clusters), writeCluster)
+		addAspect(q, "cycles", "cycles", &r.Cycles, within(ctx, survey.Cycles), writeCycle)
+		addAspect(q, "dead_code", "dead code (functions with no sign of use)", &r.DeadCode, deadCode, writeRow)
+		addAspect(q, "file_tree", "file tree (shallowest first)", &r.FileTree, sure(survey.FileTree), writeTreeEntry)
+		return q.err
+	})
+}
+
+// indexedPath cleans a path that must name a file or folder of the project.
+func indexedPath(s *index.Snapshot, folder *source.Folder, given string) (string, error) {
+	path, err := source.CleanPath(folder.Root(), given)
+	if err != nil {
+		return "", UsageError{err}
+	}
+	if _, isFile := s.Find(path); isFile {
+		return path, nil
+	}
+	if why := folder.Explain(path); why.Standing != source.Included {
+		return "", errors.New(why.Reason)
+	}
+	return path, nil
+}
