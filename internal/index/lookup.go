@@ -14,8 +14,6 @@ type Posting struct {
 	Unit   UnitID
 	File   FileID
 	Counts Counts
-	// Of is the declaration, in mapped memory that lasts as long as the snapshot.
-	Of *Unit
 }
 
 // UnitLimit is one more than the highest UnitID.
@@ -29,9 +27,22 @@ func (s *Snapshot) UnitLimit() int {
 
 // SymbolOf returns the declaration that a unit of a live file is.
 func (s *Snapshot) SymbolOf(unit UnitID) Symbol {
-	c := &s.content[sort.Search(len(s.content), func(i int) bool { return s.content[i].baseUnit > uint32(unit) })-1]
+	c := s.holding(unit)
 	return c.symbolOf(uint32(unit) - c.baseUnit)
 }
+
+// Unit returns what is stored of a unit, in mapped memory that lasts as long as the snapshot.
+func (s *Snapshot) Unit(unit UnitID) *Unit {
+	c := s.holding(unit)
+	return c.units.at(uint32(unit) - c.baseUnit)
+}
+
+func (s *Snapshot) holding(unit UnitID) *liveContent {
+	return &s.content[sort.Search(len(s.content), func(i int) bool { return s.content[i].baseUnit > uint32(unit) })-1]
+}
+
+// Size returns the bytes of a file on disk. Unlike File, it reads no segment.
+func (s *Snapshot) Size(file FileID) int64 { return s.rows[file].stamp.Size }
 
 // UnitOf returns the unit of a declaration in a file that was read.
 func (s *Snapshot) UnitOf(symbol Symbol) UnitID {
@@ -51,13 +62,14 @@ func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
 		var unit, row uint32
 		for list.more() {
 			distance, counts := list.posting()
-			if unit += distance; unit >= firsts[row+1] {
-				if row++; unit >= firsts[row+1] {
-					row += rowOf(firsts[row:], unit)
+			for unit += distance; unit >= firsts[row+1]; row++ {
+				const stride = 32
+				for int(row)+stride+1 < len(firsts) && unit >= firsts[row+stride+1] {
+					row += stride
 				}
 			}
 			if file := c.files[row]; file != noFile {
-				dst = append(dst, Posting{Unit: UnitID(c.baseUnit + unit), File: file, Counts: counts, Of: c.units.at(unit)})
+				dst = append(dst, Posting{Unit: UnitID(c.baseUnit + unit), File: file, Counts: counts})
 			}
 		}
 	}
@@ -75,4 +87,17 @@ func (s *Snapshot) Terms(prefix string) []string {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+// LiveUnits counts the declarations of live files. Unlike Totals, it reads next to nothing.
+func (s *Snapshot) LiveUnits() (count int) {
+	for i := range s.content {
+		firsts := s.content[i].firstUnits.all()
+		for row, file := range s.content[i].files {
+			if file != noFile {
+				count += int(firsts[row+1] - firsts[row])
+			}
+		}
+	}
+	return count
 }

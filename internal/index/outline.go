@@ -11,6 +11,13 @@ type Outline struct {
 	*facts.File
 	qualified func() []string
 	keys      func() map[uint32]facts.DeclID
+	stretches func() *stretches
+}
+
+// Own yields the bounds of the text whose terms count for a declaration: its
+// doc comment and itself, less the declarations inside it.
+func (o *Outline) Own(decl facts.DeclID) func(yield func(from, to uint32) bool) {
+	return o.stretches().of(decl)
 }
 
 // QualifiedName returns a node's name within its file; see facts.File.QualifiedNames.
@@ -50,6 +57,11 @@ func (s *Snapshot) Outline(file FileID) *Outline {
 				keys[key] = facts.DeclID(id)
 			}
 			return keys
+		}),
+		stretches: sync.OnceValue(func() *stretches {
+			var divided stretches
+			divided.divide(decoded, decoded.Decls[0].End)
+			return &divided
 		})}
 	s.store.outlines.put(key, outline)
 	return outline

@@ -24,6 +24,7 @@ type Store struct {
 	tree      source.Tree
 	detector  lang.Detector
 	outlines  outlineCache
+	log       logCache
 	// compacted waits for the next update.
 	compacted atomic.Pointer[Snapshot]
 

@@ -42,11 +42,14 @@ func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
 
 // Text is Source for callers that cannot return an error: Guard returns it for
 // them. A file that was not read has no text.
-func (s *Snapshot) Text(file FileID) []byte {
+func (s *Snapshot) Text(file FileID) []byte { return s.TextInto(file, nil) }
+
+// TextInto is Text that may use buf's memory.
+func (s *Snapshot) TextInto(file FileID, buf []byte) []byte {
 	if !s.Indexed(file) {
 		return nil
 	}
-	text, err := s.Source(file, nil)
+	text, err := s.Source(file, buf)
 	if err != nil {
 		panic(failure{err})
 	}

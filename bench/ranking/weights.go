@@ -1,0 +1,161 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"goshawk/internal/rank"
+)
+
+// emphasis is how much a question of each set teaches about files, and about declarations within them.
+var emphasis = map[string]struct{ files, spans float32 }{
+	"files":        {1, 0},
+	"issues":       {1, 0.7},
+	"commits":      {0.3, 0.3},
+	"declarations": {0.5, 2.5},
+}
+
+// lesson is a question's candidates, marked right or wrong.
+type lesson struct {
+	traits   *[rank.Traits]float32
+	features [][]float32
+	// file numbers each candidate's file; rightFiles are those of the targets.
+	file, rightFiles []int
+	rightSpans       []int
+	files, spans     float32
+}
+
+// lessonOf takes candidates whose files stand together.
+func lessonOf(e example, candidates []*rank.Candidate, features rank.Feature) lesson {
+	weight := emphasis[e.Question.Set]
+	l := lesson{traits: &e.Evidence.Traits, files: weight.files, spans: weight.spans}
+	file := -1
+	for i, c := range candidates {
+		if i == 0 || c.Path != candidates[i-1].Path {
+			if file++; slices.ContainsFunc(e.Question.Targets, func(t span) bool { return t.Path == c.Path }) {
+				l.rightFiles = append(l.rightFiles, file)
+			}
+		}
+		l.features, l.file = append(l.features, c.Features[:features]), append(l.file, file)
+		if hit(e.Question, []span{{c.Path, c.StartLine, c.EndLine}}, 1) {
+			l.rightSpans = append(l.rightSpans, i)
+		}
+	}
+	if e.Question.Set == "files" && e.Question.Targets[0].Start > 0 {
+		l.spans = 0.5
+	}
+	return l
+}
+
+func softmax(scores []float32) []float32 {
+	chances := make([]float32, len(scores))
+	top := slices.Max(scores)
+	var sum float32
+	for i, score := range scores {
+		chances[i] = float32(math.Exp(float64(score - top)))
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
+}
+
+// slopes returns how the loss changes with each candidate's score. One part of
+// the loss asks for every right file, each standing by its best candidate as it
+// does in a ranking; the other asks for any right span.
+func (l *lesson) slopes(scores []float32) []float32 {
+	slopes := make([]float32, len(scores))
+	var leaders []int
+	var leading []float32
+	for i, score := range scores {
+		if l.file[i] == len(leaders) {
+			leaders, leading = append(leaders, i), append(leading, score)
+		} else if score > leading[l.file[i]] {
+			leaders[l.file[i]], leading[l.file[i]] = i, score
+		}
+	}
+	for _, right := range l.rightFiles {
+		rivals := slices.Clone(leading)
+		for _, other := range l.rightFiles {
+			if other != right {
+				rivals[other] = -1e9
+			}
+		}
+		chances := softmax(rivals)
+		weight := l.files / float32(len(l.rightFiles)) * attainable(chances[right])
+		for file, chance := range chances {
+			slopes[leaders[file]] += weight * chance
+		}
+		slopes[leaders[right]] -= weight
+	}
+	if l.spans > 0 && len(l.rightSpans) > 0 {
+		chances := softmax(scores)
+		var right float32 = 1e-20
+		for _, i := range l.rightSpans {
+			right += chances[i]
+		}
+		weight := l.spans * attainable(right)
+		for i, chance := range chances {
+			slopes[i] += weight * chance
+		}
+		for _, i := range l.rightSpans {
+			slopes[i] -= weight * chances[i] / right
+		}
+	}
+	return slopes
+}
+
+// attainable discounts a question whose answer is so far down that its label may be at fault.
+func attainable(chance float32) float32 { return chance / (chance + 0.003) }
+
+// shrinkage pulls weights toward zero, and those that depend on a trait harder.
+var shrinkage = [rank.Traits]float32{0.0004, 0.001, 0.001, 0.003, 0.003}
+
+// fitWeights minimises the lessons' loss by Adam, over small batches in a seeded order.
+func fitWeights(lessons []lesson, epochs int) (weights rank.Weights) {
+	const batch, rate = 24, 0.05
+	lessons = slices.DeleteFunc(lessons, func(l lesson) bool { return len(l.rightFiles) == 0 })
+	random := rand.New(rand.NewPCG(1, 2))
+	var speed, spread rank.Weights
+	steps := epochs * len(lessons) / batch
+	for step := range steps {
+		var gradient rank.Weights
+		for range batch {
+			lessons[random.IntN(len(lessons))].addGradient(&gradient, &weights)
+		}
+		stride := rate * (1 - float32(step)/float32(steps))
+		warmUp := float32(1 - math.Pow(0.99, float64(step+1)))
+		for f := range weights {
+			for t := range weights[f] {
+				g := gradient[f][t]/batch + shrinkage[t]*weights[f][t]
+				speed[f][t] = 0.9*speed[f][t] + 0.1*g
+				spread[f][t] = 0.99*spread[f][t] + 0.01*g*g
+				weights[f][t] -= stride * speed[f][t] / (float32(math.Sqrt(float64(spread[f][t]/warmUp))) + 1e-3)
+			}
+		}
+	}
+	return weights
+}
+
+func (l *lesson) addGradient(gradient, weights *rank.Weights) {
+	current := weights.For(l.traits)
+	scores := make([]float32, len(l.features))
+	for i, features := range l.features {
+		scores[i] = rank.Dot(features, current[:])
+	}
+	var sum [rank.Features]float32
+	for i, slope := range l.slopes(scores) {
+		if slope > 2e-4 || slope < 0 {
+			for f, value := range l.features[i] {
+				sum[f] += slope * value
+			}
+		}
+	}
+	for f := range sum {
+		for t, trait := range l.traits {
+			gradient[f][t] += sum[f] * trait
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package index
+
+import (
+	"context"
+	"sync"
+
+	"goshawk/internal/source"
+)
+
+// logLength bounds the commits that are read.
+const logLength = 3000
+
+// logCache keeps a tree's log for as long as its head stays the same.
+type logCache struct {
+	mu      sync.Mutex
+	head    string
+	commits []source.Commit
+}
+
+// Log returns the tree's latest commits, newest first, which must not be
+// changed. They are as of the call, not of the snapshot.
+func (s *Snapshot) Log(ctx context.Context) ([]source.Commit, error) {
+	history, ok := s.store.tree.(source.History)
+	if !ok {
+		return nil, source.ErrNoHistory
+	}
+	head, err := history.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cache := &s.store.log
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if cache.head != head {
+		commits, err := history.Log(ctx, logLength)
+		if err != nil {
+			return nil, err
+		}
+		cache.head, cache.commits = head, commits
+	}
+	return cache.commits, nil
+}

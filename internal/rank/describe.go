@@ -1,0 +1,235 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+// describe makes candidates of the pool, with the features that the index gives.
+func (s *search) describe(pool []nominee) {
+	s.candidates = slices.Grow(s.candidates[:0], len(pool))[:len(pool)]
+	s.gatherCounts(pool)
+	totals := s.question.totals()
+	for i, n := range pool {
+		c := &s.candidates[i]
+		*c = Candidate{Path: s.Path(n.File), of: n.Symbol, unit: n.unit, counts: s.counts[i*len(s.lists):][:len(s.lists)]}
+		unit := s.Unit(n.unit)
+		s.describeWords(c, unit, totals)
+		s.describeMentions(c)
+		describeKind(c, unit)
+	}
+	slices.SortFunc(s.candidates, func(a, b Candidate) int { return index.CompareSymbols(a.of, b.of) })
+	s.evidence = Evidence{Candidates: s.candidates, Traits: s.traits(), Unknown: totals.unknown / totals.title}
+
+	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
+	s.shareOfBest(titleScore, variantScore)
+	s.shareOfBest(tellingScore)
+	s.describeCalls()
+	s.describeFiles(totals)
+}
+
+// gatherCounts finds each list's counts in each nominee.
+func (s *search) gatherCounts(pool []nominee) {
+	s.counts = slices.Grow(s.counts[:0], len(pool)*len(s.lists))[:len(pool)*len(s.lists)]
+	clear(s.counts)
+	for l := range s.lists {
+		postings := s.postingsOf(&s.lists[l])
+		at := 0
+		for i := 0; i < len(pool) && at < len(postings); i++ {
+			unit := pool[i].unit
+			for step := 1; postings[at].Unit < unit && step > 0; { // gallop, then close in
+				if at+step < len(postings) && postings[at+step].Unit <= unit {
+					at, step = at+step, 2*step
+				} else {
+					step /= 2
+				}
+			}
+			if postings[at].Unit == unit {
+				s.counts[i*len(s.lists)+l] = postings[at].Counts
+			}
+		}
+	}
+}
+
+// totals is the mass of a question's words: of all, of the title's, and of those that the tree lacks.
+type totals struct{ all, title, unknown float32 }
+
+func (q *question) totals() totals {
+	const tiny = 1e-6
+	t := totals{all: tiny, title: tiny}
+	for i := range q.words {
+		w := &q.words[i]
+		t.all += w.mass()
+		t.title += w.mass() * flag(w.inTitle)
+		t.unknown += w.mass() * flag(w.list < 0)
+	}
+	return t
+}
+
+func (c *Candidate) countsOf(list int) index.Counts {
+	if list < 0 {
+		return 0
+	}
+	return c.counts[list]
+}
+
+// usualLengths stand in for averages, which a tree full of one-line macros would spoil.
+var usualLengths = [index.Fields]float32{index.Body: 70, index.Signature: 10, index.Name: 3,
+	index.Comment: 40, index.Quoted: 20, index.Container: 3}
+
+// fieldScales is what one use of a term counts for in each field of one declaration.
+type fieldScales [index.Fields]float32
+
+func scalesOf(unit *index.Unit) (scales fieldScales) {
+	for field, length := range unit.Lengths() {
+		scales[field] = 1 / (0.45 + 0.55*float32(length)/usualLengths[field])
+	}
+	return scales
+}
+
+func (scales *fieldScales) bm25(counts index.Counts) float32 {
+	var frequency float32
+	for field := range index.Fields {
+		frequency += fieldWeights[field] * scales[field] * float32(counts.In(field))
+	}
+	return saturated(frequency)
+}
+
+func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
+	f, scales := &c.Features, scalesOf(unit)
+	var named float32
+	for i := range s.question.words {
+		w := &s.question.words[i]
+		counts, mass := c.countsOf(w.list), w.mass()
+		var score float32
+		if counts != 0 {
+			score = scales.bm25(counts)
+			f[textScore] += mass * score
+			f[titleScore] += mass * score * flag(w.inTitle)
+			f[tellingScore] += mass * score * w.telling
+			f[cover] += mass / t.all
+			for field := range index.Fields {
+				if n := counts.In(field); n > 0 {
+					f[inBody+Feature(field)] += mass * saturated(2*scales[field]*float32(n))
+				}
+			}
+			named += float32(counts.In(index.Name)) * min(w.weight, 1)
+		}
+		var likeness, likeScore, likeName float32
+		for _, v := range w.variants {
+			if like := c.counts[v.list]; like != 0 {
+				worth := v.likeness * min(1, s.lists[v.list].rarity/w.rarity)
+				likeness, likeScore = max(likeness, worth), max(likeScore, worth*scales.bm25(like))
+				likeName = max(likeName, worth*float32(like.In(index.Name)))
+			}
+		}
+		f[variantCover] += mass * likeness * flag(counts == 0) / t.title
+		f[variantScore] += mass * max(0, likeScore-score)
+		f[variantName] += mass * likeName * flag(counts.In(index.Name) == 0) / t.title
+	}
+	if length := float32(unit.Lengths()[index.Name]); length > 0 {
+		f[namePrecision], f[nameWhole] = min(1, named/length), flag(named >= length)*log1p(length)
+	}
+	for i := range s.lists {
+		if l, counts := &s.lists[i], c.counts[i]; counts != 0 && l.identifier > 0 {
+			f[identifierUse] += l.identifier * l.rarity * scales.bm25(counts) / 8
+		} else if counts != 0 && l.phrase != "" {
+			f[phraseUse] += l.rarity * scales.bm25(counts) / 8
+			f[phraseName] += l.rarity * float32(counts.In(index.Name)) / 8
+		}
+	}
+	f[identifierUse], f[phraseUse] = log1p(f[identifierUse]), log1p(f[phraseUse])
+}
+
+func (s *search) describeMentions(c *Candidate) {
+	f := &c.Features
+	for _, n := range s.declared[c.unit] {
+		outline := s.Outline(c.of.File)
+		worth := n.distinctness()
+		f[declaresName] = max(f[declaresName], worth*n.weight())
+		f[declaresTitleName] = max(f[declaresTitleName], worth*flag(n.inTitle))
+		f[declaresExactly] = max(f[declaresExactly], flag(outline.Text(outline.Decls[c.of.Decl].Name) == n.text)*n.weight())
+		if last := len(n.qualifiers) - 1; last >= 0 {
+			owned := strings.EqualFold(outline.ParentClass(c.of.Decl), n.qualifiers[last])
+			f[declaresQualified] = max(f[declaresQualified], flag(owned)+0.7*log1p(pathAgrees(c.Path, n.qualifiers)))
+		}
+	}
+	if found, ok := s.frames[c.unit]; ok {
+		f[frameByName], f[frameByLine] = flag(found.byName), flag(found.byLine)
+		f[frameInnermost] = 1 / float32(1+found.depth)
+	}
+}
+
+func describeKind(c *Candidate, unit *index.Unit) {
+	f, kind, flags, lengths := &c.Features, unit.Kind(), unit.Flags(), unit.Lengths()
+	f[isType] = flag(kind.IsType() || kind == facts.Table)
+	f[isCallable] = flag(kind.IsCallable())
+	f[isMember] = flag(kind == facts.Field || kind == facts.Variable)
+	f[isMacro] = flag(kind == facts.Macro)
+	f[isSection] = flag(kind == facts.Section)
+	f[isLoose] = flag(kind == facts.TopLevel)
+	f[isPrototype] = flag(flags.Has(facts.Prototype))
+	f[isExported] = flag(flags.Has(facts.Exported))
+	f[isTestDecl] = flag(flags.Has(facts.Test))
+	f[isConstructor] = flag(flags.Has(facts.Constructor))
+	f[hasComment] = log1p(int(lengths[index.Comment])) / 4
+	f[size] = log1p(int(lengths[index.Body])+int(lengths[index.Quoted])) / 5
+	f[sizeSquared] = f[size] * f[size]
+}
+
+// shareOfBest divides some features by the pool's highest value of the first.
+func (s *search) shareOfBest(features ...Feature) {
+	var best float32
+	for i := range s.candidates {
+		best = max(best, s.candidates[i].Features[features[0]])
+	}
+	for i := 0; best > 0 && i < len(s.candidates); i++ {
+		for _, feature := range features {
+			s.candidates[i].Features[feature] /= best
+		}
+	}
+}
+
+func (s *search) candidateOf(symbol index.Symbol) *Candidate {
+	at, found := sort.Find(len(s.candidates), func(i int) int { return index.CompareSymbols(symbol, s.candidates[i].of) })
+	if !found {
+		return nil
+	}
+	return &s.candidates[at]
+}
+
+// describeCalls passes the scores of the best candidates along their calls: a
+// question often describes a function, and the answer is in one next to it.
+func (s *search) describeCalls() {
+	const seeds = 8
+	strength := func(c *Candidate) float32 {
+		return (c.Features[textScore] + c.Features[declaresName]) / 2 * s.priorOf(c.of.File)
+	}
+	var best []*Candidate
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		if len(best) < seeds || strength(c) > strength(best[seeds-1]) {
+			best = append(best[:min(len(best), seeds-1)], c)
+			slices.SortStableFunc(best, func(a, b *Candidate) int { return cmp.Compare(strength(b), strength(a)) })
+		}
+	}
+	for _, seed := range best {
+		for direction, feature := range [...]Feature{index.Out: calledByBest, index.In: callsBest} {
+			s.sites = s.Sites(s.sites[:0], seed.of, index.Direction(direction), callEdges)
+			worth := strength(seed) / (1 + log1p(len(s.sites))/3)
+			for _, site := range s.sites {
+				if other := s.candidateOf(site.Other); other != nil && other != seed {
+					other.Features[feature] = max(other.Features[feature], worth)
+				}
+			}
+		}
+	}
+}
+
+const callEdges = index.TypeSet(1<<link.Calls | 1<<link.CallReference | 1<<link.Inherits | 1<<link.Implements)

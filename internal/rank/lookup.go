@@ -1,0 +1,231 @@
+package rank
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"goshawk/internal/index"
+	"goshawk/internal/rank/vectors"
+	"goshawk/internal/terms"
+)
+
+const (
+	// maxWords bounds the terms of a question that count, and maxTried those that are looked for.
+	maxWords = 64
+	maxTried = 4 * maxWords
+
+	maxNeighbours = 4
+	minLikeness   = 0.3
+	// Past this many postings, no more terms of like meaning are looked up.
+	postingBudget = 1_200_000
+)
+
+// list is a term's postings.
+type list struct {
+	term     string
+	hash     uint32
+	from, to int // in the search's postings
+	// rarity is the inverse document frequency among declarations.
+	rarity float32
+	// strength is what a declaration full of the term scores when the pool is nominated.
+	strength float32
+	// identifier is the weight of the name that the term is as a whole, if it is one.
+	identifier float32
+	// phrase is the words of the question that the term is, run together.
+	phrase string
+}
+
+// variant is another term that may stand for a word.
+type variant struct {
+	list     int
+	likeness float32
+}
+
+func (s *search) postingsOf(l *list) []index.Posting { return s.postings[l.from:l.to] }
+
+func rarity(holders, total int) float32 {
+	return float32(math.Log(1 + (float64(total-holders)+0.5)/(float64(holders)+0.5)))
+}
+
+// find returns the number of a term's list, and whether the tree has the term.
+func (s *search) find(term string) (int, bool) {
+	if at := slices.IndexFunc(s.lists, func(l list) bool { return l.term == term }); at >= 0 {
+		return at, true
+	}
+	from := len(s.postings)
+	if s.postings = s.Postings(s.postings, term); len(s.postings) == from {
+		return -1, false
+	}
+	s.lists = append(s.lists, list{term: term, hash: hashOf(term), from: from, to: len(s.postings), rarity: rarity(len(s.postings)-from, s.units)})
+	return len(s.lists) - 1, true
+}
+
+// lookUp reads the postings of the question's words and of what may stand for them.
+func (s *search) lookUp(ctx context.Context) error {
+	q := s.question
+	s.postings = s.postings[:0]
+	var kept []word
+	for _, w := range q.words[:min(len(q.words), maxTried)] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var found bool
+		if w.list, found = s.find(w.term); !found && w.inTitle {
+			w.list, found = s.findMisspelt(&w)
+		}
+		if found {
+			w.rarity = s.lists[w.list].rarity
+			s.lists[w.list].strength += w.mass() * (0.5 + 0.5*w.telling)
+		} else {
+			w.rarity = rarity(1+s.units/1000, s.units)
+		}
+		if found || w.inTitle {
+			if kept = append(kept, w); len(kept) == maxWords {
+				break
+			}
+		}
+	}
+	q.words = kept
+	for i := range q.names {
+		if n := &q.names[i]; n.compound {
+			if at, found := s.find(terms.Whole(n.text)); found {
+				l := &s.lists[at]
+				l.identifier, l.phrase = n.weight(), n.text
+				l.strength += 0.7 * n.weight() * l.rarity
+			}
+		}
+	}
+	s.findPhrases()
+	s.findVariants()
+	return ctx.Err()
+}
+
+// findMisspelt looks for the commonest term that is one slip away from an unknown one.
+func (s *search) findMisspelt(w *word) (int, bool) {
+	const minLength, maxTries = 5, 8
+	if w.vector != 0 || len(w.term) < minLength || w.term[0] < 'a' || w.term[0] > 'z' {
+		return -1, false
+	}
+	best, tries := -1, 0
+	for _, term := range s.Terms(w.term[:2]) {
+		if !oneSlipApart(w.term, term) && !oneSlipApart(w.spelling, term) && !mendsTo(w.spelling, term) {
+			continue
+		}
+		if at, found := s.find(term); found {
+			if best < 0 || s.lists[at].rarity < s.lists[best].rarity {
+				best = at
+			}
+			if tries++; tries == maxTries {
+				break
+			}
+		}
+	}
+	if best >= 0 {
+		w.token = tokenOf(s.lists[best].term)
+		w.weight *= 0.8
+	}
+	return best, best >= 0
+}
+
+// mendsTo reports whether a word begins with a long term and ends in letters
+// that would have been stemmed away, had they been typed right.
+func mendsTo(spelling, term string) bool {
+	return len(term) >= 6 && len(spelling)-len(term) <= 5 && strings.HasPrefix(spelling, term)
+}
+
+// oneSlipApart reports whether two texts differ by one letter dropped, changed or swapped with the next.
+func oneSlipApart(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	for b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	return a != "" && (a[1:] == b || len(a) == len(b) &&
+		(a[1:] == b[1:] || len(a) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]))
+}
+
+// findPhrases looks for neighbouring words run together, as identifiers spell
+// them, for their initials, and for a plain word that the code spells as two.
+func (s *search) findPhrases() {
+	title := s.question.title
+	for i, first := range title {
+		if s.question.shape == oneName || isFiller(first.spelling) {
+			continue
+		}
+		s.addPhrase(terms.Whole(first.spelling), title[i:i+1], 1)
+		if i+2 <= len(title) {
+			joined := first.spelling + title[i+1].spelling
+			s.addPhrase(terms.Whole(joined), title[i:i+2], 1)
+			s.addPhrase(terms.Stem(joined), title[i:i+2], 1)
+			if singular, plural := strings.CutSuffix(joined, "s"); plural {
+				s.addPhrase(terms.Whole(singular), title[i:i+2], 1)
+			}
+		}
+		if run := title[i:min(i+3, len(title))]; len(run) == 3 && !isFiller(run[1].spelling) && !isFiller(run[2].spelling) {
+			s.addPhrase(terms.Whole(first.spelling+run[1].spelling+run[2].spelling), run, 1)
+			s.addPhrase(first.spelling[:1]+run[1].spelling[:1]+run[2].spelling[:1], run, 0.4)
+		}
+	}
+}
+
+func (s *search) addPhrase(term string, run []part, likeness float32) {
+	at, found := s.find(term)
+	if !found || s.lists[at].strength > 0 {
+		return
+	}
+	var spellings []string
+	for _, p := range run {
+		spellings = append(spellings, p.spelling)
+		if i := slices.IndexFunc(s.question.words, func(w word) bool { return w.hash == p.hash }); i >= 0 {
+			s.addVariant(&s.question.words[i], at, likeness)
+		}
+	}
+	if likeness == 1 {
+		s.lists[at].phrase = strings.Join(spellings, " ")
+	}
+}
+
+// findVariants looks for the title's words abbreviated, and for words of like meaning.
+func (s *search) findVariants() {
+	for i := range s.question.words {
+		w := &s.question.words[i]
+		if !w.inTitle {
+			continue
+		}
+		for size := 3; size < len(w.term) && size <= 6; size++ {
+			if prefix := vectors.Find(w.term[:size]); prefix != 0 && w.vector != 0 {
+				s.addLike(w, w.term[:size], 0.15+vectors.Likeness(w.vector, prefix))
+			}
+		}
+		taken := 0
+		for neighbour, likeness := range w.vector.Neighbours {
+			if s.addLike(w, neighbour.String(), likeness) {
+				if taken++; taken == maxNeighbours {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (s *search) addLike(w *word, term string, likeness float32) bool {
+	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) ||
+		slices.ContainsFunc(s.question.words, func(other word) bool { return other.term == term }) {
+		return false
+	}
+	at, found := s.find(term)
+	return found && s.addVariant(w, at, min(likeness, 0.95))
+}
+
+func (s *search) addVariant(w *word, at int, likeness float32) bool {
+	if at == w.list || slices.ContainsFunc(w.variants, func(v variant) bool { return v.list == at }) {
+		return false
+	}
+	w.variants = append(w.variants, variant{at, likeness})
+	l := &s.lists[at]
+	l.strength += 0.55 * likeness * w.weight * (0.5 + 0.5*w.telling) * min(w.rarity, l.rarity)
+	return true
+}

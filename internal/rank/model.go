@@ -1,0 +1,216 @@
+package rank
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"sync"
+
+	"goshawk/internal/index"
+)
+
+// Evidence is all that a model is told about a question.
+type Evidence struct {
+	Traits [Traits]float32
+	// Unknown is the share of the question, by the rarity of its words, that is nowhere in the tree.
+	Unknown float32
+	// Candidates is in the order of paths and places.
+	Candidates []Candidate
+}
+
+// Candidate is a declaration that may be the answer.
+type Candidate struct {
+	Features [Features]float32
+	Path     string
+	// The lines to cite are known once it is read.
+	StartLine, EndLine int
+
+	of     index.Symbol
+	unit   index.UnitID
+	counts []index.Counts // by list
+	best   line
+}
+
+// Traits is the number of things about a question and its tree on which the
+// weights depend. A feature's weight is a sum over them.
+const Traits = 5
+
+var traitNames = [Traits]string{"always", "symbol", "long", "detail", "scale"}
+
+func (s *search) traits() [Traits]float32 {
+	q := s.question
+	clamp := func(v float32) float32 { return max(-1, min(v, 1)) }
+	detail := clamp(float32(len(q.words)-6)/4) * flag(q.shape == short)
+	scale := clamp((log1p(s.units) - 10) / 2.5)
+	return [Traits]float32{1, flag(q.shape == oneName), flag(q.shape == long), detail, scale}
+}
+
+// Weights holds, for each feature, a weight for each trait.
+type Weights [Features][Traits]float32
+
+// For returns the weights of the features for one question.
+func (w *Weights) For(traits *[Traits]float32) (weights [Features]float32) {
+	for feature := range w {
+		weights[feature] = Dot(w[feature][:], traits[:])
+	}
+	return weights
+}
+
+// Dot returns the sum of the products of weights and as many values.
+func Dot(weights, values []float32) (sum float32) {
+	for i, value := range values[:len(weights)] {
+		sum += weights[i] * value
+	}
+	return sum
+}
+
+// Model is what was learned about ranking.
+type Model struct {
+	// Rough orders the pool, by the features that the index gives. Fine orders those that were read.
+	Rough, Fine Weights
+	// Repeat is what a candidate loses for each better one from its file.
+	Repeat [Traits]float32
+	// Trust gives the log odds that the answer is in the top three; HighAbove and LowBelow divide them.
+	Trust               Signs
+	HighAbove, LowBelow float32
+}
+
+// ReadCount is how many candidates are read, unless more are asked for.
+const ReadCount = 40
+
+// Choice is a candidate with the model's score for it, a logarithm of odds.
+type Choice struct {
+	*Candidate
+	Score float32
+}
+
+// Shortlist returns the candidates that are worth reading, in the evidence's order.
+func (m *Model) Shortlist(e *Evidence, limit int) []Choice {
+	weights := m.Rough.For(&e.Traits)
+	all := make([]Choice, len(e.Candidates))
+	for i := range all {
+		all[i] = Choice{&e.Candidates[i], Dot(weights[:IndexFeatures], e.Candidates[i].Features[:])}
+	}
+	// Half the usual loss leaves room for the fine model to prefer another declaration of a file.
+	spread(all, Dot(m.Repeat[:], e.Traits[:])/2)
+	count := max(ReadCount, min(limit, len(all))*4/3)
+	if len(all) <= count {
+		return all
+	}
+	scores := make([]float32, len(all))
+	for i := range all {
+		scores[i] = all[i].Score
+	}
+	slices.Sort(scores)
+	bar := scores[len(all)-count]
+	ties := count - (len(all) - sort.Search(len(all), func(i int) bool { return scores[i] > bar }))
+	return slices.DeleteFunc(all, func(c Choice) bool {
+		ties -= int(flag(c.Score == bar))
+		return c.Score < bar || c.Score == bar && ties < 0
+	})
+}
+
+// spread lowers each choice by a loss for the better ones from its file, which must stand together.
+func spread(choices []Choice, loss float32) {
+	for len(choices) > 0 {
+		end := 1
+		for end < len(choices) && choices[end].Path == choices[0].Path {
+			end++
+		}
+		slices.SortStableFunc(choices[:end], higher)
+		for i := 1; i < end; i++ {
+			choices[i].Score -= max(0, loss) * float32(math.Sqrt(float64(i)))
+		}
+		choices = choices[end:]
+	}
+}
+
+func higher(a, b Choice) int { return cmp.Compare(b.Score, a.Score) }
+
+// Choose returns the best candidates in order, and the signs of how far to trust them.
+// It has each one on the shortlist read first.
+func (m *Model) Choose(e *Evidence, limit int, read func(*Candidate)) ([]Choice, Signs) {
+	shortlist, weights := m.Shortlist(e, limit), m.Fine.For(&e.Traits)
+	for i := range shortlist {
+		read(shortlist[i].Candidate)
+		shortlist[i].Score = Dot(weights[:], shortlist[i].Features[:])
+	}
+	odds := oddsOf(shortlist)
+	spread(shortlist, Dot(m.Repeat[:], e.Traits[:]))
+	slices.SortStableFunc(shortlist, higher)
+	var chosen []Choice
+	for _, c := range shortlist {
+		if len(chosen) < max(limit, trusted) && !slices.ContainsFunc(chosen, c.isWithin) {
+			chosen = append(chosen, c)
+		}
+	}
+	signs := signsOf(e, chosen, shortlist, odds, &weights)
+	return chosen[:max(0, min(len(chosen), limit))], signs
+}
+
+// isWithin reports whether another choice cites all of this one's lines.
+func (c Choice) isWithin(other Choice) bool {
+	return c.StartLine >= other.StartLine && c.EndLine <= other.EndLine && c.Path == other.Path
+}
+
+//go:embed model.tsv
+var shipped string
+
+// Shipped returns the model that the program in bench/ranking fitted. It must not be changed.
+var Shipped = sync.OnceValue(func() *Model {
+	var m Model
+	rows := m.rows()
+	for text := range strings.Lines(shipped) {
+		cells := strings.Fields(text)
+		for i, cell := range rows[cells[0]] {
+			value, _ := strconv.ParseFloat(cells[i+1], 32) // a test checks that the file reads back as itself
+			*cell = float32(value)
+		}
+	}
+	return &m
+})
+
+// rows names the model's numbers as its file does.
+func (m *Model) rows() map[string][]*float32 {
+	rows := map[string][]*float32{"confidence.high": {&m.HighAbove}, "confidence.low": {&m.LowBelow}}
+	for trait := range Traits {
+		rows["repeat"] = append(rows["repeat"], &m.Repeat[trait])
+		for f := range Features {
+			rows["fine."+f.String()] = append(rows["fine."+f.String()], &m.Fine[f][trait])
+			if f < IndexFeatures {
+				rows["rough."+f.String()] = append(rows["rough."+f.String()], &m.Rough[f][trait])
+			}
+		}
+	}
+	for sign, name := range signNames {
+		rows["trust."+name] = []*float32{&m.Trust[sign]}
+	}
+	return rows
+}
+
+// String returns the model as the text of its file.
+func (m *Model) String() string {
+	text := []byte("#\t" + strings.Join(traitNames[:], "\t") + "\n")
+	rows := m.rows()
+	for _, name := range slices.Sorted(maps.Keys(rows)) {
+		text = append(text, name...)
+		for _, cell := range rows[name] {
+			text = fmt.Appendf(text, "\t%.2f", *cell)
+		}
+		text = append(text, '\n')
+	}
+	return string(text)
+}
+
+// byMeaning returns a model whose scores are cosines.
+func byMeaning(usual *Model) *Model {
+	m := &Model{Rough: usual.Rough, HighAbove: 1, LowBelow: -1}
+	m.Fine[headMeaning][0], m.Fine[textMeaning][0] = 0.5, 0.5
+	return m
+}

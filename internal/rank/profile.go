@@ -1,0 +1,142 @@
+package rank
+
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/rank/vectors"
+	"goshawk/internal/terms"
+)
+
+const (
+	// maxProfileTerms bounds how much of one declaration is read.
+	maxProfileTerms = 8000
+	maxLineBytes    = 400
+	// headTerms is about a doc comment's first sentence.
+	headTerms = 16
+	// maxKeptBytes bounds the profiles that a tree keeps.
+	maxKeptBytes = 48 << 20
+)
+
+// profile is a declaration's own text, read once for all questions.
+type profile struct {
+	tokens []token
+	lines  []line
+	// head is its name, its container's and the opening of its doc comment.
+	head                                  []token
+	nameMeaning, headMeaning, textMeaning vectors.Direction
+	callers                               int
+}
+
+// line is a line that has terms.
+type line struct {
+	text   string
+	number int32
+	end    int32 // of its tokens
+	quotes bool
+}
+
+func (p *profile) tokensOf(i int) []token {
+	if i == 0 {
+		return p.tokens[:p.lines[0].end]
+	}
+	return p.tokens[p.lines[i-1].end:p.lines[i].end]
+}
+
+func (t *tree) forget() {
+	t.profiles, t.topics, t.keptBytes = map[index.Symbol]*profile{}, map[index.FileID]*vectors.Direction{}, 0
+}
+
+// kept returns a value from one of the tree's caches, making it if need be.
+func kept[K comparable, V any](t *tree, cache *map[K]*V, key K, build func() (value *V, bytes int)) *V {
+	t.mu.Lock()
+	value := (*cache)[key]
+	t.mu.Unlock()
+	if value != nil {
+		return value
+	}
+	value, bytes := build()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.keptBytes > maxKeptBytes {
+		t.forget()
+	}
+	(*cache)[key] = value
+	t.keptBytes += bytes
+	return value
+}
+
+const directionBytes = 4 * len(vectors.Direction{})
+
+func (s *search) profileOf(symbol index.Symbol) *profile {
+	return kept(s.tree, &s.profiles, symbol, func() (*profile, int) {
+		text, outline := terms.View(s.textOf(symbol.File)), s.Outline(symbol.File)
+		d, p := &outline.Decls[symbol.Decl], new(profile)
+		size := 3 * directionBytes
+		at, number := d.Start, int32(d.StartLine)
+		for from, to := range outline.Own(symbol.Decl) {
+			if len(p.tokens) > maxProfileTerms {
+				break
+			}
+			number += int32(strings.Count(text[min(at, from):from], "\n") - strings.Count(text[from:max(at, from)], "\n"))
+			at = from
+			size += 3 * p.add(text[from:to], number, &s.lexicon)
+		}
+
+		p.head = s.lexicon.appendTokens(nil, outline.Text(d.Name)+" "+outline.ParentClass(symbol.Decl))
+		p.nameMeaning = meaningOf(p.head)
+		named := len(p.head)
+		p.head = s.lexicon.appendTokens(p.head, text[d.DocStart:min(d.DocEnd, d.DocStart+maxLineBytes)])
+		p.head = p.head[:min(len(p.head), named+headTerms)]
+		stem := s.nameOf(symbol.File).stem
+		p.headMeaning, p.textMeaning = meaningOf(p.head, stem), meaningOf(p.head, stem, p.tokens)
+		s.sites = s.Sites(s.sites[:0], symbol, index.In, callEdges)
+		p.callers = len(s.sites)
+		return p, size
+	})
+}
+
+// add reads a stretch of text that starts in a numbered line, and returns the bytes that it keeps.
+func (p *profile) add(text string, number int32, l *lexicon) (size int) {
+	for row := range strings.Lines(text) {
+		before := len(p.tokens)
+		if before > maxProfileTerms {
+			break
+		}
+		row = strings.TrimSpace(row)
+		if p.tokens = l.appendTokens(p.tokens, row[:min(len(row), 16*maxLineBytes)]); len(p.tokens) > before {
+			row = strings.Clone(row[:min(len(row), maxLineBytes)])
+			p.lines = append(p.lines, line{row, number, int32(len(p.tokens)), strings.ContainsAny(row, "\"'`")})
+			size += len(row)
+		}
+		number++
+	}
+	return size
+}
+
+// topicOf returns the meaning of a file's name and of those of its outer declarations.
+func (s *search) topicOf(file index.FileID) *vectors.Direction {
+	return kept(s.tree, &s.topics, file, func() (*vectors.Direction, int) {
+		const maxTerms = 300
+		outline := s.Outline(file)
+		var tokens []token
+		for i := 1; i < len(outline.Decls) && len(tokens) < maxTerms; i++ {
+			if d := &outline.Decls[i]; d.Kind != facts.Field {
+				tokens = s.lexicon.appendTokens(tokens, outline.Text(d.Name))
+			}
+		}
+		topic := meaningOf(s.nameOf(file).stem, tokens)
+		return &topic, directionBytes
+	})
+}
+
+// textOf reads a file, which checks it against the snapshot. The text is valid until another is read.
+func (s *search) textOf(file index.FileID) []byte {
+	if s.sourceOf != file {
+		s.sourceOf = noFile
+		s.source = s.TextInto(file, s.source)
+		s.sourceOf, s.checked = file, append(s.checked, file)
+	}
+	return s.source
+}

@@ -1,0 +1,165 @@
+// Package rank answers a question in words with the declarations that fit it best.
+//
+// A search narrows in three steps. The postings of the question's terms, and of
+// terms like them, nominate a pool of declarations. A linear model scores the
+// pool on what the index knows. The best are then read from source, and a
+// second model scores them on their wording and meaning too.
+//
+// An answer depends on the files and their history alone: never on how the
+// index was built, on what is cached, or on timing.
+package rank
+
+import (
+	"context"
+	"sync"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
+
+// MaxSpan is the most lines that a citation has.
+const MaxSpan = 200
+
+// Query is a question and the part of the tree that it is about.
+type Query struct {
+	// Text is anything from a name to a pasted issue. Its first 256 KB count.
+	Text string
+	// Limit is the most citations to give.
+	Limit int
+	// Language keeps the files of one language, by its name or ID in any letter case.
+	Language string
+	// FilePath keeps the files whose path holds it, in any letter case.
+	FilePath string
+	// Keep, if set, says which declarations may be cited.
+	Keep func(index.Symbol) bool
+	// ByMeaning ranks by the term vectors alone. Scores are then cosines.
+	ByMeaning bool
+}
+
+// Result is the citations, best first.
+type Result struct {
+	Citations  []Citation
+	Confidence Confidence
+}
+
+// Confidence says how likely the answer is to be among the first three citations.
+type Confidence string
+
+// The degrees of confidence.
+const (
+	High   Confidence = "high"
+	Medium Confidence = "medium"
+	Low    Confidence = "low"
+)
+
+// Citation is a range of lines that may answer a question.
+type Citation struct {
+	// Of is the declaration, or the file. The lines are all of it, or of a long one those that match best.
+	Of                 index.Symbol
+	Path               string
+	StartLine, EndLine int
+	// Symbol is the name after those of its containers, or empty.
+	Symbol   string
+	Kind     facts.Kind
+	Language string
+	// IsDefinition is false for a prototype, a section and a file's loose code.
+	IsDefinition bool
+	// Role is what the file is for: source, test, docs, example, vendored, generated or config.
+	Role string
+	// Rationale says which of the question's words matched where.
+	Rationale string
+	// Line is the line that matches best, which may be in the doc comment above StartLine.
+	Line     int
+	LineText string
+	// Score is from 0 to 1, and never rises down the list.
+	Score float64
+}
+
+// Locate answers a question. Call it under index.Guard, as project.View does.
+// Each cited file is checked against the snapshot; if one differs, the guard
+// returns an *index.ChangedError.
+func Locate(ctx context.Context, snapshot *index.Snapshot, query Query) (Result, error) {
+	s, err := begin(ctx, snapshot, query)
+	defer s.release()
+	if err != nil {
+		return Result{}, err
+	}
+	model := Shipped()
+	if query.ByMeaning {
+		model = byMeaning(model)
+	}
+	chosen, signs := model.Choose(&s.evidence, query.Limit, s.read)
+	result := Result{Confidence: model.Confidence(&signs)}
+	for _, c := range chosen {
+		result.Citations = append(result.Citations, s.cite(c, chosen[0].Score))
+	}
+	return result, ctx.Err()
+}
+
+// Examine returns all that a model could know about a question, for fitting one.
+func Examine(ctx context.Context, snapshot *index.Snapshot, query Query) (*Evidence, error) {
+	s, err := begin(ctx, snapshot, query)
+	defer s.release()
+	if err != nil {
+		return nil, err
+	}
+	evidence := s.evidence
+	evidence.Candidates = nil
+	for i := range s.evidence.Candidates {
+		c := &s.evidence.Candidates[i]
+		s.read(c)
+		evidence.Candidates = append(evidence.Candidates, *c)
+	}
+	return &evidence, nil
+}
+
+// search is the state of one question.
+type search struct {
+	*tree
+	query    Query
+	question *question
+	lists    []list
+	mentioned
+	evidence Evidence
+	wording  *wording
+	checked  []index.FileID
+	*scratch
+}
+
+// scratch is memory that one search after another uses.
+type scratch struct {
+	postings   []index.Posting
+	fileScores []fileScore
+	window     window
+	candidates []Candidate
+	counts     []index.Counts
+	sites      []index.Site
+	lineScores []float32
+	lexicon    lexicon
+	// source is the text of the file that was read last.
+	source   []byte
+	sourceOf index.FileID
+}
+
+const noFile = ^index.FileID(0)
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// begin gathers a question's candidates and all that is known of them without reading them.
+func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search, error) {
+	s := &search{tree: treeOf(snapshot), query: query}
+	s.scratch, _ = scratches.Get().(*scratch)
+	s.sourceOf = noFile
+	s.question = parse(query.Text, &s.lexicon)
+	if err := s.lookUp(ctx); err != nil {
+		return s, err
+	}
+	s.resolveMentions()
+	s.describe(s.nominate())
+	return s, s.describeHistory(ctx)
+}
+
+func (s *search) release() {
+	clear(s.candidates)
+	scratches.Put(s.scratch)
+}
