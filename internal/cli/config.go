@@ -38,6 +38,9 @@ func (a *app) configCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if string(text) == "null" {
+					text = []byte("(unset)")
+				}
 				lines = append(lines, fmt.Sprintf("%s = %s  # %s", v.Key, text, v.Origin))
 			}
 			return a.out.println(strings.Join(lines, "\n"))

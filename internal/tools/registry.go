@@ -8,9 +8,11 @@ import (
 	"goshawk/internal/nearest"
 )
 
-// All returns every tool, in the order in which they are listed.
+// All returns every tool, in the order of the reference page.
 var All = sync.OnceValue(func() []*Tool {
 	return []*Tool{
+		locateTool(),
+		contextSearchTool(),
 		readTool(),
 		getCodeSnippetTool(),
 		searchCodeTool(),

@@ -1,0 +1,176 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"goshawk/internal/index"
+	"goshawk/internal/lang"
+	"goshawk/internal/nearest"
+	"goshawk/internal/rank"
+)
+
+func locateTool() *Tool {
+	return define(Tool{
+		Name:    "locate",
+		Summary: "Start here to find where something is. Give a question, name, error or issue; get ranked path:start-end ranges.",
+		Details: "Each citation says which words matched where, and spans at most 200 lines. " +
+			"A ranking has no end, so total counts only as far as one past this page.",
+		Verb: Verb{Usage: "locate QUERY...", Operands: []string{"query"},
+			Example: `goshawk locate "retry a request on a stale idle connection"`},
+	}, locate)
+}
+
+// question is what the tools that rank have in common.
+type question struct {
+	Query    string `arg:"query,required" help:"a question in words, a name, an error message or a whole issue"`
+	FilePath string `arg:"file_path" help:"keep paths that hold this text, in any letter case"`
+	Limit    int    `arg:"limit,more" default:"8" min:"1" max:"1000" short:"n" help:"most citations to give"`
+	Offset   int    `arg:"offset" max:"1000" help:"citations to pass over"`
+}
+
+type locateArguments struct {
+	Question      question
+	Mode          string `arg:"mode" enum:"auto,fast,deep" default:"auto" help:"all answer from the index alone; deep says so in a note"`
+	Language      string `arg:"language" short:"l" help:"keep one language"`
+	IncludeSource bool   `arg:"include_source" short:"s" help:"add the cited lines"`
+}
+
+type citation struct {
+	Path         string  `json:"path"`
+	StartLine    int     `json:"start_line"`
+	EndLine      int     `json:"end_line"`
+	Symbol       string  `json:"symbol"`
+	Kind         string  `json:"kind"`
+	Language     string  `json:"language"`
+	IsDefinition bool    `json:"is_definition"`
+	Role         string  `json:"role"`
+	Rationale    string  `json:"rationale"`
+	SourceTier   int     `json:"source_tier"`
+	Score        float64 `json:"score"`
+	Line         int     `json:"line"`
+	LineText     string  `json:"line_text"`
+	Source       string  `json:"source,omitempty"`
+	*surroundings
+
+	of index.Symbol
+}
+
+type locateResult struct {
+	Citations  []citation `json:"citations"`
+	Confidence string     `json:"confidence"`
+	TiersRun   []int      `json:"tiers_run"`
+	Elapsed    float64    `json:"elapsed_ms"`
+	Page
+	Envelope
+}
+
+func locate(ctx context.Context, c *Call, a *locateArguments) (*locateResult, error) {
+	language, err := languageNamed(a.Language)
+	if err != nil {
+		return nil, err
+	}
+	if a.Mode == "deep" {
+		c.Notef("deep mode is unavailable, as no model is configured; this answer is from the index alone (tier 0)")
+	}
+	return c.rank(ctx, a.Question, language, func(s *index.Snapshot, cited *citation) error {
+		if !a.IncludeSource {
+			return nil
+		}
+		var lines readResult
+		lines.Path = cited.Path
+		cut, err := lines.fill(s.Text(cited.of.File), cited.StartLine, cited.EndLine)
+		if cited.Source = lines.Content; lines.Truncated {
+			c.Notef("%s: %s", cited.Path, cut)
+		}
+		return err
+	})
+}
+
+// rank answers a question from the index, and lets the caller add to each citation.
+func (c *Call) rank(ctx context.Context, q question, language string, enrich func(*index.Snapshot, *citation) error) (*locateResult, error) {
+	r := &locateResult{Citations: []citation{}, Confidence: string(rank.Low), TiersRun: []int{0}}
+	defer func() { r.Elapsed = c.elapsedMilliseconds() }()
+	if strings.TrimSpace(q.Query) == "" {
+		c.Notef("the query is blank")
+		_, err := c.Root()
+		return r, err
+	}
+	return r, c.View(ctx, func(s *index.Snapshot) error {
+		found, err := rank.Locate(ctx, s, rank.Query{Text: q.Query, Limit: q.Offset + q.Limit + 1, Language: language, FilePath: q.FilePath})
+		if err != nil {
+			return err
+		}
+		found.Citations, r.Page = paged(found.Citations, q.Offset, q.Limit)
+		r.Citations, r.Confidence = make([]citation, len(found.Citations)), string(found.Confidence)
+		for i, f := range found.Citations {
+			r.Citations[i] = citation{
+				Path: f.Path, StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
+				Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale,
+				Score: math.Round(f.Score*1e4) / 1e4, Line: f.Line, LineText: f.LineText, of: f.Of,
+			}
+			if err := enrich(s, &r.Citations[i]); err != nil {
+				return err
+			}
+		}
+		c.noteFlaws(s, func(info index.FileInfo) bool {
+			return isUnreadText(info) && strings.Contains(strings.ToLower(info.Path), strings.ToLower(q.FilePath)) ||
+				slices.ContainsFunc(r.Citations, func(cited citation) bool { return cited.Path == info.Path })
+		})
+		return nil
+	})
+}
+
+// languageNamed accepts a language's name, its usual extension or a common spelling.
+func languageNamed(given string) (string, error) {
+	name := strings.NewReplacer("c++", "cpp", "c#", "csharp", "golang", "go").Replace(strings.ToLower(strings.TrimSpace(given)))
+	if name == "" {
+		return "", nil
+	}
+	var names []string
+	for _, language := range lang.All() {
+		if language.Name == name || language.ID == name {
+			return name, nil
+		}
+		names = append(names, language.Name)
+	}
+	for _, language := range lang.All() {
+		if slices.Contains(language.Extensions, "."+strings.TrimPrefix(name, ".")) {
+			return language.Name, nil
+		}
+	}
+	best, _ := nearest.Name(name, names)
+	return "", Usagef("there is no language %q; the nearest is %q", clip(given, 80), best)
+}
+
+func (r *locateResult) Render(t *Text) {
+	if len(r.Citations) == 0 {
+		t.Empty("no citations")
+		return
+	}
+	onThisPage := Page{Offset: r.Offset, Total: r.Offset + len(r.Citations)}
+	shown := t.List(onThisPage, len(r.Citations), func(i int) {
+		cited := &r.Citations[i]
+		what := cited.Kind
+		if cited.Role != "source" {
+			what += ", " + cited.Role
+		}
+		t.Linef("%s %s %s", Span(cited.Path, cited.StartLine, cited.EndLine), Name(clip(cited.Symbol, 200)), Faint("("+what+") "+cited.Rationale))
+		switch {
+		case cited.surroundings != nil:
+			cited.render(t)
+		case cited.Source != "":
+			t.Excerpt(cited.Path, cited.StartLine, cited.Source, len(r.Citations)-i)
+		case cited.LineText != "":
+			t.Linef("  %s %s", Faint(fmt.Sprintf("%d:", cited.Line)), clip(strings.TrimSpace(cited.LineText), 160))
+		}
+	})
+	footer := "confidence: " + r.Confidence
+	if r.HasMore && shown == len(r.Citations) {
+		footer += "; for weaker matches pass " + t.Argument("offset", onThisPage.Total)
+	}
+	t.Footer(footer)
+}
