@@ -1,14 +1,107 @@
 package link
 
+import (
+	"path"
+	"sync"
+
+	"goshawk/internal/facts"
+)
+
+// The bounds, in bytes, on what a Linker caches.
+const (
+	unitBudget   = 320 << 20
+	nameBudget   = 120 << 20
+	sharedBudget = 60 << 20
+)
+
 // Linker resolves the files of one Tree, caching within a bound. It is safe for concurrent use.
-type Linker struct{ tree Tree }
+type Linker struct {
+	tree       Tree
+	units      unitCache
+	names      cache[[]namesake]
+	shared     cache[sharedResult]
+	byBasename func() map[string][]FileID
+	resolvers  sync.Pool
+}
 
 // New returns a Linker for a tree.
-func New(tree Tree) *Linker { return &Linker{tree: tree} }
+func New(tree Tree) *Linker {
+	l := &Linker{tree: tree}
+	l.units.slots = make([]unitSlot, tree.Len())
+	l.names.budget, l.shared.budget = nameBudget, sharedBudget
+	l.resolvers.New = func() any { return &resolver{Linker: l} }
+	l.byBasename = sync.OnceValue(func() map[string][]FileID {
+		index := map[string][]FileID{}
+		for id := range FileID(tree.Len()) {
+			base := path.Base(tree.Path(id))
+			index[base] = append(index[base], id)
+		}
+		return index
+	})
+	return l
+}
 
 // Link resolves one file into result, whose memory it reuses.
-func (l *Linker) Link(_ FileID, result *Result) { *result = Result{} }
+func (l *Linker) Link(file FileID, result *Result) {
+	*result = Result{Edges: result.Edges[:0], Unresolved: result.Unresolved[:0], Consulted: result.Consulted[:0]}
+	if l.policyOf(file).family == "" {
+		return
+	}
+	r := l.resolver(l.unit(file))
+	r.result = result
+	r.linkImports()
+	r.linkDeclarations()
+	r.linkReferences()
+	result.Consulted = r.clues.sorted(result.Consulted)
+	r.release()
+}
 
-// Changes returns the clues that differ between two trees, given the paths whose
-// content or language differs, added and removed files included.
-func Changes(_, _ Tree, _ []string) []Clue { return nil }
+func (l *Linker) policyOf(file FileID) *policy { return policyFor(l.tree.Language(file).Name) }
+
+// resolver is the state of linking one file. All that it evaluates, in any file,
+// is remembered only until then, so neither its results nor its clues can
+// depend on another file's turn.
+type resolver struct {
+	*Linker
+	home   *unit // the file being linked; nil within shared
+	result *Result
+	clues  clueSet
+	memo   memo
+
+	emitted  hashIndex
+	lists    []value // every valueList: a count, then the items
+	stack    []value // lists being collected
+	words    []word  // the names of foreign values and namespaces
+	declared []Symbol
+}
+
+func (l *Linker) resolver(home *unit) *resolver {
+	r := l.resolvers.Get().(*resolver)
+	r.home = home
+	r.lists, r.stack, r.words = append(r.lists[:0], value{}), r.stack[:0], append(r.words[:0], word{})
+	r.clues.reset()
+	r.emitted.reset()
+	if home != nil {
+		r.memo.reset(len(home.Exprs))
+	} else {
+		r.memo.reset(0)
+	}
+	return r
+}
+
+func (r *resolver) release() {
+	clear(r.words)
+	r.home, r.result = nil, nil
+	r.resolvers.Put(r)
+}
+
+// unit returns a file's facts. Reading them notes nothing: see consult.go.
+func (l *Linker) unit(file FileID) *unit {
+	if file >= firstLibrary {
+		return policyList[file-firstLibrary].builtIns()
+	}
+	if u := l.units.get(file); u != nil {
+		return u
+	}
+	return l.units.put(newUnit(file, l.tree.Path(file), l.policyOf(file), l.tree.Facts(file, facts.Linkable)))
+}

@@ -1,0 +1,374 @@
+package link
+
+import (
+	"slices"
+	"strconv"
+
+	"goshawk/internal/facts"
+)
+
+// maxDerefs bounds the wrappers, bounds and underlying types that are looked through in a row.
+const maxDerefs = 6
+
+// member returns what v.name means in a file: a declaration, something foreign, or an unknown value.
+func (r *resolver) member(from *unit, v value, name word, as role) value {
+	if v.form == union {
+		return r.each(v, func(v value) value { return r.member(from, v, name, as) })
+	}
+	if !v.known() {
+		return value{}
+	}
+	for range maxDerefs {
+		if found := r.findMember(from, v, name, as); found.found() {
+			return found
+		}
+		if found := r.extensionFunction(from, v, name, as); found.found() {
+			return found
+		}
+		inner := r.protocol(from, v, derefOf)
+		if !inner.found() {
+			break
+		}
+		if v = inner; !v.known() {
+			return value{}
+		}
+	}
+	return r.undeclaredMember(from, v, name, as)
+}
+
+// undeclaredMember tells a member that a library must have from one that is only not known.
+func (r *resolver) undeclaredMember(from *unit, v value, name word, as role) value {
+	switch {
+	case v.form == namespace:
+		return r.beyond(from, v, name, as)
+	case v.isModule() && from.policy.namespaces && (as == asType || !from.policy.modulesAreTypes):
+		return r.beyond(from, r.namespaceOf(v), name, as)
+	case v.form == foreign && v.marks&isPath != 0:
+		return r.outside(from, name)
+	case v.isOutside():
+		return value{form: foreign, list: r.typeArguments(v)}
+	case v.form == parameter:
+		if bound := r.bound(v); bound.form != parameter {
+			return r.undeclaredMember(from, bound, name, as)
+		}
+	case v.form == instance || v.isType():
+		if t := r.instantiate(v); t.isOutside() {
+			return r.undeclaredMember(from, t, name, as)
+		} else if t.form == instance {
+			return r.inheritedFromLibrary(t, name)
+		}
+	case v.form == tuple, v.form == function, v.isCallable():
+		return value{form: foreign}
+	}
+	return value{}
+}
+
+func (r *resolver) typeArguments(v value) valueList {
+	if v.form == foreign || v.form == instance || v.isType() {
+		return v.list
+	}
+	return 0
+}
+
+// inheritedFromLibrary returns a foreign value if a type may have a member from a library, and else an unknown one.
+func (r *resolver) inheritedFromLibrary(t value, name word) value {
+	for _, base := range r.ancestors(t) {
+		if base.isOutside() {
+			return value{form: foreign, list: r.typeArguments(base)}
+		}
+	}
+	u := r.unit(t.file)
+	if inner := r.underlying(t); inner.isOutside() {
+		return value{form: foreign}
+	}
+	if root := r.builtIn(u, objectType); r.children(r.unit(root.file), root.symbol().Decl, name, asValue).found() {
+		return value{form: foreign}
+	}
+	return value{}
+}
+
+// findMember returns a member that the project or the policy's library declares, or none.
+func (r *resolver) findMember(from *unit, v value, name word, as role) value {
+	switch v.form {
+	case instance:
+		return r.typeMember(from, v, name, as)
+	case declared:
+		return r.declarationMember(from, v, name, as)
+	case wholeFile:
+		return r.fileMember(r.unit(v.file), name, as)
+	case folderPackage:
+		u := r.unit(v.file)
+		return r.remember(question(ofFileMember, as, u.id, name.hash), func() value {
+			return r.inPlace(u, u.descend(rootPlace, u.Package), name, as).by(ByImport)
+		})
+	case namespace:
+		return r.namespaceMember(from, v, name, as)
+	case parameter:
+		return r.boundMember(from, v, name, as)
+	case record:
+		return r.recordMember(v, name, as)
+	case tuple:
+		if n, err := strconv.Atoi(name.text); err == nil && n >= 0 && n < len(r.items(v.list)) {
+			return r.items(v.list)[n]
+		}
+	case union:
+		return r.each(v, func(v value) value { return r.findMember(from, v, name, as) })
+	}
+	return none
+}
+
+func (r *resolver) declarationMember(from *unit, v value, name word, as role) value {
+	switch {
+	case v.isModule():
+		return r.moduleMember(from, v, name, as)
+	case v.isType():
+		t := r.instantiate(v)
+		if t.form != instance {
+			return r.guarded(v, name, as, func() value { return r.findMember(from, t, name, as) })
+		}
+		t.form = declared
+		return r.typeMember(from, t, name, as)
+	case v.isCallable() && from.policy.dynamic:
+		return r.typeMember(from, v, name, as)
+	}
+	return none
+}
+
+// guarded looks through a value that may lead back to itself.
+func (r *resolver) guarded(v value, name word, as role, find func() value) value {
+	return r.remember(question(ofStarMember, as, v.file, mix(uint64(v.id)<<32|uint64(v.list), ^name.hash+uint64(v.form))), find)
+}
+
+func (r *resolver) bound(param value) value {
+	return r.typeAt(r.unit(param.file), r.unit(param.file).Exprs[param.id].X)
+}
+
+func (r *resolver) boundMember(from *unit, param value, name word, as role) value {
+	return r.guarded(param, name, as, func() value {
+		bounds := r.bound(param)
+		if bounds.form == tuple { // T: A + B
+			bounds.form = union
+		}
+		for _, bound := range r.alternatives(&bounds) {
+			if v := r.findMember(from, bound, name, as); v.found() {
+				return v
+			}
+		}
+		return none
+	})
+}
+
+func (r *resolver) recordMember(v value, name word, as role) value {
+	return r.guarded(v, name, as, func() value {
+		u := r.unit(v.file)
+		items := u.Items(u.Exprs[v.id].List())
+		for _, id := range slices.Backward(items) {
+			if e := u.Exprs[id]; e.Op == facts.Named && u.word(e.Name).hash == name.hash {
+				member := r.eval(u, e.X, as)
+				if member.isType() && !u.policy.dynamic || member.form == foreign {
+					member = r.instantiate(member)
+				}
+				return r.substitute(member, v.list)
+			}
+		}
+		for _, id := range slices.Backward(items) {
+			if u.Exprs[id].Op != facts.Named {
+				if member := r.findMember(u, r.substitute(r.item(u, id), v.list), name, as); member.found() {
+					return member
+				}
+			}
+		}
+		return none
+	})
+}
+
+// typeMember finds a member of a type or of an instance, in the language's order.
+func (r *resolver) typeMember(from *unit, t value, name word, as role) value {
+	p := r.unit(t.file).policy
+	receiver := t
+	receiver.marks &^= isSuper
+	if t.declKind().IsType() || t.declKind() == facts.Module {
+		receiver.form = instance
+	}
+	mark := len(r.stack)
+	// gather pushes one type's members, and reports whether the search is over.
+	gather := func(holder value) bool {
+		own := r.ownMember(holder, name, as, t.form == declared)
+		if own.form == overloads {
+			for _, f := range r.items(own.list) {
+				r.push(r.bind(f, holder, receiver))
+			}
+		} else if own.found() {
+			if len(r.stack) > mark && !own.isCallable() {
+				return true
+			}
+			r.push(r.bind(own, holder, receiver))
+		}
+		return own.found() && (!p.overloads || as != asCallee || own.form == declared && !own.isCallable())
+	}
+	if t.marks&isSuper != 0 || !gather(t) {
+		for _, base := range r.ancestors(t) {
+			if base.form == instance && gather(base) {
+				break
+			}
+		}
+	}
+	switch found := r.pop(mark); len(found) {
+	case 0:
+		return r.underlyingMember(from, t, name, as)
+	case 1:
+		return found[0].by(ByType)
+	default:
+		return value{form: overloads, via: ByType, list: r.listOf(found...)}
+	}
+}
+
+// underlying returns what a named type stands for, or none.
+func (r *resolver) underlying(t value) value {
+	if t.declKind() != facts.Type {
+		return none
+	}
+	u, d := r.decl(t.symbol())
+	return r.substitute(r.typeAt(u, d.Type), r.typeBindings(t))
+}
+
+// underlyingMember finds what a named type keeps of the type that it stands for: all but concrete methods.
+func (r *resolver) underlyingMember(from *unit, t value, name word, as role) value {
+	if t.declKind() != facts.Type {
+		return none
+	}
+	return r.guarded(t, name, as, func() value { return r.findMember(from, r.underlying(t), name, as) })
+}
+
+// ownMember finds a member that a type does not inherit. It carries no bindings.
+func (r *resolver) ownMember(t value, name word, as role, static bool) value {
+	u := r.unit(t.file)
+	p := u.policy
+	subject := uint64(t.id) << 1
+	if static && p.separateStatics {
+		subject++
+	}
+	return r.remember(question(ofOwnMember, as, t.file, mix(subject, name.hash)), func() value {
+		mark := len(r.stack)
+		if p.openTypes || t.declKind() == facts.Module {
+			for _, part := range r.parts(t) {
+				r.pushChildren(r.unit(part.file), part.symbol().Decl, name, as, 0)
+			}
+		} else {
+			r.pushChildren(u, t.symbol().Decl, name, as, 0)
+		}
+		if p.detached && len(r.stack) == mark && name.text != "" && name.text[0] != '@' && !u.isLibrary() {
+			r.pushDetached(u, t, name, as)
+		}
+		if p.separateStatics {
+			r.preferStatic(mark, static)
+		}
+		return r.choose(u, mark)
+	})
+}
+
+// preferStatic ranks first the candidates that are static, or those that are not.
+func (r *resolver) preferStatic(mark int, static bool) {
+	for i := mark; i < len(r.stack); i++ {
+		if _, d := r.decl(r.stack[i].symbol()); d.Flags.Has(facts.Static) == static {
+			r.stack[i].list += 1 << 8
+		}
+	}
+}
+
+// pushDetached pushes the members of a type that are declared outside it.
+func (r *resolver) pushDetached(u *unit, t value, name word, as role) {
+	in := u.placeOf(t.symbol().Decl).inside(u.word(r.declIn(u, t.symbol().Decl).Name))
+	if u.policy.folderPackages {
+		r.pushPlaced(u, in, name, as)
+		return
+	}
+	all := r.namesakesIn(u.policy, in, name)
+	for i := range all {
+		if n := &all[i]; u.policy.rank(n.kind, as) > 0 && (n.kind != facts.Field || n.flags.Has(facts.Const|facts.Static)) {
+			if at, named := r.place(n, name); named && at.last == in.last && r.isOwnedBy(n.Symbol, t) {
+				r.offer(u.policy, n.Symbol, n.kind, n.flags, as)
+			}
+		}
+	}
+}
+
+// ownerOf returns the expression for the type of a detached member, or zero.
+func (r *resolver) ownerOf(u *unit, d *facts.Decl) facts.ExprID {
+	if d.Owner == 0 && u.Decls[d.Parent].Kind == facts.Extension {
+		return r.declIn(u, d.Parent).Owner
+	}
+	return d.Owner
+}
+
+func (r *resolver) isOwnedBy(member Symbol, t value) bool {
+	u, d := r.decl(member)
+	owner := r.eval(u, r.ownerOf(u, d), asType)
+	if owner.isModule() && t.declKind() == facts.Module {
+		return r.samePlace(owner, t)
+	}
+	if owner.isCallable() {
+		return owner.symbol() == t.symbol() // F.prototype.name
+	}
+	t.form = instance
+	return r.sameType(r.instantiate(owner), t)
+}
+
+// protocol returns what a value gives through a member that the language itself uses, or none.
+func (r *resolver) protocol(from *unit, v value, p protocol) value {
+	found := r.protocolMember(from, v, p)
+	if found.form == overloads {
+		found = r.items(found.list)[0]
+	}
+	switch {
+	case found.isCallable():
+		return r.resultOf(found)
+	case found.isType():
+		return r.substitute(r.instantiate(found.with(0)), r.bindingsOf(found, v))
+	}
+	return r.valueOf(found)
+}
+
+func (r *resolver) protocolMember(from *unit, v value, p protocol) value {
+	if v.form != instance && v.form != parameter {
+		return none
+	}
+	for _, name := range from.policy.protocols[p] {
+		if found := r.findMember(from, v, from.policy.word(name), asValue); found.found() {
+			return found
+		}
+	}
+	return r.findMember(from, v, from.policy.word(string(p)), asValue)
+}
+
+// extensionFunction finds the extension functions of a name that take a receiver, or none.
+func (r *resolver) extensionFunction(from *unit, receiver value, name word, as role) value {
+	if !from.policy.extensionFunctions || as == asType || receiver.form == namespace || receiver.marks&isPath != 0 {
+		return none
+	}
+	mark, best := len(r.stack), undecided
+	for n := range r.everywhere(extension, from.policy, name, nil) {
+		u, d := r.decl(n.Symbol)
+		if n.flags.Has(facts.FileLocal) && n.File != from.id || r.affinity(from, n.Symbol) < 0 {
+			continue
+		}
+		fit := r.fit(receiver, r.typeAt(u, d.Owner))
+		if fit > best {
+			best = fit
+			r.pop(mark)
+		}
+		if fit == best {
+			r.push(r.bind(declaration(n.Symbol, n.kind), none, receiver))
+		}
+	}
+	switch found := r.pop(mark); {
+	case len(found) == 0:
+		return none
+	case best == undecided:
+		return value{}
+	case len(found) == 1:
+		return found[0].by(ByType)
+	default:
+		return value{form: overloads, via: ByType, list: r.listOf(found...)}
+	}
+}

@@ -1,0 +1,222 @@
+package link
+
+import (
+	"math"
+	"slices"
+
+	"goshawk/internal/facts"
+)
+
+// How well an argument fits a parameter.
+const (
+	misfit    = -1 << 10
+	undecided = 1  // too little is known of the two types
+	fitsAny   = 2  // the parameter takes everything
+	fitsOpen  = 3  // the parameter's type is a type parameter
+	fitsExact = 32 // less one for each step up to a supertype
+)
+
+// pick chooses among overloads by a call's arguments. It returns overloads again if they leave it open.
+func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
+	if !u.policy.overloads || f.form != overloads && !f.isCallable() {
+		return f
+	}
+	if f.form != overloads {
+		if f.isOutside() || r.takes(f, len(args)) {
+			return f
+		}
+		return value{form: overloads, list: r.listOf(f)} // another overload, which a library has, must be meant
+	}
+	candidates := r.items(f.list)
+	mark, best := len(r.stack), math.MinInt
+	for _, c := range candidates {
+		if !r.takes(c, len(args)) {
+			continue
+		}
+		r.push(c)
+	}
+	if len(r.stack)-mark > 1 {
+		for _, c := range r.items(r.listOf(r.pop(mark)...)) {
+			score := r.score(u, args, c)
+			if score > best {
+				best = score
+				r.pop(mark)
+			}
+			if score == best {
+				r.addRival(u, mark, c)
+			}
+		}
+	}
+	switch left := r.pop(mark); {
+	case len(left) == 0:
+		return f
+	case len(left) == 1 || left[0].isOutside():
+		return left[0]
+	default:
+		return f.with(r.listOf(left...))
+	}
+}
+
+// addRival pushes a candidate, unless an earlier one overrides it or is the same function.
+func (r *resolver) addRival(from *unit, mark int, c value) {
+	for i := mark; i < len(r.stack); i++ {
+		other := r.stack[i]
+		if !r.sameParameters(other, c) {
+			continue
+		}
+		if other.isOutside() || c.isOutside() || !r.samePlace(other, c) || other.file == c.file {
+			return
+		}
+		a, b := r.definition(other), r.definition(c)
+		if !a.found() || !b.found() || a.symbol() == b.symbol() {
+			return
+		}
+		if near, far := r.affinity(from, c.symbol()), r.affinity(from, other.symbol()); near != far {
+			if near > far {
+				r.stack[i] = c
+			}
+			return
+		}
+	}
+	r.push(c)
+}
+
+// takes reports whether a function accepts some number of arguments.
+func (r *resolver) takes(f value, count int) bool {
+	u, params := r.parameters(f)
+	least, most := 0, len(params)
+	for _, param := range params {
+		switch u.Exprs[param].Op {
+		case facts.RestParam:
+			most = math.MaxInt - 1
+		case facts.OptionalParam:
+		default:
+			least++
+		}
+	}
+	if f.form == declared && u.Decls[f.id].Flags.Has(facts.Extends) && f.list == 0 {
+		most++ // the receiver may be passed as an argument
+	}
+	return least <= count && count <= most
+}
+
+func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
+	home, params := r.parameters(f)
+	total := 0
+	for i, arg := range args {
+		n := r.position(u, args, i, f)
+		if n < 0 {
+			total += misfit
+			continue
+		}
+		param, fit := r.parameterType(f, n), 0
+		if isLambda(u, arg) {
+			fit = r.lambdaFit(u, len(u.Items(u.Exprs[unnamed(u, arg)].List())), param)
+		} else {
+			v := r.valueAt(u, arg)
+			if fit = r.fit(v, param); fit < 0 && home.Exprs[params[n]].Op == facts.RestParam {
+				fit = r.fit(v, r.builtIn(home, sequenceType, param))
+			}
+		}
+		total += fit
+	}
+	// Other things being equal, the function that needs no default and no spreading is meant.
+	if total *= 2; len(params) == len(args) && (len(params) == 0 || home.Exprs[params[len(params)-1]].Op != facts.RestParam) {
+		total++
+	}
+	return total
+}
+
+func (r *resolver) lambdaFit(from *unit, count int, param value) int {
+	wanted := r.signature(from, param)
+	switch _, params := r.parameters(wanted); {
+	case wanted.known() && (len(params) == count || count <= 1 && len(params) <= 1 && from.policy.openCalls):
+		return fitsExact
+	case !wanted.known() && param.form != instance:
+		return undecided
+	}
+	return misfit
+}
+
+// fit says how well a value suits a type.
+func (r *resolver) fit(v, t value) int {
+	switch {
+	case !v.known():
+		return undecided
+	case !t.known():
+		return fitsAny
+	case t.form == union:
+		best := misfit
+		for _, alternative := range r.items(t.list) {
+			best = max(best, r.fit(v, alternative))
+		}
+		return best
+	case r.sameType(v, t):
+		return fitsExact + r.argumentsFit(v, t)
+	case t.form == parameter:
+		if bound := r.bound(t); bound.form == instance && r.fit(v, bound) < 0 {
+			return misfit
+		}
+		return fitsOpen
+	case v.form == parameter:
+		if bound := r.bound(v); bound.form == instance {
+			return r.fit(bound, t)
+		}
+		return undecided
+	case v.form == instance:
+		return r.instanceFit(v, t)
+	case v.form == foreign && t.form == instance && !t.isOutside():
+		return misfit
+	}
+	return undecided
+}
+
+func (r *resolver) instanceFit(v, t value) int {
+	if view, steps := r.viewAs(v, t); view.found() {
+		return max(fitsExact-steps, fitsOpen+1)
+	}
+	isForeign := func(v value) bool { return v.form == foreign }
+	if t.form == instance && (!t.isOutside() || !slices.ContainsFunc(r.ancestors(v), isForeign)) ||
+		t.form == foreign && !v.isOutside() && !slices.ContainsFunc(r.ancestors(v), value.isOutside) {
+		return misfit
+	}
+	return undecided
+}
+
+// argumentsFit tells int[] from String[].
+func (r *resolver) argumentsFit(v, t value) int {
+	have, want := r.items(v.list), r.items(t.list)
+	if len(have) == 0 || len(want) == 0 || have[0].list != 0 {
+		return 0
+	}
+	switch fit := r.fit(have[0], want[0]); {
+	case fit >= fitsExact:
+		return 1
+	case fit < 0:
+		return fitsOpen - fitsExact
+	}
+	return 0
+}
+
+// sameParameters reports whether two functions take the same types, as an override does.
+func (r *resolver) sameParameters(a, b value) bool {
+	ua, pa := r.parameters(a)
+	ub, pb := r.parameters(b)
+	if len(pa) != len(pb) {
+		return false
+	}
+	if ua.Text(ua.Decls[a.id].Overload) == ub.Text(ub.Decls[b.id].Overload) {
+		return true
+	}
+	if a.file == b.file && ua.Decls[a.id].Parent == ub.Decls[b.id].Parent {
+		return false
+	}
+	for i := range pa {
+		x, y := r.parameterType(a, i), r.parameterType(b, i)
+		isVague := func(v value) bool { return !v.known() || v.form == parameter }
+		if !r.sameType(x, y) && (!isVague(x) || !isVague(y)) && (x.form != function || y.form != function) {
+			return false
+		}
+	}
+	return true
+}

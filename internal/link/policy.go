@@ -1,0 +1,189 @@
+package link
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/facts"
+)
+
+// newPolicies is the table of languages that are linked, by their Name.
+func newPolicies() map[string]*policy {
+	return map[string]*policy{
+		"go": goPolicy(),
+	}
+}
+
+var (
+	policiesOnce sync.Once
+	policyTable  map[string]*policy
+	policyList   []*policy // by the number of their library
+)
+
+// policyFor returns a language's policy. That of a language with no row resolves nothing beyond the file.
+func policyFor(language string) *policy {
+	policiesOnce.Do(func() {
+		policyTable = newPolicies()
+		policyTable[""] = &policy{}
+		for _, p := range policyTable {
+			if p.libraryFile == 0 {
+				p.libraryFile = firstLibrary + FileID(len(policyList))
+				p.familyHash = xxh3.HashString(p.family)
+				policyList = append(policyList, p)
+			}
+		}
+	})
+	if p := policyTable[language]; p != nil {
+		return p
+	}
+	return policyTable[""]
+}
+
+// policy is all that sets one language apart. Its hooks must reach the tree only
+// through the resolver's methods (see consult.go), which note what was consulted.
+type policy struct {
+	// family names the languages that see one another's declarations, such as "jvm".
+	family string
+
+	// Imports.
+
+	// locate returns what an import's Module names: fileModule(file), r.walk(...), a
+	// library(), or an unknown value. The resolver goes on to the import's Name.
+	// Without the hook, Module is a path from the root namespace.
+	locate func(r *resolver, u *unit, imp facts.Import) value
+	// submodule is asked for a name that a file does not offer, such as a Python package's modules.
+	submodule func(r *resolver, module *unit, name word) value
+	// moduleBody returns the fileModule of a Module whose body is elsewhere (Rust's mod x;), or none.
+	moduleBody func(r *resolver, u *unit, module facts.DeclID) value
+	// unbound is asked for a name that no scope binds, before it is taken for a library's.
+	unbound func(r *resolver, u *unit, scope facts.DeclID, name word, as role) value
+	// hiddenFromStar reports whether a star import of a file leaves a name out.
+	hiddenFromStar func(r *resolver, module *unit, name word) bool
+	// explicitExports: a file offers only its Exports and what is flagged Exported.
+	explicitExports bool
+	// importsAreMembers: importers see all of a file's imports, as if flagged Reexport.
+	importsAreMembers bool
+	// includes: a star import of a file binds nothing, as namespaces already find its names.
+	includes bool
+
+	// Visibility.
+
+	// namespaces: files share one tree of namespaces, made of their Package and their Module blocks.
+	namespaces bool
+	// outerNamespaces: code in a.b also sees the names of a.
+	outerNamespaces bool
+	// folderPackages: the files of one folder that name one Package share their names.
+	folderPackages bool
+	// sealedModules: a Module block does not see the names around it.
+	sealedModules bool
+	// openEnums: an enum's members belong to the scope around it.
+	openEnums bool
+	// foldsCase: names match whatever their letter case.
+	foldsCase bool
+	// isHeader reports whether other files may see the FileLocal declarations at a path.
+	isHeader func(path string) bool
+	// affinity ranks a declaration that has namesakes in other files: the highest is meant, and
+	// below zero it is out of sight. Equal functions are only MAY_CALL. The default is r.nearness.
+	affinity func(r *resolver, from *unit, candidate Symbol) int
+
+	// Members.
+
+	// implicitThis: a bare name may be a member of an enclosing type.
+	implicitThis bool
+	// classScope: without implicitThis, a name written directly in a class body still sees its members.
+	classScope bool
+	// separateMethods: x.name() never means a field, and x.name means a field if there is one.
+	separateMethods bool
+	// separateStatics: types and their instances have members of their own, told apart by Static.
+	separateStatics bool
+	// order is that in which supertypes are searched.
+	order order
+	// detached: members may be declared outside their type, with an Owner or in an Extension.
+	detached bool
+	// openTypes: types of one qualified name are parts of one type.
+	openTypes bool
+	// modulesAreTypes: a Module has methods, Bases and a Self.
+	modulesAreTypes bool
+	// extensionFunctions: a function flagged Extends is called like a member of its Owner.
+	extensionFunctions bool
+	// structural: a type implements every interface whose methods it has.
+	structural bool
+	// pointersIndex: p[i] has the type of *p.
+	pointersIndex bool
+
+	// Calls.
+
+	// overloads: the arguments choose among functions of one name.
+	overloads bool
+	// conversions: calling a type converts to it, and is only a use of the type.
+	conversions bool
+	// inheritsConstructors: a type with no constructor is built by its supertype's.
+	inheritsConstructors bool
+	// dynamic: a variable may stand for a type, and calling one calls the function that it holds.
+	dynamic bool
+	// openCalls: a bare call that nothing binds may still be a method of the project.
+	openCalls bool
+
+	// Libraries.
+
+	// library declares the built-in and library types through which the project's values pass. See library.go.
+	library string
+	// libraryResults says what a library's other functions give.
+	libraryResults libraryResults
+	// topTypes are the names of types that say nothing about a value, such as "any".
+	topTypes []string
+	// protocols lists the members through which the project's own types do what a
+	// library's do by elementOf, derefOf and the like: "__getitem__", "operator->".
+	protocols map[protocol][]string
+
+	familyHash  uint64
+	libraryFile FileID
+	libraryOnce sync.Once
+	libraryUnit *unit
+}
+
+// order is a way to search supertypes.
+type order uint8
+
+const (
+	depthFirst   order = iota // left to right; a shared ancestor comes after all its heirs
+	breadthFirst              // the shallowest first
+	mixinsFirst               // as depthFirst, but what is no class comes first, last written first
+	classesFirst              // as depthFirst, but every class comes before any interface
+)
+
+// libraryResults says what comes out of a call into a library.
+type libraryResults uint8
+
+const (
+	anything          libraryResults = iota
+	whatWentIn                       // a library's value, unless a value of the project was passed or held
+	onlyLibraryValues                // a library's value, unless a type of the project is a type argument
+)
+
+// protocol is a member that the language itself uses.
+type protocol string
+
+const (
+	elementOf  protocol = "@element"
+	keyOf      protocol = "@key"
+	iteratedOf protocol = "@iterated"
+	awaitOf    protocol = "@await"
+	derefOf    protocol = "@deref" // lends its members
+	callOf     protocol = "@call"
+)
+
+// word is a name with the hash by which it is compared.
+type word struct {
+	text string
+	hash uint64
+}
+
+func (p *policy) word(text string) word {
+	if p.foldsCase {
+		return word{text, xxh3.HashString(strings.ToLower(text))}
+	}
+	return word{text, xxh3.HashString(text)}
+}

@@ -1,0 +1,252 @@
+package link
+
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+// node returns the declaration of the home file that stands in the graph for one that may be no node.
+func (r *resolver) node(id facts.DeclID) Symbol {
+	for id != 0 && !r.home.Decls[id].IsNode() {
+		id = r.home.Decls[id].Parent
+	}
+	return Symbol{r.home.id, id}
+}
+
+// end returns the node of the project that a value names, if it names one.
+func (r *resolver) end(v value) (Symbol, bool) {
+	if v.form != declared && v.form != instance || v.isOutside() {
+		return Symbol{}, false
+	}
+	if v = r.definition(v); !v.found() {
+		return Symbol{}, false
+	}
+	_, d := r.decl(v.symbol())
+	return v.symbol(), d.IsNode()
+}
+
+// emit adds an edge. Only calls are repeated, and only they may loop.
+func (r *resolver) emit(e Edge) {
+	if e.Type > MayCall {
+		key := mix(uint64(e.From.File)<<32|uint64(e.From.Decl), mix(uint64(e.To.File)<<32|uint64(e.To.Decl), uint64(e.Type)))
+		if _, isNew := r.emitted.add(key); !isNew || e.From == e.To {
+			return
+		}
+	}
+	r.result.Edges = append(r.result.Edges, e)
+}
+
+// emitTo adds an edge from a reference to the node that a value names, if there is one.
+func (r *resolver) emitTo(ref *facts.Ref, t EdgeType, v value, via Strategy) {
+	to, ok := r.end(v)
+	if !ok {
+		return
+	}
+	e := Edge{From: r.node(ref.In), To: to, Type: t, Strategy: via, Line: ref.Line, Expr: ref.Expr}
+	if t == Decorates {
+		e.From, e.To = e.To, e.From
+	}
+	r.emit(e)
+	// An import of a package or namespace names no file, so the files that it is used for stand in.
+	if p := r.home.policy; via == ByImport && (p.folderPackages || p.namespaces && !p.includes) {
+		r.emit(Edge{From: r.node(0), To: Symbol{File: to.File}, Type: Imports, Strategy: ByImport, Line: ref.Line})
+	}
+}
+
+func (r *resolver) linkImports() {
+	for _, imp := range r.home.Imports {
+		target := r.module(r.home, imp, asType)
+		if imp.Name != 0 {
+			if member := r.importValue(r.home, imp, asValue); member.form == wholeFile || target.form != wholeFile {
+				target = member
+			}
+		}
+		if target.form == overloads {
+			target = r.items(target.list)[0]
+		}
+		isBlank := target.form == folderPackage && r.home.Text(imp.As) == "_"
+		isSpread := target.isModule() && r.home.policy.namespaces && !r.home.policy.modulesAreTypes
+		if target.form == wholeFile || isBlank || target.form == declared && !target.isOutside() && !isSpread {
+			r.emit(Edge{From: r.node(0), To: Symbol{File: target.file}, Type: Imports, Strategy: ByImport, Line: imp.Line})
+		}
+	}
+}
+
+func (r *resolver) linkReferences() {
+	u := r.home
+	for i := range u.Refs {
+		switch ref := &u.Refs[i]; ref.Kind {
+		case facts.Calls:
+			r.linkCall(ref)
+		case facts.UsesType:
+			r.linkUse(ref, r.eval(u, ref.Expr, asType))
+		case facts.Reads, facts.Writes:
+			r.linkUse(ref, r.eval(u, ref.Expr, asValue))
+		case facts.Throws:
+			if thrown := r.item(u, ref.Expr); thrown.form == instance {
+				r.emitTo(ref, Throws, thrown, ByType)
+			}
+		case facts.Decorates:
+			r.linkDecorator(ref)
+		}
+	}
+}
+
+func (r *resolver) linkUse(ref *facts.Ref, v value) {
+	switch {
+	case v.form == union || v.form == overloads:
+		for _, alternative := range r.items(v.list) {
+			r.linkUse(ref, alternative)
+		}
+	case v.form != declared || v.isOutside() || v.isModule() && !r.home.policy.modulesAreTypes:
+	case v.isCallable() && !r.isProperty(v):
+		if ref.Kind == facts.Reads {
+			r.emitTo(ref, CallReference, v, v.via)
+		} else {
+			r.emitTo(ref, Usage, v, v.via)
+		}
+	case !v.isVariable() && !v.isCallable() || ref.Kind == facts.UsesType:
+		r.emitTo(ref, Usage, v, v.via)
+	case ref.Kind == facts.Writes:
+		r.emitTo(ref, Writes, v, v.via)
+	default:
+		r.emitTo(ref, Reads, v, v.via)
+	}
+}
+
+func (r *resolver) linkDecorator(ref *facts.Ref) {
+	id := ref.Expr
+	if e := r.home.Exprs[id]; e.Op == facts.Call || e.Op == facts.New {
+		id = e.X
+	}
+	v := r.eval(r.home, id, asType)
+	if v.form != declared {
+		v = r.eval(r.home, id, asValue)
+	}
+	if v.form == declared {
+		r.emitTo(ref, Decorates, v, v.via)
+	}
+}
+
+func (r *resolver) linkCall(ref *facts.Ref) {
+	u := r.home
+	e := u.Exprs[ref.Expr]
+	named := r.callee(u, e)
+	if named.isVariable() && !u.policy.dynamic {
+		r.emitTo(ref, Reads, named, named.via)
+		return
+	}
+	target := r.target(u, ref.Expr)
+	switch {
+	case named.isVariable() && target.form != declared && target.form != union:
+		// All that is known of the function is the variable that holds it.
+		if named.declKind() == facts.Variable {
+			r.emitTo(ref, Calls, named, named.via)
+		} else {
+			r.emitTo(ref, Reads, named, named.via)
+		}
+	case !target.known() && !named.known():
+		r.guess(ref, e)
+	default:
+		for _, f := range r.alternatives(&target) {
+			r.linkTarget(ref, f, target.via)
+		}
+		if named.isType() && (target.form != declared || target.symbol() != named.symbol()) {
+			r.emitTo(ref, Usage, named, named.via)
+		}
+	}
+}
+
+func (r *resolver) linkTarget(ref *facts.Ref, f value, via Strategy) {
+	switch {
+	case f.form == overloads:
+		candidates := r.items(f.list)
+		before := len(r.result.Edges)
+		for _, c := range candidates[:min(len(candidates), maxGuesses)] {
+			r.emitTo(ref, MayCall, c, ByNameAlone)
+		}
+		if len(r.result.Edges) > before {
+			u, d := r.decl(candidates[0].symbol())
+			r.unresolved(ref, u.Text(d.Name))
+		}
+	case f.form != declared:
+	case f.isType() && r.home.policy.conversions:
+		r.emitTo(ref, Usage, f, via)
+	default:
+		r.emitTo(ref, Calls, f, via)
+	}
+}
+
+func (r *resolver) unresolved(ref *facts.Ref, name string) {
+	r.result.Unresolved = append(r.result.Unresolved, Unresolved{In: r.node(ref.In).Decl, Name: strings.Clone(name), Line: ref.Line})
+}
+
+// Limits on guessing at one call.
+const (
+	maxGuesses  = 5  // MAY_CALL edges
+	maxExamined = 24 // namesakes whose parameters are counted
+)
+
+// guess handles a call of a name on something unknown. If the project has
+// functions of that name, the nearest that take its arguments may be meant.
+func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
+	u := r.home
+	callee := u.Exprs[call.X]
+	if callee.Op == facts.Generic {
+		callee = u.Exprs[callee.X]
+	}
+	if callee.Op != facts.Member && callee.Op != facts.Name {
+		return
+	}
+	name, count := u.word(callee.Name), len(u.Items(call.List()))
+	nearest := r.remember(question(ofGuess, 0, u.id, name.hash), func() value { return r.nearestCallables(name) })
+	if nearest.list == 0 {
+		return
+	}
+	r.unresolved(ref, name.text)
+	guesses := 0
+	for _, f := range r.items(nearest.list) {
+		_, d := r.decl(f.symbol())
+		isMember := d.Kind == facts.Method || d.Flags.Has(facts.Extends) || u.policy.modulesAreTypes
+		if guesses < maxGuesses && (isMember || callee.Op == facts.Name) && (u.policy.dynamic || r.takes(f, count)) {
+			r.emitTo(ref, MayCall, f, ByNameAlone)
+			guesses++
+		}
+	}
+}
+
+// nearestCallables lists the functions of a name, working outwards from the home file.
+func (r *resolver) nearestCallables(name word) value {
+	u := r.home
+	r.clues.add(nameClue(anywhere, u.policy, name))
+	all, mark := r.namesakes(u.policy, name, &r.declared), len(r.stack)
+	above := firstFrom(all, u.id)
+	below := above - 1
+	// next moves an index on to a function that has the name.
+	next := func(i, step int) int {
+		for ; i >= 0 && i < len(all); i += step {
+			n := &all[i]
+			if n.kind.IsCallable() && !n.flags.Has(facts.Prototype) && (!n.flags.Has(facts.FileLocal) || n.File == u.id) {
+				if _, named := r.place(n, name); named {
+					break
+				}
+			}
+		}
+		return i
+	}
+	for len(r.stack)-mark < maxExamined {
+		below, above = next(below, -1), next(above, 1)
+		var n *namesake
+		switch {
+		case above < len(all) && (below < 0 || r.nearness(u, all[above].File) >= r.nearness(u, all[below].File)):
+			n, above = &all[above], above+1
+		case below >= 0:
+			n, below = &all[below], below-1
+		default:
+			return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+		}
+		r.push(declaration(n.Symbol, n.kind))
+	}
+	return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+}

@@ -1,0 +1,190 @@
+package link
+
+import (
+	"unsafe"
+
+	"goshawk/internal/facts"
+)
+
+// form is the shape of a value.
+type form uint8
+
+const (
+	unknown       form = iota
+	absent             // a look-up found nothing
+	foreign            // something outside the project; id is its name, list its type arguments
+	declared           // a declaration itself; list is a type's arguments, or else bindings
+	instance           // a value of a declared type; list is its type arguments
+	wholeFile          // a file as a module
+	folderPackage      // the package to which a file belongs
+	namespace          // one that may or may not exist; id is its last name, list the paths that it may have
+	parameter          // the type parameter at expression id
+	function           // the Lambda at expression id; list is bindings
+	record             // the Object at expression id; list is bindings
+	tuple              // list
+	union              // one of list, depending on the run
+	overloads          // one of list, depending on the arguments
+)
+
+// marks qualify a value.
+type marks uint8
+
+const (
+	isSelf  marks = 1 << iota // the receiver, which at a call may be of a subtype
+	isSuper                   // the receiver without its own type's members
+	isPath                    // a foreign module or type, rather than a value of one
+)
+
+// value is what an expression stands for. The zero value is unknown.
+type value struct {
+	form  form
+	via   Strategy
+	marks marks
+	kind  uint8 // the facts.Kind of a declaration or instance
+	file  FileID
+	id    uint32
+	list  valueList
+}
+
+// none is the result of a look-up that found nothing.
+var none = value{form: absent}
+
+func (v value) found() bool { return v.form != absent }
+func (v value) known() bool { return v.form > absent }
+
+func (v value) symbol() Symbol       { return Symbol{v.file, facts.DeclID(v.id)} }
+func (v value) declKind() facts.Kind { return facts.Kind(v.kind) }
+
+func (v value) isType() bool     { return v.form == declared && v.declKind().IsType() }
+func (v value) isModule() bool   { return v.form == declared && v.declKind() == facts.Module }
+func (v value) isCallable() bool { return v.form == declared && v.declKind().IsCallable() }
+
+func (v value) isVariable() bool {
+	return v.form == declared && (v.declKind() == facts.Variable || v.declKind() == facts.Field)
+}
+
+// isOutside reports whether the value is known not to be the project's.
+func (v value) isOutside() bool {
+	return v.form == foreign || v.form == namespace || v.file >= firstLibrary
+}
+
+func (v value) by(via Strategy) value {
+	v.via = via
+	return v
+}
+
+func (v value) with(list valueList) value {
+	v.list = list
+	return v
+}
+
+// orUnknown turns the failure of a look-up into an unknown value.
+func (v value) orUnknown() value {
+	if v.found() {
+		return v
+	}
+	return value{}
+}
+
+func declaration(s Symbol, kind facts.Kind) value {
+	return value{form: declared, kind: uint8(kind), file: s.File, id: uint32(s.Decl)}
+}
+
+func (u *unit) declaration(id facts.DeclID) value {
+	return declaration(Symbol{u.id, id}, u.Decls[id].Kind)
+}
+
+// fileModule is a file as the target of an import.
+func fileModule(file FileID) value { return value{form: wholeFile, file: file} }
+
+// library is a module outside the project.
+func library() value { return value{form: foreign, marks: isPath} }
+
+// foreignNamed is something outside the project of which only the name is known.
+func (r *resolver) foreignNamed(name word, m marks) value {
+	r.words = append(r.words, name)
+	return value{form: foreign, marks: m, id: uint32(len(r.words) - 1)}
+}
+
+// valueList names an immutable sequence of values. Zero is the empty one.
+type valueList uint32
+
+func (r *resolver) items(l valueList) []value {
+	return r.lists[l+1 : uint32(l)+1+r.lists[l].id]
+}
+
+func (r *resolver) listOf(items ...value) valueList {
+	if len(items) == 0 {
+		return 0
+	}
+	l := valueList(len(r.lists))
+	r.lists = append(append(r.lists, value{id: uint32(len(items))}), items...)
+	return l
+}
+
+func (r *resolver) push(v value) { r.stack = append(r.stack, v) }
+
+// pop returns what was pushed since a mark. It is valid until the next push.
+func (r *resolver) pop(mark int) []value {
+	items := r.stack[mark:]
+	r.stack = r.stack[:mark]
+	return items
+}
+
+// maxUnion bounds the alternatives that are followed. Of a wider union nothing is known.
+const maxUnion = 4
+
+// unite pops alternatives into one value. Those that lead nowhere in the project are dropped in favour of the rest.
+func (r *resolver) unite(mark int) value {
+	var kept [maxUnion]value
+	n, fallback := 0, none
+	for _, alternative := range r.pop(mark) {
+		for _, v := range r.alternatives(&alternative) {
+			switch {
+			case !v.known() || v.isOutside() && v.list == 0:
+				if !fallback.found() || v.form == unknown {
+					fallback = v
+				}
+			case r.includes(kept[:n], v):
+			case n == maxUnion:
+				return value{}
+			default:
+				kept[n] = v
+				n++
+			}
+		}
+	}
+	switch n {
+	case 0:
+		return fallback
+	case 1:
+		return kept[0]
+	}
+	return value{form: union, list: r.listOf(kept[:n]...)}
+}
+
+func (r *resolver) includes(values []value, v value) bool {
+	for _, other := range values {
+		if other.form == v.form && other.file == v.file && other.id == v.id && (v.list == 0 || other.list != 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// alternatives returns the members of a union, or else the value alone.
+func (r *resolver) alternatives(v *value) []value {
+	if v.form == union {
+		return r.items(v.list)
+	}
+	return unsafe.Slice(v, 1)
+}
+
+// each applies a step to every alternative of a union.
+func (r *resolver) each(u value, step func(value) value) value {
+	mark := len(r.stack)
+	for _, v := range r.items(u.list) {
+		r.push(step(v))
+	}
+	return r.unite(mark)
+}
