@@ -108,6 +108,7 @@ const (
 	EntryPoint                    // main and its like
 	Hook                          // called by the language or a framework, not by name
 	Generated                     // on Decls[0]: the file says that a program wrote it
+	Unlisted                      // no scope holds its name, so only an expression can lead to it
 )
 
 // Has reports whether any of the given flags is set.

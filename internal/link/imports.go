@@ -87,8 +87,10 @@ func (r *resolver) fileMember(u *unit, name word, as role) value {
 		if v := r.exported(u, name, as); v.known() && (v.form != foreign || u.policy.explicitExports) {
 			return v
 		}
-		if v := r.blockMember(u, 0, name, as); v.found() {
-			return v
+		// A package's "from . import part" finds nothing here but itself.
+		declared := r.blockMember(u, 0, name, as)
+		if declared.known() || declared.found() && u.policy.submodule == nil {
+			return declared
 		}
 		if own := r.valueOf(r.exported(u, u.word(0), asValue)); own.known() {
 			if v := r.findMember(u, own, name, as); v.found() {
@@ -96,9 +98,11 @@ func (r *resolver) fileMember(u *unit, name word, as role) value {
 			}
 		}
 		if u.policy.submodule != nil {
-			return u.policy.submodule(r, u, name)
+			if v := u.policy.submodule(r, u, name); v.found() {
+				return v
+			}
 		}
-		return none
+		return declared
 	}).by(ByImport)
 }
 

@@ -31,11 +31,13 @@ const firstLibrary FileID = 1 << 31
 const (
 	sequenceType = "@sequence"
 	mapType      = "@map"
-	objectType   = "@object" // lists the members that every value has
+	functionType = "@function" // lists the members of a function F
+	objectType   = "@object"   // lists the members that every value has
 
 	defaultLibrary = `
 @sequence<E> { @element E; @key @index }
 @map<K, V> { @element V; @key K }
+@function<F> {}
 @object {}
 `
 )

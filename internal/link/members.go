@@ -57,7 +57,12 @@ func (r *resolver) undeclaredMember(from *unit, v value, name word, as role) val
 		} else if t.form == instance {
 			return r.inheritedFromLibrary(t, name)
 		}
-	case v.form == tuple, v.form == function, v.isCallable():
+	case v.form == function, v.isCallable():
+		if member := r.findMember(from, r.builtIn(from, functionType, v), name, as); member.found() {
+			return member
+		}
+		return value{form: foreign}
+	case v.form == tuple, v.form == bareFolder:
 		return value{form: foreign}
 	}
 	return value{}
@@ -96,6 +101,8 @@ func (r *resolver) findMember(from *unit, v value, name word, as role) value {
 		return r.declarationMember(from, v, name, as)
 	case wholeFile:
 		return r.fileMember(r.unit(v.file), name, as)
+	case bareFolder:
+		return from.policy.inFolder(r, r.path(v.file)[:v.id], name).by(ByImport)
 	case folderPackage:
 		u := r.unit(v.file)
 		return r.remember(question(ofFileMember, as, u.id, name.hash), func() value {

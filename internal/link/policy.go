@@ -11,8 +11,13 @@ import (
 
 // newPolicies is the table of languages that are linked, by their Name.
 func newPolicies() map[string]*policy {
+	script := scriptPolicy()
 	return map[string]*policy{
 		"go": goPolicy(),
+
+		"python":     pythonPolicy(),
+		"javascript": script,
+		"typescript": script,
 	}
 }
 
@@ -55,6 +60,8 @@ type policy struct {
 	locate func(r *resolver, u *unit, imp facts.Import) value
 	// submodule is asked for a name that a file does not offer, such as a Python package's modules.
 	submodule func(r *resolver, module *unit, name word) value
+	// inFolder is asked for a name in what folderModule returned.
+	inFolder func(r *resolver, folder string, name word) value
 	// moduleBody returns the fileModule of a Module whose body is elsewhere (Rust's mod x;), or none.
 	moduleBody func(r *resolver, u *unit, module facts.DeclID) value
 	// unbound is asked for a name that no scope binds, before it is taken for a library's.

@@ -17,6 +17,7 @@ const (
 	instance           // a value of a declared type; list is its type arguments
 	wholeFile          // a file as a module
 	folderPackage      // the package to which a file belongs
+	bareFolder         // a folder as a module: the first id bytes of the path of a file below it
 	namespace          // one that may or may not exist; id is its last name, list the paths that it may have
 	parameter          // the type parameter at expression id
 	function           // the Lambda at expression id; list is bindings
@@ -96,6 +97,15 @@ func (u *unit) declaration(id facts.DeclID) value {
 
 // fileModule is a file as the target of an import.
 func fileModule(file FileID) value { return value{form: wholeFile, file: file} }
+
+// folderModule is a folder with no file of its own as the target of an import, or none.
+func (r *resolver) folderModule(folder string) value {
+	if !r.hasFolder(folder) {
+		return none
+	}
+	first, _ := r.tree.Under(folder)
+	return value{form: bareFolder, file: first, id: uint32(len(folder))}
+}
 
 // library is a module outside the project.
 func library() value { return value{form: foreign, marks: isPath} }

@@ -51,6 +51,13 @@ func yield(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return 0
 }
 
+func typeName(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if w.Content(n) == "Self" {
+		return w.Receiver(facts.Self)
+	}
+	return sitter.Name(w, n)
+}
+
 // genericType reads Base[arguments].
 func genericType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	base, first := n.First(), n.First().Next()
@@ -95,6 +102,10 @@ func applyType(w *sitter.Walker, base facts.ExprID, name string, args []facts.Ex
 			union = w.Either(union, arg)
 		}
 		return union
+	case "tuple", "Tuple":
+		if args[len(args)-1] != 0 { // and so no ellipsis
+			return w.Apply(facts.Tuple, 0, args...)
+		}
 	case "Callable":
 		return w.Add(facts.Expr{Op: facts.Lambda, X: args[len(args)-1]})
 	}

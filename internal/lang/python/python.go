@@ -20,6 +20,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 		Rules:     rules(),
 		Types: sitter.Rules{
 			"type":            sitter.InnerType("#0"),
+			"identifier":      typeName,
 			"attribute":       sitter.TypeMember("object", "attribute"),
 			"member_type":     sitter.TypeMember("#0", "#1"),
 			"generic_type":    genericType,

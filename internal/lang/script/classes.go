@@ -19,6 +19,9 @@ func exported(n sitter.Node) facts.Flags {
 func describe(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 	d.Name = unquoted(w, n.Field("name"))
 	d.Flags = d.Flags&^facts.Abstract | exported(n)
+	if w.InFunction() {
+		d.Flags |= facts.Unlisted
+	}
 }
 
 // nameByPlace gives a class expression the name and range of the variable that holds it.
@@ -149,7 +152,7 @@ func enumMembers(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func typeAlias(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	value := n.Field("value")
 	d := w.Describe(facts.Type, n, n.Field("name"), sitter.Node{})
-	d.Flags |= exported(n)
+	describe(w, n, &d)
 	id := w.Open(d)
 	w.Eval(n.Field("type_parameters"))
 	if value.Kind() == "object_type" && value.First().Kind() != "index_signature" || value.Kind() == "intersection_type" {

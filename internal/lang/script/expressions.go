@@ -14,28 +14,11 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		return w.Add(facts.Expr{Op: facts.Imported, Name: module})
 	}
 	callee, args := n.First(), n.Last()
-	if callee.Kind() == "member_expression" {
-		switch w.Content(callee.Last()) {
-		case "bind":
-			bound := w.Value(callee.First())
-			w.Rest(args)
-			return bound
-		case "call", "apply":
-			return callIndirectly(w, callee, args)
-		}
-	}
 	f := instantiate(w, w.Eval(callee), n)
 	if args.Kind() == "template_string" {
 		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))
 	}
 	return w.Call(facts.Call, f, callee, args)
-}
-
-// callIndirectly reads f.call(this, ...) as a call of a method of that name if f has one, and else of f.
-func callIndirectly(w *sitter.Walker, callee, args sitter.Node) facts.ExprID {
-	f := w.Value(callee.First())
-	target := w.Add(facts.Expr{Op: facts.Otherwise, X: w.Member(f, w.Str(callee.Last())), Y: f})
-	return w.Call(facts.Call, target, callee, args)
 }
 
 // instantiate applies the type arguments that a call or construction spells out.

@@ -41,6 +41,9 @@ func describeFunction(w *sitter.Walker, kind facts.Kind, statement, n sitter.Nod
 // declare records the function and all that is in it, and returns the expression for it.
 func (f function) declare(w *sitter.Walker) facts.ExprID {
 	name := f.Name
+	if f.Owner == 0 && (f.property || w.InFunction()) {
+		f.Flags |= facts.Unlisted
+	}
 	if f.property {
 		f.Name = 0
 	}
@@ -129,6 +132,7 @@ func signatureType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.OpenLambda()
 	result := functionParts(w, n, 0)
 	lambda := w.Close(n.End())
+	result = w.Wrap(facts.Cast, result)
 	w.Exprs[lambda].X = cmp.Or(result, w.Exprs[lambda].X)
 	return lambda
 }

@@ -9,9 +9,17 @@ import (
 
 func program(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	sitter.Children(w, n)
+	joinAttached(w)
 	for _, name := range stateOf(w).listed {
 		if id := w.Find(0, name); id != 0 {
 			w.Decls[id].Flags |= facts.Exported
+		}
+	}
+	// Only a file that is no module adds to the scope that all such files share.
+	isModule := len(w.Imports)+len(w.Exports) > 0
+	for id := 1; isModule && id < len(w.Decls); id++ {
+		if d := &w.Decls[id]; d.Parent == 0 && d.Kind != facts.Method && !d.Flags.Has(facts.Exported) {
+			d.Flags |= facts.FileLocal
 		}
 	}
 	return 0

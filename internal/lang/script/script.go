@@ -37,6 +37,8 @@ type state struct {
 	this facts.ExprID
 	// listed holds the names that are exported apart from their declarations.
 	listed []facts.Str
+	// attached holds the functions that were assigned to properties of variables.
+	attached []attachment
 }
 
 func stateOf(w *sitter.Walker) *state {

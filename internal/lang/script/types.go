@@ -47,7 +47,7 @@ func objectType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func memberType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch n.Kind() {
 	case "property_signature":
-		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, n.Field("name")), X: w.Type(n.Field("type"))})
+		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, n.Field("name")), X: w.Wrap(facts.Cast, w.Type(n.Field("type")))})
 	case "method_signature":
 		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, n.Field("name")), X: signatureType(w, n)})
 	case "call_signature", "construct_signature":

@@ -1,0 +1,94 @@
+package link
+
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+// scriptPolicy is that of JavaScript and TypeScript, which import each other.
+func scriptPolicy() *policy {
+	return &policy{
+		family:               "script",
+		locate:               locateScript,
+		submodule:            commonDefault,
+		hiddenFromStar:       hiddenFromScriptStar,
+		unbound:              scriptGlobal,
+		explicitExports:      true,
+		separateStatics:      true,
+		order:                classesFirst,
+		detached:             true,
+		inheritsConstructors: true,
+		dynamic:              true,
+		library:              scriptLibrary,
+		libraryResults:       whatWentIn,
+		topTypes:             []string{"Function"},
+	}
+}
+
+const scriptLibrary = `
+@object { toString|valueOf|hasOwnProperty() }
+@function<F> { call|apply F; bind() F }
+Array|Set|ReadonlySet|WeakSet|Iterable|IterableIterator|Iterator|Generator|AsyncIterable|AsyncIterableIterator|AsyncGenerator|ArrayLike|@sequence<E> {
+	@element E; new(Array<E>)
+	at|pop|shift() E; find|findLast(fn(E)) E
+	filter(fn(E)) Array<E>; sort|toSorted(fn(E, E)) Array<E>
+	slice|splice|concat|reverse|toReversed|values|keys() Array<E>; entries() Array<(number, E)>
+	forEach|some|every|findIndex|findLastIndex(fn(E))
+	map<R>(fn(E) R) Array<R>; flatMap<R>(fn(E) Array<R>) Array<R>
+	reduce|reduceRight<R>(fn(R, E), R) R
+	from<T>(Array<T>) Array<T>
+}
+Map|ReadonlyMap|WeakMap<K, V> {
+	@iterated (K, V); get() V; keys() Array<K>; values() Array<V>; entries() Array<(K, V)>; forEach(fn(V, K))
+}
+@map<K, V> { @element V }
+Promise|PromiseLike<T> {
+	@await T; then<R>(fn(T) R) Promise<R>; catch|finally() Promise<T>
+	resolve<V>(V) Promise<V>; all<V>(V) Promise<V>
+}
+Object {
+	freeze|seal|assign|create<T>(T) T
+	values<V>(@map<?, V>) Array<V>; entries<V>(@map<?, V>) Array<(string, V)>
+}
+useCallback|structuredClone<T>(T) T
+useMemo<T>(fn() T) T
+useState<T>(T) (T, ?)
+Ref<T> { current T }; useRef<T>(T) Ref<T>
+`
+
+// commonDefault makes a CommonJS module its own default export.
+func commonDefault(r *resolver, module *unit, name word) value {
+	if name.text != "default" {
+		return none
+	}
+	if own := r.exported(module, module.word(0), asValue); own.known() {
+		return own
+	}
+	return fileModule(module.id)
+}
+
+// hiddenFromScriptStar hides the default export, also under the name that its own file has for it.
+func hiddenFromScriptStar(r *resolver, module *unit, name word) bool {
+	for _, exported := range [...]word{name, module.word(0)} {
+		for range r.filed(module, exportShelf, 0, exported) {
+			return name.text == "default"
+		}
+	}
+	return name.text == "default" || r.children(module, 0, name, asValue).found()
+}
+
+// scriptGlobal finds a name in the files that are no modules, which share one
+// scope. A module is taken to use only what TypeScript files declare there.
+func scriptGlobal(r *resolver, u *unit, _ facts.DeclID, name word, as role) value {
+	v := r.inPlace(u, rootPlace, name, as).by(ByGlobalName)
+	if v.form != declared || r.outside(u, name).form != foreign {
+		return none
+	}
+	home, d := r.decl(v.symbol())
+	isModule := r.isAway(u) || len(u.Imports)+len(u.Exports) > 0
+	if d.Flags.Has(facts.Exported) || isModule && !strings.HasSuffix(home.path, ".ts") {
+		return none
+	}
+	return v
+}
