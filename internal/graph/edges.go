@@ -257,6 +257,6 @@ func (g *Graph) UnresolvedCalls(n Node) []index.Site {
 	}
 	language := g.Language(n.Symbol().File)
 	return slices.DeleteFunc(slices.Compact(g.Unresolved(g.Name(n))), func(site index.Site) bool {
-		return g.Language(site.Other.File).Name != language.Name
+		return !link.CanCall(g.Language(site.Other.File), language)
 	})
 }

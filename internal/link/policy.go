@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang"
 )
 
 // newPolicies is the table of languages that are linked, by their Name.
@@ -44,6 +45,11 @@ func policyFor(language string) *policy {
 		return p
 	}
 	return policyTable[""]
+}
+
+// CanCall reports whether code in one language can name a declaration in another.
+func CanCall(from, to *lang.Language) bool {
+	return policyFor(from.Name).family == policyFor(to.Name).family
 }
 
 // policy is all that sets one language apart. Its hooks must reach the tree only

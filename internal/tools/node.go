@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/nearest"
+	"goshawk/internal/rank"
 )
 
 // nodeRow is how every tool gives a node of the graph.
@@ -63,7 +64,18 @@ func (c *Call) noSuchSymbol(ctx context.Context, g *graph.Graph, name string) er
 	if !g.Complete() {
 		return fmt.Errorf("not ready: %s, and %q is not in it yet; ask again later", stillBuilding(g.Snapshot), clip(name, 80))
 	}
-	return fmt.Errorf("the project defines no symbol %q; search_code finds uses of names from libraries", clip(name, 80))
+	near, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: clip(name, 200), Limit: 3, Keep: g.IsNode})
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, found := range near.Citations {
+		names = append(names, g.QualifiedName(graph.NodeOf(found.Of)))
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("the project defines no symbol %q; search_code finds uses of names from libraries", clip(name, 80))
+	}
+	return fmt.Errorf("the project defines no symbol %q; the nearest are %s", clip(name, 80), strings.Join(names, ", "))
 }
 
 // isOpen reports whether the caller has yet to choose.

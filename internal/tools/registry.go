@@ -16,6 +16,7 @@ var All = sync.OnceValue(func() []*Tool {
 		readTool(),
 		getCodeSnippetTool(),
 		searchCodeTool(),
+		searchGraphTool(),
 		tracePathTool(),
 		queryGraphTool(),
 		getGraphSchemaTool(),

@@ -183,7 +183,11 @@ func (t *Text) Share(lists ...func()) {
 // Argument spells an argument the way that the reader would pass it.
 func (t *Text) Argument(name string, value any) string {
 	if t.style.Person {
-		return fmt.Sprintf("--%s %v", strings.ReplaceAll(name, "_", "-"), value)
+		flag := "--" + strings.ReplaceAll(name, "_", "-")
+		if value == true {
+			return flag
+		}
+		return fmt.Sprintf("%s %v", flag, value)
 	}
 	return fmt.Sprintf("%s=%v", name, value)
 }

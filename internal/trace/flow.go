@@ -204,6 +204,9 @@ func sketch(file *facts.File, id facts.ExprID, depth int) string {
 	case facts.Await, facts.Pointer, facts.Generic:
 		return sketch(file, e.X, depth+1)
 	case facts.Cast:
+		if e.Y == 0 {
+			return "<" + sketch(file, e.X, depth+1) + ">"
+		}
 		return sketch(file, e.Y, depth+1)
 	case facts.Lambda:
 		return "<function>"
