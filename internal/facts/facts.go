@@ -109,6 +109,7 @@ const (
 	Hook                          // called by the language or a framework, not by name
 	Generated                     // on Decls[0]: the file says that a program wrote it
 	Unlisted                      // no scope holds its name, so only an expression can lead to it
+	Stub                          // does nothing, or is weak: another configuration may define it in earnest
 )
 
 // Has reports whether any of the given flags is set.

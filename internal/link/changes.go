@@ -34,6 +34,8 @@ func Changes(before, after Tree, paths []string) []Clue {
 		}
 	}
 	slices.Sort(changed)
+	changed = append(changed, staleHeaders(before, after, paths, changed)...)
+	slices.Sort(changed)
 	return slices.Compact(changed)
 }
 

@@ -22,6 +22,7 @@ const (
 	anywhere                            // the callables and Extensions of a name
 	requirement                         // the Abstract methods of a name
 	extension                           // the extension functions of a name
+	headerReach                         // the headers that a header leads to
 )
 
 func pathClue(kind clueKind, path string) Clue { return Clue(mix(uint64(kind), xxh3.HashString(path))) }

@@ -65,7 +65,7 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.RestParam:
 		return r.builtIn(u, sequenceType, r.typeAt(u, e.X))
 	case facts.Name:
-		return r.lookup(u, e.Decl(), u.word(e.Name), as)
+		return r.withArity(r.lookup(u, e.Decl(), u.word(e.Name), as), 0)
 	case facts.Declared:
 		r.declIn(u, e.Decl())
 		return u.declaration(e.Decl())
@@ -273,7 +273,8 @@ func (r *resolver) generic(u *unit, e facts.Expr, as role) value {
 	for _, arg := range u.Items(e.List()) {
 		r.push(r.typeAt(u, arg))
 	}
-	return r.withTypeArguments(base, r.listOf(r.pop(mark)...))
+	args := r.listOf(r.pop(mark)...)
+	return r.withTypeArguments(r.withArity(base, len(r.items(args))), args)
 }
 
 func (r *resolver) withTypeArguments(base value, args valueList) value {

@@ -20,6 +20,7 @@ type Linker struct {
 	units      unitCache
 	names      cache[[]namesake]
 	shared     cache[sharedResult]
+	inclusions includeGraph
 	byBasename func() map[string][]FileID
 	resolvers  sync.Pool
 }
@@ -73,11 +74,12 @@ type resolver struct {
 	stack    []value // lists being collected
 	words    []word  // the names of foreign values and namespaces
 	declared []Symbol
+	view     fileSet // what the home file includes, once that is asked
 }
 
 func (l *Linker) resolver(home *unit) *resolver {
 	r := l.resolvers.Get().(*resolver)
-	r.home = home
+	r.home, r.view = home, r.view[:0]
 	r.lists, r.stack, r.words = append(r.lists[:0], value{}), r.stack[:0], append(r.words[:0], word{})
 	r.clues.reset()
 	r.emitted.reset()

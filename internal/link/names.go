@@ -13,6 +13,9 @@ func (r *resolver) lookup(u *unit, scope facts.DeclID, name word, as role) value
 	if u.isLibrary() {
 		return r.outside(u, name)
 	}
+	if p.bareName != nil {
+		return p.bareName(r, u, scope, name, as)
+	}
 	for at := scope; at != 0; at = u.Decls[at].Parent {
 		if v := r.inScope(u, at, at == scope, name, as); v.found() {
 			return v

@@ -19,6 +19,10 @@ func newPolicies() map[string]*policy {
 		"python":     pythonPolicy(),
 		"javascript": script,
 		"typescript": script,
+
+		"c":      cPolicy(),
+		"csharp": csharpPolicy(),
+		"perl":   perlPolicy(),
 	}
 }
 
@@ -70,6 +74,8 @@ type policy struct {
 	inFolder func(r *resolver, folder string, name word) value
 	// moduleBody returns the fileModule of a Module whose body is elsewhere (Rust's mod x;), or none.
 	moduleBody func(r *resolver, u *unit, module facts.DeclID) value
+	// bareName, if set, finds a name in place of the search through enclosing scopes.
+	bareName func(r *resolver, u *unit, scope facts.DeclID, name word, as role) value
 	// unbound is asked for a name that no scope binds, before it is taken for a library's.
 	unbound func(r *resolver, u *unit, scope facts.DeclID, name word, as role) value
 	// hiddenFromStar reports whether a star import of a file leaves a name out.
@@ -117,6 +123,8 @@ type policy struct {
 	detached bool
 	// openTypes: types of one qualified name are parts of one type.
 	openTypes bool
+	// arityInNames: types that differ in their number of type parameters are different types.
+	arityInNames bool
 	// modulesAreTypes: a Module has methods, Bases and a Self.
 	modulesAreTypes bool
 	// extensionFunctions: a function flagged Extends is called like a member of its Owner.

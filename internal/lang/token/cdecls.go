@@ -171,6 +171,9 @@ func (p *parser) aggregate(d *declarator, first int) facts.ExprID {
 		p.docApart(&decl)
 	}
 	id := p.b.Open(decl)
+	if holder := p.b.Decls[p.b.Decls[id].Parent].Kind; (holder == facts.Struct || holder == facts.Field) && (decl.Name != 0 || decl.Kind == facts.Enum) {
+		p.b.Decls[id].Parent = 0 // a struct is no scope for tags and constants
+	}
 	p.inside(members)
 	end := p.end()
 	if d.name == 0 {
@@ -223,9 +226,37 @@ func (p *parser) cFunction(d *declarator, first int) {
 	default:
 		p.inside(p.cParameters)
 	}
-	p.i = body
+	if p.i = body; d.weak || d.static && p.doesNothing(body+1) {
+		b.Decls[id].Flags |= facts.Stub
+	}
 	p.inside(p.statements)
 	b.Close(p.end())
+}
+
+// doesNothing reports whether the code from a token to the next closer has no
+// effect, and gives at most a constant or a parameter.
+func (p *parser) doesNothing(i int) bool {
+	const longest = 16
+	for depth, end := 0, i+longest; i < end; i++ {
+		switch k := p.t[i].kind; k {
+		case closer:
+			if depth--; depth < 0 {
+				return true
+			}
+		case '(', '{':
+			if depth++; p.t[i-1].kind == word && p.touches(i) && p.t[i+1].kind != '-' {
+				return false
+			}
+		case word:
+			if !isShouted(p.text(i)) && p.b.Bound(p.str(i)) == 0 {
+				return false
+			}
+		case ';', '-', number, kwNull, kwReturn, kwBuiltin, kwPlain, kwBranch:
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // definedByMacro names a function such as SYSCALL_DEFINE1(close, int, fd) or

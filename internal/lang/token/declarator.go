@@ -28,6 +28,7 @@ type specifiers struct {
 	extern    bool
 	typedef   bool
 	constant  bool
+	weak      bool
 }
 
 // plainness ranks a word by how likely it is to be a name rather than an annotation macro.
@@ -71,8 +72,10 @@ func (p *parser) declarator(d *declarator) {
 				d.typed, d.builtin, d.name, d.typeName = true, true, 0, 0
 			}
 		case kwAttribute, kwTypeof:
-			d.typed = d.typed || p.kind() == kwTypeof
+			d.typed, d.weak = d.typed || p.kind() == kwTypeof, d.weak || p.peek(3) == kwWeak || p.is(p.i+3, "weak")
 			p.i += oneIf(p.peek(1) == '(')
+		case kwWeak:
+			d.weak = true
 		case kwStatic:
 			d.static = true
 		case kwExtern:

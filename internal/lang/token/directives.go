@@ -122,8 +122,10 @@ func (l *lexer) define(start, at int) int {
 	}
 	at = l.lexLine(at)
 	name := l.macroTokens[first]
-	isGuard := len(l.macroTokens) == first+2 && view(l.src[name.start:name.end]) == l.guard
-	if name.kind.isWord() && !isGuard {
+	// An include guard, or "#define a a", is only there to be tested for.
+	text, body := view(l.src[name.start:name.end]), l.macroTokens[first+1:]
+	isMarker := len(body) == 1 && text == l.guard || len(body) == 2 && text == view(l.src[body[0].start:body[0].end])
+	if name.kind.isWord() && !isMarker {
 		l.lines = append(l.lines, directive{start: uint32(start), first: uint32(first)})
 	}
 	return at

@@ -209,6 +209,10 @@ func (p *parser) primary() facts.ExprID {
 			return p.pasted()
 		}
 		name := p.str(p.i - 1)
+		if name == p.macroName {
+			// A macro is not expanded within itself, which the resolver can tell by the scope.
+			return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(p.b.Current())})
+		}
 		if bound := p.b.Bound(name); bound != 0 {
 			return bound
 		}

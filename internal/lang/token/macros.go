@@ -56,13 +56,18 @@ func (p *parser) macro(start uint32) {
 			}
 		})
 		b.Decls[id].SigStart, b.Decls[id].SigEnd = start, p.end()
+		if p.doesNothing(p.i) {
+			b.Decls[id].Flags = facts.Stub
+		}
 	} else {
 		b.Decls[id].Flags = facts.Const
 	}
 	if p.kind() == number && p.peek(1) == closer {
 		p.i++
 	} else {
+		p.macroName = b.Decls[id].Name
 		p.statements()
+		p.macroName = 0
 	}
 	b.Close(p.end())
 	p.docBeside(id, p.end())

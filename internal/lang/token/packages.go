@@ -49,7 +49,8 @@ func (p *parser) perlStatements() (last facts.ExprID) {
 
 // perlPackage opens a package, and reports whether it stays open for lack of a block.
 func (p *parser) perlPackage() bool {
-	p.b.Open(facts.Decl{Name: p.str(p.i + 1), Kind: facts.Module, Flags: facts.Exported, Start: p.t[p.i].start})
+	id := p.b.Open(facts.Decl{Name: p.str(p.i + 1), Kind: facts.Module, Flags: facts.Exported, Start: p.t[p.i].start})
+	p.b.Decls[id].Parent = 0 // packages do not nest
 	if p.skipTo(';', '{'); p.kind() != '{' {
 		return true
 	}
@@ -153,7 +154,13 @@ func (p *parser) use() {
 		p.i++
 	case module == "constant":
 		p.constants(start)
-	case module == "parent" || module == "base" || strings.HasSuffix(module, "::Base"):
+	case module == "parent" || module == "base":
+		p.inherit(p.words())
+	case strings.HasSuffix(module, "::Base"):
+		// Such a module makes its arguments the bases, or with -base itself.
+		if b.Import(imp, start); p.peek(1) == '-' && p.is(p.i+2, "base") {
+			p.inherit(names)
+		}
 		p.inherit(p.words())
 	case module == strings.ToLower(module) && !strings.Contains(module, "::"):
 		// A pragma, whose arguments may be code.

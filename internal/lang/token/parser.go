@@ -25,8 +25,9 @@ type parser struct {
 	lambdas     int          // the anonymous subs that are open
 
 	// lines are the directives not yet declared; the first is at nextLine.
-	lines    []directive
-	nextLine uint32
+	lines     []directive
+	nextLine  uint32
+	macroName facts.Str // of the macro being read
 
 	// These keep the facts small, by storing a repeated expression or reference once.
 	globals     []facts.ExprID // by Str

@@ -66,6 +66,7 @@ func cRules() rules {
 			kwModifier: "volatile __volatile__ register auto inline __inline __inline__ restrict __restrict __restrict__ _Atomic _Noreturn _Thread_local __thread __extension__",
 			kwConst:    "const", kwStatic: "static", kwExtern: "extern", kwTypedef: "typedef", kwStruct: "struct union", kwEnum: "enum",
 			kwNull: "NULL nullptr true false", kwSizeof: "sizeof _Alignof alignof __alignof__", kwTypeof: "typeof __typeof __typeof__",
+			kwWeak: "__weak __weak__ __WEAK",
 		},
 	}
 }

@@ -114,6 +114,7 @@ const (
 	kwThrow
 	kwTypedef
 	kwTypeof
+	kwWeak
 )
 
 func (k kind) opens() bool { return k == '(' || k == '[' || k == '{' || k == hole }

@@ -1,0 +1,218 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+func cPolicy() *policy {
+	return &policy{
+		family:      cFamily,
+		locate:      locateInclude,
+		includes:    true,
+		bareName:    cName,
+		namespaces:  true,
+		openEnums:   true,
+		isHeader:    isHeader,
+		affinity:    includeAffinity,
+		conversions: true,
+	}
+}
+
+// cName finds what a name means in the translation unit of the file being linked.
+// A scope is given only for the name of a macro within that macro, which is not expanded again.
+func cName(r *resolver, _ *unit, scope facts.DeclID, name word, as role) value {
+	return r.remember(question(ofTopLevelName, as, FileID(min(scope, 1)), name.hash), func() value {
+		search := cSearch{resolver: r, name: name, as: as, noMacros: scope != 0, all: r.namesakesIn(r.home.policy, rootPlace, name)}
+		if v := search.find(); v.found() {
+			return v
+		}
+		return value{form: foreign}
+	})
+}
+
+// cSearch weighs the declarations of one name.
+type cSearch struct {
+	*resolver
+	name     word
+	as       role
+	noMacros bool
+	all      []namesake
+	// announced is the nearest prototype in sight, if there is one.
+	announced *namesake
+}
+
+func (s *cSearch) find() value {
+	var buffer, others [8]*namesake
+	seen := s.inSight(buffer[:0])
+	isReal := func(n *namesake) bool { return !n.flags.Has(facts.Stub) }
+	if len(seen) > 0 && (s.announced == nil && !isLinked(seen[0]) || seen[0].File == s.home.id && slices.ContainsFunc(seen, isReal)) {
+		return s.among(seen)
+	}
+	if linked := s.linked(others[:0]); len(linked) > 0 {
+		return s.among(append(seen, linked...)).by(ByGlobalName)
+	}
+	if len(seen) > 0 {
+		return s.among(seen)
+	}
+	return s.outOfSight(others[:0])
+}
+
+// suits reports whether a namesake can play the role, going by its traits.
+func (s *cSearch) suits(n *namesake) bool {
+	switch {
+	case n.kind == facts.Macro:
+		return !s.noMacros
+	case n.kind.IsType():
+		return s.as == asType
+	case n.kind == facts.Field:
+		return s.as == asValue && n.flags.Has(facts.Const)
+	case n.kind == facts.Function:
+		return s.as != asType && !n.flags.Has(facts.Hook) // a macro made it, under some other name
+	}
+	return s.as != asType && n.kind == facts.Variable
+}
+
+func (s *cSearch) isGlobal(n *namesake) bool {
+	at, named := s.place(n, s.name)
+	return named && at == rootPlace
+}
+
+// inSight returns the definitions in the file itself, or else in what it includes, and notes the prototypes there.
+func (s *cSearch) inSight(seen []*namesake) []*namesake {
+	own := false
+	for i := range s.all {
+		switch n := &s.all[i]; {
+		case !s.suits(n) || !s.sees(n.File) || !s.isGlobal(n):
+		case !n.flags.Has(facts.Prototype):
+			seen, own = append(seen, n), own || n.File == s.home.id
+		case !n.flags.Has(facts.FileLocal) && !n.kind.IsType() &&
+			(s.announced == nil || s.nearness(s.home, n.File) > s.nearness(s.home, s.announced.File)):
+			s.announced = n
+		}
+	}
+	if own {
+		return slices.DeleteFunc(seen, func(n *namesake) bool { return n.File != s.home.id })
+	}
+	return seen
+}
+
+// isLinked reports whether a definition is in the linker's namespace.
+func isLinked(n *namesake) bool {
+	return (n.kind == facts.Function || n.kind == facts.Variable) && !n.flags.Has(facts.FileLocal|facts.Prototype)
+}
+
+// linked returns the likeliest definitions in other translation units.
+func (s *cSearch) linked(best []*namesake) []*namesake {
+	// With no prototype, a standard name is the system's, and a plain word is more likely a member's in a macro's arguments.
+	if s.as == asType || s.announced == nil && (standardFunctions()[s.name.text] || s.as == asValue && isPlainWord(s.name.text)) {
+		return nil
+	}
+	return s.likeliest(best, func(n *namesake) bool { return isLinked(n) && !s.sees(n.File) })
+}
+
+func isPlainWord(name string) bool {
+	return !strings.ContainsFunc(name, func(c rune) bool { return c < 'a' })
+}
+
+func (s *cSearch) likeliest(best []*namesake, wanted func(*namesake) bool) []*namesake {
+	bestScore := 0
+	for i := range s.all {
+		if n := &s.all[i]; s.suits(n) && wanted(n) {
+			if score := s.evidence(n); score >= bestScore && s.isGlobal(n) {
+				if score > bestScore {
+					best, bestScore = best[:0], score
+				}
+				best = append(best, n)
+			}
+		}
+	}
+	return best
+}
+
+// evidence scores the signs that a definition is built into the same program as the file.
+func (s *cSearch) evidence(n *namesake) int {
+	const sameTopFolder, besidePrototype = 2, 1 << 11
+	near, at := s.nearness(s.home, n.File), s.path(n.File)
+	for folder := range strings.SplitSeq(folderOf(at), "/") {
+		if isAside(folder) && !strings.Contains("/"+s.home.folder+"/", "/"+folder+"/") {
+			return 0
+		}
+	}
+	if s.announced != nil {
+		if near == sameTopFolder && s.nearness(s.home, s.announced.File) < sameTopFolder {
+			near = 0 // a name that the whole tree shares is not settled by so little
+		}
+		if s.announced.File != s.home.id && folderOf(s.path(s.announced.File)) == folderOf(at) {
+			near += besidePrototype
+		}
+	}
+	return 1 + near
+}
+
+// outOfSight looks in the headers that the file is not seen to include. It may
+// be a header that leans on its includers, or have a type only by pointer.
+func (s *cSearch) outOfSight(found []*namesake) value {
+	inHeader := isHeader(s.home.path)
+	if s.as == asValue && (!inHeader || isPlainWord(s.name.text)) || s.announced != nil || standardFunctions()[s.name.text] {
+		return none
+	}
+	found = s.likeliest(found, func(n *namesake) bool {
+		return !n.flags.Has(facts.Prototype) && isHeader(s.path(n.File)) && (s.as != asType || n.kind.IsType())
+	})
+	switch {
+	case len(found) == 1 && (inHeader || s.as == asType):
+		return s.among(found).by(ByGlobalName)
+	case len(found) == 0 || s.as != asCallee:
+		return none
+	}
+	return s.undecided(found)
+}
+
+// among chooses from the definitions that different configurations have. One real one is meant rather than any stubs.
+func (s *cSearch) among(twins []*namesake) value {
+	chosen, real := 0, 0
+	for i, n := range twins {
+		if !n.flags.Has(facts.Stub) {
+			if real++; real == 1 || s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
+				chosen = i
+			}
+		}
+	}
+	one := declaration(twins[chosen].Symbol, twins[chosen].kind)
+	if one.file != s.home.id {
+		one.via = ByImport
+	}
+	switch {
+	case len(twins) == 1 || s.as == asType:
+		return one
+	case real != 1:
+		return s.undecided(twins)
+	}
+	return value{form: union, via: one.via, list: s.listOf(one, s.undecided(slices.Delete(twins, chosen, chosen+1)))}
+}
+
+func (s *cSearch) undecided(twins []*namesake) value {
+	mark := len(s.stack)
+	for _, n := range twins[:min(len(twins), maxGuesses)] {
+		s.push(declaration(n.Symbol, n.kind))
+	}
+	return value{form: overloads, list: s.listOf(s.pop(mark)...)}
+}
+
+// standardFunctions are those of ISO C and POSIX that projects often define again for some platform or test.
+var standardFunctions = wordSet(`abort abs accept access alarm assert atexit atof atoi atol basename bcopy bind bsearch bzero calloc
+	chdir chmod clock clock_gettime close closedir connect dirname dlclose dlerror dlopen dlsym dup dup2 exit fclose fcntl fdopen
+	feof ferror fflush fgetc fgets fileno fnmatch fopen fork fprintf fputc fputs fread free fseek fstat fsync ftell ftruncate fwrite
+	getaddrinfo getc getchar getcwd getenv getline getopt getopt_long getpid gettimeofday getuid glob gmtime gmtime_r htonl htons
+	inet_ntop inet_pton ioctl isalnum isalpha isatty isdigit islower isprint isspace isupper isxdigit kill link listen localtime
+	localtime_r log longjmp lseek lstat malloc memchr memcmp memcpy memmem memmove memset mkdir mkstemp mktime mmap munmap nanosleep
+	ntohl ntohs offsetof open opendir perror pipe poll pow pread printf pthread_create pthread_join pthread_mutex_destroy
+	pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock putc putchar puts pwrite qsort raise rand random read readdir readlink
+	realloc realpath recv regcomp regexec regfree remove rename rmdir select send setenv setjmp shutdown sigaction signal sleep
+	snprintf socket sprintf sqrt srand sscanf stat strcasecmp strcat strchr strcmp strcpy strcspn strdup strerror strftime strlcat
+	strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strsep strspn strstr strtod strtok strtol
+	strtoll strtoul strtoull symlink system time tolower toupper unlink usleep va_arg va_copy va_end va_start vfprintf vprintf
+	vsnprintf vsprintf wait waitpid write`)
