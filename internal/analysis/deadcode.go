@@ -85,7 +85,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
 	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
-		strings.Contains(doc, "//export ") || strings.Contains(doc, "//go:") ||
+		hasAny(doc, "//export ", "//go:") ||
 		isBuiltFromParts(j.text, name)
 }
 
@@ -140,12 +140,8 @@ func isBuiltFromParts(text, name string) bool {
 			continue
 		}
 		head, tail := name[:i], name[i+1:]
-		for _, piece := range []string{head + `_"`, head + "_'", head + "_{", head + "_#", head + "_%", head + "_$", head + "_ ##", "#_" + tail, "# _" + tail} {
-			if strings.Contains(text, piece) {
-				return true
-			}
-		}
-		if isMacroArgument(text, head) || isMacroArgument(text, tail) {
+		if hasAny(text, head+`_"`, head+"_'", head+"_{", head+"_#", head+"_%", head+"_$", head+"_ ##", "#_"+tail, "# _"+tail) ||
+			isMacroArgument(text, head) || isMacroArgument(text, tail) {
 			return true
 		}
 	}

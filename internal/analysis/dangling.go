@@ -1,0 +1,88 @@
+package analysis
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/lang"
+)
+
+// importsByFile reports whether moving a declaration within its folder can break its users.
+func importsByFile(g *graph.Graph, s *seed) bool {
+	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "java", "kotlin", "csharp", "c", "cpp"}, g.Language(s.symbol.File).ID)
+}
+
+// stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
+// are those that call its name in vain or spell it unbound, in files that could have meant it.
+func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
+	// A member is reached through its type; anything else through its file or folder.
+	owner, _, isMember := strings.Cut(old.Title, "."+old.Name)
+	stem := strings.TrimSuffix(path.Base(old.FilePath), path.Ext(old.FilePath))
+	clues := []string{stem, path.Base(path.Dir(old.FilePath))}
+	if isMember {
+		clues = []string{owner[strings.LastIndexByte(owner, '.')+1:]}
+	}
+	language := lang.Detector{}.Detect(old.FilePath, nil)
+	verdicts := map[index.FileID]bool{}
+	couldMean := func(file index.FileID) bool {
+		verdict, known := verdicts[file]
+		if !known {
+			name := g.Path(file)
+			verdict = name == old.FilePath || !old.flags.Has(facts.FileLocal) && sameFamily(g.Language(file), language) &&
+				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
+					slices.ContainsFunc(clues, func(clue string) bool { return countWord(string(g.Text(file)), clue) > 0 }))
+			verdicts[file] = verdict
+		}
+		return verdict
+	}
+	unique := len(g.Named(old.Name)) == 0
+	for _, site := range g.Unresolved(old.Name) {
+		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && sameFamily(g.Language(site.Other.File), language)) {
+			users = append(users, site.Other)
+		}
+	}
+	// A plain word such as "name" is spelled everywhere, by locals and by libraries' members.
+	if isCompound(old.Name) && (unique || !isMember) || !isMember && old.kind != facts.Variable {
+		for user := range mentions(g, old.Name, couldMean) {
+			if usesUnbound(g, user, old.Name) {
+				users = append(users, user)
+			}
+		}
+	}
+	for i, user := range users {
+		for decls := g.Outline(user.File).Decls; users[i].Decl != 0 && !decls[users[i].Decl].IsNode(); {
+			users[i].Decl = decls[users[i].Decl].Parent
+		}
+	}
+	slices.SortFunc(users, index.CompareSymbols)
+	return slices.Compact(users)
+}
+
+// usesUnbound reports whether a declaration refers to or imports a name, as opposed to having a local or a string of that name.
+func usesUnbound(g *graph.Graph, user index.Symbol, name string) bool {
+	file := g.Facts(user.File, facts.Linkable)
+	return slices.ContainsFunc(file.Imports, func(i facts.Import) bool { return i.In == user.Decl && file.Text(i.Name) == name }) && len(g.Named(name)) == 0 ||
+		slices.ContainsFunc(file.Refs, func(r facts.Ref) bool {
+			expr := r.Expr
+			if r.Kind == facts.Calls {
+				expr = file.Exprs[expr].X
+			}
+			return r.In == user.Decl && file.Text(file.BareName(expr)) == name
+		})
+}
+
+func sameFamily(a, b *lang.Language) bool {
+	family := func(l *lang.Language) string {
+		return cmp.Or(map[string]string{"cpp": "c", "kotlin": "java", "typescript": "javascript", "tsx": "javascript"}[l.ID], l.ID)
+	}
+	return family(a) == family(b)
+}
+
+func isCompound(name string) bool {
+	return strings.ContainsFunc(strings.Trim(name, "_")[min(1, len(strings.Trim(name, "_"))):], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
+}
