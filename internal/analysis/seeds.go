@@ -128,7 +128,7 @@ func compareVersions(before, after []version) (edits []edit) {
 	gone, fresh := map[facts.DeclID]bool{}, map[facts.DeclID]bool{}
 	kept := make([]bool, len(before))
 	for i, now := range after {
-		change := ""
+		var change string
 		if partner[i] < 0 {
 			change, fresh[now.decl] = added, now.decl != 0
 		} else {

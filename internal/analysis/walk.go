@@ -66,7 +66,7 @@ func (w *walk) add(s step) {
 }
 
 func (w *walk) spread(ctx context.Context, depth int) error {
-	for i := 0; i < len(w.steps); i++ {
+	for i := 0; i < len(w.steps); i++ { //nolint:intrange // The list grows as it is walked.
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func openConfined(root, file string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer confined.Close() //nolint:errcheck // It was only read.
+	defer confined.Close()
 	name := "."
 	for part := range strings.SplitSeq(file, "/") {
 		name = filepath.Join(name, part)

@@ -31,7 +31,7 @@ func open(root, file string, isFolder bool) (handle, error) {
 		if err != nil {
 			return 0, err
 		}
-		defer opened.Close() //nolint:errcheck // It was only read.
+		defer opened.Close()
 		fd, err := unix.FcntlInt(opened.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 		return handle(fd), err
 	}

@@ -13,8 +13,8 @@ import (
 // bothOpeners also runs a test in the way of older kernels and other systems.
 func bothOpeners(t *testing.T, test func(*testing.T)) {
 	t.Run("openat2", test)
-	real := hasOpenat2
-	defer func() { hasOpenat2 = real }()
+	actual := hasOpenat2
+	defer func() { hasOpenat2 = actual }()
 	hasOpenat2 = func() bool { return false }
 	t.Run("os.Root", test)
 }

@@ -159,6 +159,9 @@ func (f *Folder) flatten() *Listing {
 			at, _ := n.findFile(file)
 			f.linked = append(f.linked, hardLink{n, n.files[at]})
 		}
+		if isExhaustion(n.failure) {
+			f.trusted = false // no event will say when it can be read again
+		}
 		if n.failure != nil && !errors.Is(n.failure, fs.ErrNotExist) {
 			listing.Notes = append(listing.Notes, fmt.Sprintf("the folder %s cannot be read: %v", n.path, cause(n.failure)))
 		}
