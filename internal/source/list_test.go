@@ -18,13 +18,13 @@ func TestIgnoreRulesNestAndNegate(t *testing.T) {
 
 func TestTrackedFilesOutrankGitsRulesButNotOurs(t *testing.T) {
 	s := newSandbox(t, ".gitignore", "build/\n*.gen\n", ".goshawkignore", "hidden.go\n")
-	s.touch("build/deep/tracked.go", "target/t.rs", "node_modules/m/i.js", "x.gen", "hidden.go", "gone.go")
+	s.touch("build/deep/tracked.go", "target/t.rs", "node_modules/m/i.js", "x.gen", "hidden.go", "gone.go", "z/.hg/fixture")
 	s.commit("all")
 	s.touch("build/deep/new.go", "y.gen", "new.go", "local.txt", "global.txt")
 	s.write(".git/info/exclude", "local.txt\n", ".git/mine", "global.txt\n")
 	s.git("config", "core.excludesFile", s.path(".git/mine"))
 	s.must(os.Remove(s.path("gone.go")))
-	s.expect(s.open(Options{}), ".gitignore", ".goshawkignore", "build/deep/tracked.go", "new.go", "node_modules/m/i.js", "target/t.rs", "x.gen")
+	s.expect(s.open(Options{}), ".gitignore", ".goshawkignore", "build/deep/tracked.go", "new.go", "node_modules/m/i.js", "target/t.rs", "x.gen", "z/.hg/fixture")
 }
 
 func TestDependenciesAreLeftOutWithoutGit(t *testing.T) {

@@ -78,7 +78,7 @@ func (s *scope) wanted(folder string) bool {
 // judge returns why an entry is left out, or "". For a folder that belongs
 // only because git tracks something in it, it also returns the rule that ignores it.
 func (s *scope) judge(ctx context.Context, file, name string, isFolder bool) (excluded, ignoredBy string) {
-	if isVersionControl(name) {
+	if isVersionControl(name) && (s.repo == nil || name == ".git" || !s.repo.tracks(ctx, file, isFolder)) {
 		return "it is version control's own data", ""
 	}
 	for _, own := range [...]*rules{s.set, s.ownRules} {
