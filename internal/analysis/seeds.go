@@ -3,6 +3,7 @@ package analysis
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -36,7 +37,7 @@ type version struct {
 	head, code, whole uint64
 }
 
-// versionsOf reads a text into its top level and its nodes.
+// versionsOf reads a text into its top level and its nodes. Names are copied, as the reader reuses its memory.
 func versionsOf(reader *lang.Reader, language *lang.Language, path string, text []byte) []version {
 	if len(text) == 0 {
 		return nil
@@ -58,10 +59,10 @@ func versionsOf(reader *lang.Reader, language *lang.Language, path string, text 
 		}
 		versions = append(versions, version{
 			Row: graph.Row{
-				Name: file.Text(d.Name), QualifiedName: path + "::" + names[id], Label: d.Kind.Label(), FilePath: path,
-				StartLine: int(d.StartLine), EndLine: int(d.EndLine), Language: language.Name, ParentClass: file.ParentClass(decl),
+				Name: strings.Clone(file.Text(d.Name)), QualifiedName: path + "::" + names[id], Label: d.Kind.Label(), FilePath: path,
+				StartLine: int(d.StartLine), EndLine: int(d.EndLine), Language: language.Name, ParentClass: strings.Clone(file.ParentClass(decl)),
 			},
-			Title: file.Path(decl), decl: decl, parent: d.Parent, key: keys[id], kind: d.Kind, flags: d.Flags,
+			Title: strings.Clone(file.Path(decl)), decl: decl, parent: d.Parent, key: keys[id], kind: d.Kind, flags: d.Flags,
 			head: xxh3.Hash(bytes.Join(bytes.Fields(head), nil)), code: code[id], whole: whole[id],
 		})
 	}
