@@ -73,6 +73,9 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	if len(terms.Of(name)) == 0 || strings.ContainsFunc(name, func(c rune) bool { return c < 0x80 && !terms.InWord(byte(c)) && c != '#' }) {
 		return true // its mentions cannot be searched for
 	}
+	if j.hasLiveTwin(symbol, name) {
+		return true
+	}
 	for other := range mentions(j.g, strings.TrimPrefix(name, "#"), j.visibleTo(symbol)) {
 		if other != symbol {
 			return true
@@ -87,6 +90,26 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
 		hasAny(doc, "//export ", "//go:") ||
 		isBuiltFromParts(j.text, name)
+}
+
+// hasLiveTwin reports whether uses may have been bound to a namesake that stands for the function:
+// its variant for another platform or build, an overload, or a method of an interface.
+func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
+	kind, flags := j.g.Traits(symbol)
+	own := j.g.Path(j.file)
+	isHeader := path.Ext(own) == ".h"
+	return slices.ContainsFunc(j.g.Declared(nil, name), func(other index.Symbol) bool {
+		otherKind, otherFlags := j.g.Traits(other)
+		if other == symbol || !sameFamily(j.g.Language(other.File), j.g.Language(j.file)) {
+			return false
+		}
+		if kind == facts.Method && otherKind == facts.Method && otherFlags.Has(facts.Abstract) {
+			return j.g.Name(graph.NodeOf(other)) == name
+		}
+		variant := other.File == j.file || isHeader && path.Ext(j.g.Path(other.File)) == ".h" ||
+			!flags.Has(facts.FileLocal) && j.g.Language(j.file).ID == "go" && path.Dir(j.g.Path(other.File)) == path.Dir(own)
+		return variant && titleOf(j.g, other) == titleOf(j.g, symbol) && j.isLinked(other)
+	})
 }
 
 // visibleTo admits the files that could name a declaration.

@@ -79,8 +79,20 @@ func (s *Survey) hotspot(r ranked) Hotspot {
 
 // Hotspots lists the functions that are used most.
 func (s *Survey) Hotspots() List[Hotspot] {
-	return listOf(s.rank(s.own, s.users, func(u *index.Unit) bool { return u.Kind().IsCallable() }), s.hotspot)
+	return listOf(s.rank(s.own, s.users, isCallable), s.hotspot)
 }
+
+// HotspotsByFile lists only each file's most used function, as one busy type would otherwise fill a short list.
+func (s *Survey) HotspotsByFile() List[Hotspot] {
+	seen := map[index.FileID]bool{}
+	return listOf(slices.DeleteFunc(s.rank(s.own, s.users, isCallable), func(r ranked) bool {
+		repeat := seen[r.File]
+		seen[r.File] = true
+		return repeat
+	}), s.hotspot)
+}
+
+func isCallable(u *index.Unit) bool { return u.Kind().IsCallable() }
 
 // Complexity lists the functions that branch, by cyclomatic complexity.
 func (s *Survey) Complexity(ctx context.Context) (List[Hotspot], error) {

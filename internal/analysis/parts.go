@@ -135,11 +135,13 @@ func (s *Survey) connect(parts []*part, totalLines int) *partition {
 	number()
 	s.eachCrossing(result, func(from, to, uses int) { parts[from].uses[to] += uses; parts[to].usedBy[from] += uses })
 	for _, p := range parts {
-		if len(p.files) == 1 {
-			p.name = s.g.Path(p.files[0])
-		} else if begin, end := s.g.Under(p.folder); p.folder != "" && strings.HasSuffix(p.name, "*") && s.countOwn(begin, end) == len(p.files) {
+		switch {
+		case !strings.HasSuffix(p.name, "*"):
+		case p.folder != "" && s.countOwn(s.g.Under(p.folder)) == len(p.files):
 			p.name = p.folder + "/"
-		} else if p.name == "*" {
+		case len(p.files) == 1:
+			p.name = s.g.Path(p.files[0])
+		case p.folder == "":
 			p.name = "./*"
 		}
 	}

@@ -34,6 +34,8 @@ func opening(readme string) string {
 		}
 		if end := strings.Index(text[min(enough, len(text)):], ". "); end >= 0 {
 			text = text[:enough+end+1]
+		} else if end := strings.LastIndex(text, ". "); end >= 0 && !strings.HasSuffix(text, ".") {
+			text = text[:end+1]
 		}
 		if len(text) > most {
 			text = text[:strings.LastIndexByte(text[:most], ' ')+1] + "…"

@@ -6,7 +6,6 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
-	"goshawk/internal/link"
 )
 
 // Risk is how likely a change is to break something unnoticed.
@@ -29,7 +28,7 @@ func assess(g *graph.Graph, s *seed, testHops int) Seed {
 	folders := map[string]bool{}
 	if s.exists {
 		for _, site := range dependents(g, s.symbol) {
-			if site.Type != link.MayCall && !g.IsTest(graph.NodeOf(site.Other)) {
+			if !site.guess && !g.IsTest(graph.NodeOf(site.Other)) {
 				result.FanIn++
 				folders[graph.Parent(g.Path(site.Other.File))] = true
 			}

@@ -27,8 +27,8 @@ type Survey struct {
 	isOwn []bool
 	// ties are, for each own file, the other files of code that it uses.
 	ties [][]tie
-	// By unit: how many declarations of own files use it, how many of them in other
-	// files, and how many files of tests and examples.
+	// By unit: how many declarations of own files use it; the same for other files only,
+	// with more weight for other folders; and how many files of tests and examples use it.
 	users, distantUsers, clients []atomic.Int32
 
 	parts func() *partition
@@ -153,7 +153,7 @@ func (r *edgeReader) readOwn(s *Survey, file index.FileID) []tie {
 			}
 			unit := s.g.UnitOf(to)
 			if s.users[unit].Add(1); to.File != file {
-				s.distantUsers[unit].Add(1)
+				s.distantUsers[unit].Add(s.distance(file, to.File))
 				r.ties = append(r.ties, tie{to: to.File, uses: 1})
 			}
 		}
@@ -169,6 +169,14 @@ func (r *edgeReader) readOwn(s *Survey, file index.FileID) []tie {
 		}
 	}
 	return merged
+}
+
+func (s *Survey) distance(from, to index.FileID) int32 {
+	const otherFolder = 8
+	if a, b := graph.Parent(s.g.Path(from))+"/", graph.Parent(s.g.Path(to))+"/"; a != b && !strings.HasPrefix(a, b) {
+		return otherFolder
+	}
+	return 1
 }
 
 func (r *edgeReader) readClient(s *Survey, file index.FileID) {

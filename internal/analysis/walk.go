@@ -28,7 +28,7 @@ type step struct {
 	through index.Symbol
 	// gone is the name of the removed declaration that it came from, if it did.
 	gone string
-	// guessed is set if the way holds a MAY_CALL.
+	// guessed is set if the way holds a guess. It may hold only one.
 	guessed bool
 }
 
@@ -80,25 +80,34 @@ func (w *walk) spread(ctx context.Context, depth int) error {
 			continue
 		}
 		for _, site := range dependents(w.g, from.Symbol) {
-			guess := site.Type == link.MayCall
-			if guess && from.guessed {
+			if site.guess && from.guessed {
 				continue
 			}
 			w.uses[site.Other] = append(w.uses[site.Other], from.Symbol)
-			w.add(step{Symbol: site.Other, hop: from.hop + 1, via: site.Type.String(), through: from.Symbol, guessed: guess || from.guessed})
+			w.add(step{Symbol: site.Other, hop: from.hop + 1, via: site.Type.String(), through: site.target, guessed: site.guess || from.guessed})
 		}
 	}
 	return nil
 }
 
+// dependent is a use of target, which is the symbol asked about or a method that it overrides.
+type dependent struct {
+	index.Site
+	target index.Symbol
+	// guess is set for a MAY_CALL, and for a call of a method that so many override that it says little of any one.
+	guess bool
+}
+
 // dependents returns, once each, what uses a symbol, what it decorates, and the callers of the methods that it overrides.
-func dependents(g *graph.Graph, symbol index.Symbol) []index.Site {
+func dependents(g *graph.Graph, symbol index.Symbol) (found []dependent) {
 	types := dependsOn | 1<<link.MayCall | 1<<link.Implements | 1<<link.Override
 	if symbol.Decl == 0 {
 		types = 1 << link.Imports
 	}
-	sites := g.Sites(g.Sites(nil, symbol, index.In, types), symbol, index.Out, 1<<link.Decorates)
-	const maxOverridden = 16
+	for _, site := range g.Sites(g.Sites(nil, symbol, index.In, types), symbol, index.Out, 1<<link.Decorates) {
+		found = append(found, dependent{site, symbol, site.Type == link.MayCall})
+	}
+	const maxOverridden, manyOverriders = 16, 8
 	overridden := g.Sites(nil, symbol, index.Out, 1<<link.Override)
 	for i := 0; i < len(overridden) && i < maxOverridden; i++ {
 		slices.SortFunc(overridden[i:], index.CompareSites)
@@ -109,21 +118,16 @@ func dependents(g *graph.Graph, symbol index.Symbol) []index.Site {
 			// A call through super reaches no other overrider, and neither does a construction.
 			viaSuper := !flags.Has(facts.Abstract) && slices.ContainsFunc(siblings, func(s index.Site) bool { return s.Other == call.Other })
 			if !viaSuper && !flags.Has(facts.Constructor) {
-				sites = append(sites, call)
+				found = append(found, dependent{call, base, len(siblings) > manyOverriders})
 			}
 		}
-		overridden = g.Sites(overridden, overridden[i].Other, index.Out, 1<<link.Override)
+		overridden = g.Sites(overridden, base, index.Out, 1<<link.Override)
 	}
-	return distinct(sites, symbol)
-}
-
-// distinct keeps the surest site for each other symbol than self.
-func distinct(sites []index.Site, self index.Symbol) []index.Site {
-	sites = slices.DeleteFunc(sites, func(site index.Site) bool { return site.Other == self })
-	slices.SortFunc(sites, func(a, b index.Site) int {
-		return cmp.Or(index.CompareSymbols(a.Other, b.Other), trueFirst(a.Type != link.MayCall, b.Type != link.MayCall), index.CompareSites(a, b))
+	found = slices.DeleteFunc(found, func(d dependent) bool { return d.Other == symbol })
+	slices.SortStableFunc(found, func(a, b dependent) int {
+		return cmp.Or(index.CompareSymbols(a.Other, b.Other), trueFirst(!a.guess, !b.guess), index.CompareSites(a.Site, b.Site))
 	})
-	return slices.CompactFunc(sites, func(a, b index.Site) bool { return a.Other == b.Other })
+	return slices.CompactFunc(found, func(a, b dependent) bool { return a.Other == b.Other })
 }
 
 func (w *walk) isTest(symbol index.Symbol) bool { return w.g.IsTest(graph.NodeOf(symbol)) }
@@ -142,7 +146,9 @@ func (w *walk) impacted(reach Reach) (found []step) {
 	for hop := 1; reach.Outbound && hop <= reach.Depth && len(frontier) > 0; hop++ {
 		var next []index.Symbol
 		for _, from := range frontier {
-			for _, site := range distinct(w.g.Sites(nil, from, index.Out, dependsOn), from) {
+			sites := w.g.Sites(nil, from, index.Out, dependsOn)
+			slices.SortFunc(sites, index.CompareSites)
+			for _, site := range sites {
 				if !listed[site.Other] {
 					listed[site.Other], next = true, append(next, site.Other)
 					found = append(found, step{Symbol: site.Other, hop: hop, via: site.Type.String() + outboundMark, through: from})
@@ -162,10 +168,11 @@ func nearestFirst(a, b step) int {
 	return cmp.Or(trueFirst(!a.guessed, !b.guessed), a.hop-b.hop, trueFirst(a.gone != "", b.gone != ""))
 }
 
-// tests returns the test code that was reached and can be run: test cases, and
-// whatever else no other test code uses, such as a fixture or a file of anonymous tests.
+// tests returns the test code that was reached and can be run: test cases, files of anonymous
+// tests, and from any other file what no test is seen to use, such as a fixture.
 func (w *walk) tests() (found []step) {
-	used := map[index.Symbol]bool{}
+	var others []step
+	used, covered := map[index.Symbol]bool{}, map[index.FileID]bool{}
 	for _, earlier := range w.uses {
 		for _, symbol := range earlier {
 			used[symbol] = true
@@ -177,10 +184,13 @@ func (w *walk) tests() (found []step) {
 		}
 		kind, flags := w.g.Traits(s.Symbol)
 		isCase := flags.Has(facts.Test) || kind.IsCallable() && strings.HasPrefix(strings.ToLower(w.g.Name(graph.NodeOf(s.Symbol))), "test")
-		if isCase || s.Decl == 0 || !used[s.Symbol] && s.hop < testDepth {
-			found = append(found, s)
+		if isCase || s.Decl == 0 {
+			found, covered[s.File] = append(found, s), true
+		} else if !used[s.Symbol] && s.hop < testDepth {
+			others = append(others, s)
 		}
 	}
+	found = append(found, slices.DeleteFunc(others, func(s step) bool { return covered[s.File] })...)
 	slices.SortStableFunc(found, nearestFirst)
 	return found
 }

@@ -53,9 +53,9 @@ func (r *architectureResult) writeBrief(t *Text, packages int) {
 		}
 		switch {
 		case s.aspect == "languages":
-			t.Linef("%s %s", Name("languages"), joinSome(describeEach(r.Languages, func(l analysis.Language) string {
-				return l.Language + " " + roughly(l.Lines)
-			}), s.page.Total))
+			main := slices.DeleteFunc(slices.Clone(r.Languages), func(l analysis.Language) bool { return l.Lines*100 < r.Languages[0].Lines })
+			names := describeEach(main, func(l analysis.Language) string { return l.Language + " " + roughly(l.Lines) })
+			t.Linef("%s %s", Name("lines by language"), joinSome(names, s.page.Total))
 			continue
 		case shown < s.page.Total:
 			t.Linef("%s %s", Name(s.heading), Faint(fmt.Sprintf("%d of %d", shown, s.page.Total)))

@@ -25,7 +25,7 @@ func getArchitectureTool() *Tool {
 type architectureArguments struct {
 	Path    string   `arg:"path" help:"folder to describe; the whole project if left out"`
 	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,file_tree,all" help:"what to describe"`
-	Limit   *int     `arg:"limit,more" min:"1" max:"100000" short:"n" help:"most rows to give of each aspect"`
+	Limit   int      `arg:"limit,more" max:"100000" short:"n" help:"most rows to give of each aspect"`
 	Offset  int      `arg:"offset" help:"rows to pass over in each aspect"`
 }
 
@@ -88,8 +88,8 @@ func (q *architectureQuery) rows(aspect string) int {
 	case q.wantsOverview():
 		rows = briefRows(aspect)
 	}
-	if rows > 0 && q.Limit != nil {
-		return *q.Limit
+	if rows > 0 && q.Limit > 0 {
+		return q.Limit
 	}
 	return rows
 }
@@ -126,10 +126,14 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 			return err
 		}
 		r = architectureResult{Pages: map[string]Page{}}
-		r.brief = a.Limit == nil && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
+		r.brief = a.Limit == 0 && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
 		q := &architectureQuery{architectureArguments: a, result: &r}
 		if q.wantsOverview() {
 			r.Overview = new(survey.Overview())
+		}
+		hotspots := sure(survey.Hotspots)
+		if r.brief {
+			hotspots = sure(survey.HotspotsByFile)
 		}
 		deadCode := func() (analysis.List[graph.Row], error) {
 			dead, public, err := survey.DeadCode(ctx)
@@ -143,7 +147,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "packages", "packages (files, lines: most used names → what it uses)", &r.Packages, sure(survey.Packages), writePackage)
 		addAspect(q, "dependencies", "dependencies", &r.Dependencies, sure(survey.Dependencies), writeDependency)
 		addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(survey.EntryPoints), writeEntryPoint)
-		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, sure(survey.Hotspots), writeHotspot)
+		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, hotspots, writeHotspot)
 		addAspect(q, "complexity", "most complex functions", &r.Complexity, within(ctx, survey.Complexity), writeHotspot)
 		addAspect(q, "boundaries", "boundaries (uses between packages)", &r.Boundaries, sure(survey.Boundaries), writeBoundary)
 		addAspect(q, "layers", "layers (each mainly uses those below)", &r.Layers, sure(survey.Layers), writeLayer)
