@@ -240,7 +240,7 @@ func (s *Survey) Boundaries() List[Boundary] {
 		for _, symbol := range first(largest(usedBy[c.from][c.to], index.CompareSymbols), 3) {
 			through = append(through, titleOf(s.g, symbol))
 		}
-		return Boundary{all.parts[c.from].name, c.to, tally[c], through}
+		return Boundary{all.parts[c.from].name, c.to, tally[c], slices.Compact(through)}
 	})
 }
 
