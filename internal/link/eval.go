@@ -309,9 +309,10 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 		return r.each(v, func(v value) value { return v })
 	case v.form == foreign:
 		return r.libraryResult(u, v, nil)
-	case v.form == function && e.Op != facts.Await:
-		return r.yielded(v, e.Op)
-	case v.isCallable():
+	case v.form == function || v.isCallable():
+		if yielded := r.yielded(v, e.Op); yielded.known() && e.Op != facts.Await {
+			return yielded
+		}
 		return v // f[T], which only looks like an element
 	}
 	for _, p := range protocolsOf(e.Op) {

@@ -186,8 +186,10 @@ func (r *resolver) unify(from *unit, pattern, v value, depth int) {
 			r.unifyItems(from, pattern.list, view.list, depth)
 		} else if v.form == function || v.isCallable() || v.form == overloads {
 			r.unifyFunctions(from, r.signature(from, pattern), v, depth)
-		} else if v.form == instance {
-			r.unify(from, pattern, r.underlying(v), depth-1)
+		} else if inner := r.underlying(v); inner.found() {
+			r.unify(from, pattern, inner, depth-1)
+		} else if r.sameType(pattern, r.builtIn(from, sequenceType)) { // stands for all that has elements
+			r.unify(from, r.protocol(from, pattern, elementOf), r.protocol(from, v, elementOf), depth-1)
 		}
 	}
 }

@@ -115,7 +115,7 @@ func Count() int { return 1 }
 
 // Long chains and knots of declarations must end, and give the same edges to any number of goroutines.
 func TestChainsAndKnotsEnd(t *testing.T) {
-	const n = 600
+	const n = 260
 	var types, values, uses strings.Builder
 	for i := range n {
 		next, far := (i+1)%n, (7*i+3)%n

@@ -244,7 +244,14 @@ func (r *resolver) underlyingMember(from *unit, t value, name word, as role) val
 	if t.declKind() != facts.Type {
 		return none
 	}
-	return r.guarded(t, name, as, func() value { return r.findMember(from, r.underlying(t), name, as) })
+	return r.guarded(t, name, as, func() value {
+		inner := r.underlying(t)
+		if inner.form == instance && inner.declKind() != facts.Interface && from.policy.structural &&
+			r.ownMember(inner, name, as, false).isCallable() {
+			inner.marks |= isSuper
+		}
+		return r.findMember(from, inner, name, as)
+	})
 }
 
 // ownMember finds a member that a type does not inherit. It carries no bindings.

@@ -41,7 +41,7 @@ Clone|Clip|Grow|Compact|CompactFunc|Concat|Delete|DeleteFunc|Insert|Replace|Or|O
 Min|Max|MinFunc|MaxFunc<E>(@sequence<E>) E
 All|Backward<T>(T) T
 Keys<K, V>(@map<K, V>) Seq<K>
-Values<K, V>(@map<K, V>) Seq<V>
+Values<E>(@sequence<E>) Seq<E>
 Collect|Sorted|SortedFunc|SortedStableFunc<E>(Seq<E>) @sequence<E>
 AsType<E>() (E, bool)
 `
@@ -149,6 +149,9 @@ func goRootPath(r *resolver) string {
 		}
 		best := ""
 		for prefix, n := range votes {
+			if n == 1 && !strings.Contains(prefix, ".") {
+				continue // a folder that happens to be named like one of the standard library
+			}
 			if n > votes[best] || n == votes[best] && prefix < best {
 				best = prefix
 			}
@@ -159,14 +162,19 @@ func goRootPath(r *resolver) string {
 
 // goPackageIn returns the package that importers of a folder get.
 func goPackageIn(r *resolver, folder string) value {
+	found := library()
 	for file := range r.filesIn(folder) {
-		if name := r.path(file); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			if u := r.header(file); u.Package != 0 && u.Text(u.Package) != "main" && !strings.Contains(u.Text(u.Condition), "ignore") {
-				return value{form: folderPackage, file: file}
+		if name := r.path(file); !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		if u := r.header(file); u.Package != 0 && !hasWord(u.Text(u.Condition), "ignore") {
+			// Only its own tests import a command, so any other package comes first.
+			if found = (value{form: folderPackage, file: file}); u.Text(u.Package) != "main" {
+				break
 			}
 		}
 	}
-	return library()
+	return found
 }
 
 // importedGoPackage finds the import that binds a name by its package clause.

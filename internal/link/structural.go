@@ -24,14 +24,38 @@ func (r *resolver) linkSatisfied(owner, method value, d *facts.Decl) {
 	for _, wanted := range slices.Concat(asking[u.shape(d)], asking[generic]) {
 		home := r.unit(wanted.File)
 		iface := home.declaration(home.Decls[wanted.Decl].Parent)
-		first := r.remember(question(ofSatisfaction, 0, owner.file, mix(uint64(owner.id), uint64(iface.file)<<32|uint64(iface.id))),
-			func() value { return r.satisfies(owner, r.instantiate(iface)) })
+		first := r.satisfies(owner, r.instantiate(iface))
 		if !first.found() {
 			continue
 		}
 		r.relate(method, declaration(wanted, facts.Method), Override, d.StartLine)
 		if first.symbol() == method.symbol() {
 			r.relate(owner, iface, Implements, d.StartLine)
+		}
+	}
+}
+
+// linkCombination finds the types that satisfy an interface which only combines
+// others. It asks for no method itself, so linkSatisfied never comes upon it.
+func (r *resolver) linkCombination(iface value, d *facts.Decl) {
+	if r.ownMember(iface, flagged(facts.Abstract), asCallee, false).found() {
+		return
+	}
+	isConcrete := func(n *namesake) bool { return n.kind == facts.Method && !n.flags.Has(facts.Abstract) }
+	for _, part := range r.ancestors(iface) {
+		if part.form != instance || part.isOutside() {
+			continue
+		}
+		u := r.unit(part.file)
+		for id := range r.requirements(u, part) {
+			shape := u.shape(&u.Decls[id])
+			for n := range r.everywhere(anywhere, u.policy, u.word(u.Decls[id].Name), isConcrete) {
+				if home := r.unit(n.File); home.shape(&home.Decls[n.Decl]) == shape {
+					if owner := r.typeAt(home, r.declIn(home, n.Decl).Owner); r.satisfies(owner, iface).found() {
+						r.relate(owner, iface, Implements, d.StartLine)
+					}
+				}
+			}
 		}
 	}
 }
@@ -95,10 +119,14 @@ func (s *shaper) add(id facts.ExprID, depth int) {
 // satisfies returns none if a type lacks a method of an interface. Otherwise it
 // returns the first of the type's own methods that the interface itself asks for.
 func (r *resolver) satisfies(t, iface value) value {
-	var first value
-	if iface.form != instance || iface.declKind() != facts.Interface {
+	if t.form != instance || iface.form != instance || iface.declKind() != facts.Interface {
 		return none
 	}
+	subject := mix(uint64(t.id), uint64(iface.file)<<32|uint64(iface.id))
+	return r.remember(question(ofSatisfaction, 0, t.file, subject), func() value { return r.firstMet(t, iface) })
+}
+
+func (r *resolver) firstMet(t, iface value) (first value) {
 	for i, asker := range slices.Concat([]value{iface}, r.ancestors(iface)) {
 		if asker.form != instance {
 			return none // what a library's interface asks for is not known
