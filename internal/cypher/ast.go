@@ -1,6 +1,10 @@
 package cypher
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // query is one or more runs of clauses joined by UNION.
 type query struct {
@@ -42,11 +46,20 @@ type sortKey struct {
 	descending bool
 }
 
-// identifier is a name where it stands; the name is empty if it was left out.
+// identifier is a name where it stands. A path that has none has an empty one.
 type identifier struct {
 	name string
 	pos  int
 }
+
+// Unnamed nodes and relationships get names that start with a character no one types.
+const anonymousMark = "\x00"
+
+func isAnonymous(name string) bool { return strings.HasPrefix(name, anonymousMark) }
+
+func shown(name string) string { return strings.Replace(name, anonymousMark, "_", 1) }
+
+func anonymousAt(pos int) identifier { return identifier{anonymousMark + strconv.Itoa(pos), pos} }
 
 // pattern is a chain in which edges[i] joins nodes[i] and nodes[i+1].
 type pattern struct {

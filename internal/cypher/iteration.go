@@ -146,7 +146,7 @@ func (c *compiler) collectSubquery(e *expr, inner table) *operand {
 
 func (c *compiler) requireDefined(p *pattern, s *scope) {
 	require := func(id identifier) {
-		if id.name != "" && s.lookup(id.name) == nil {
+		if !isAnonymous(id.name) && s.lookup(id.name) == nil {
 			panic(errorAt(id.pos, "the variable %s is not defined, and a pattern in a condition cannot define it: write EXISTS { pattern }", id.name))
 		}
 	}

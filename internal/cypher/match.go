@@ -32,7 +32,7 @@ type vertex struct {
 
 // link is a relationship of the pattern.
 type link struct {
-	*edgePattern
+	edgePattern
 	slot        *slot
 	left, right *vertex
 	search      search
@@ -61,13 +61,6 @@ type namedPath struct {
 	start *vertex
 	links []*link
 }
-
-// Unnamed nodes and relationships get names that start with a character no one types.
-const anonymousMark = "\x00"
-
-func isAnonymous(name string) bool { return strings.HasPrefix(name, anonymousMark) }
-
-func shown(name string) string { return strings.Replace(name, anonymousMark, "_", 1) }
 
 func (c *compiler) match(p *pipeline, clause *matchClause, reader consumer) {
 	m := &matcher{compiler: c, scope: p.scope, reader: reader}
@@ -118,19 +111,16 @@ func optional(input, inner stream, own []*slot) stream {
 }
 
 // bind returns the slot for a name in the pattern, and whether the name is new.
-func (m *matcher) bind(id *identifier, sh shape) (*slot, bool) {
+func (m *matcher) bind(id identifier, sh shape) (*slot, bool) {
 	if len(m.vertices)+len(m.links) >= maxMatchSize {
 		panic(errorAt(id.pos, "one MATCH may have at most %d nodes and relationships", maxMatchSize))
 	}
-	if id.name == "" {
-		id.name = fmt.Sprint(anonymousMark, id.pos)
-	}
 	if m.scope.lookup(id.name) == nil {
-		s := m.declare(m.scope, *id, sh).slot
+		s := m.declare(m.scope, id, sh).slot
 		m.own = append(m.own, s)
 		return s, true
 	}
-	v := m.resolve(*id, m.scope)
+	v := m.resolve(id, m.scope)
 	if v.typ&sh.typ == 0 {
 		panic(errorAt(id.pos, "%s is %s, and cannot also be %s", id.name, v.typ, sh.typ))
 	}
@@ -138,7 +128,7 @@ func (m *matcher) bind(id *identifier, sh shape) (*slot, bool) {
 }
 
 func (m *matcher) addVertex(n *nodePattern) *vertex {
-	s, _ := m.bind(&n.identifier, shape{typ: typeNode})
+	s, _ := m.bind(n.identifier, shape{typ: typeNode})
 	if i := slices.IndexFunc(m.vertices, func(v *vertex) bool { return v.slot == s }); i >= 0 {
 		return m.vertices[i]
 	}
@@ -152,11 +142,11 @@ func (m *matcher) addLink(e *edgePattern, left *vertex) *link {
 	if e.repeated {
 		sh = shape{typeList, typeEdge}
 	}
-	s, isNew := m.bind(&e.identifier, sh)
+	s, isNew := m.bind(e.identifier, sh)
 	if slices.ContainsFunc(m.links, func(l *link) bool { return l.slot == s }) {
 		panic(errorAt(e.pos, "the relationship %s cannot occur twice in one MATCH", e.name))
 	}
-	l := &link{edgePattern: e, slot: s, left: left, given: !isNew}
+	l := &link{edgePattern: *e, slot: s, left: left, given: !isNew}
 	m.links = append(m.links, l)
 	return l
 }

@@ -59,7 +59,7 @@ func (p *parser) optionalName() identifier {
 	if p.isName(p.next) {
 		return p.name("a variable")
 	}
-	return identifier{pos: p.peek().pos}
+	return anonymousAt(p.peek().pos)
 }
 
 func (p *parser) nodePattern() *nodePattern {
@@ -97,7 +97,7 @@ func (p *parser) patternProperties() *expr {
 }
 
 func (p *parser) edgePattern() *edgePattern {
-	e := &edgePattern{identifier: identifier{pos: p.peek().pos}, direction: either, min: 1, max: 1}
+	e := &edgePattern{identifier: anonymousAt(p.peek().pos), direction: either, min: 1, max: 1}
 	left := p.accept("<")
 	p.expect("-")
 	if p.accept("[") {

@@ -44,7 +44,7 @@ func (p *parser) token(i int) *token { return &p.tokens[min(i, len(p.tokens)-1)]
 func (p *parser) isAt(i int, texts ...string) bool {
 	for n, text := range texts {
 		t := p.token(i + n)
-		if t.kind != tokenWord && t.kind != tokenSymbol || !strings.EqualFold(t.text, text) {
+		if t.kind != tokenWord && t.kind != tokenSymbol || len(t.text) != len(text) || !strings.EqualFold(t.text, text) {
 			return false
 		}
 	}

@@ -28,20 +28,34 @@ type Result struct {
 	Notes []string
 }
 
-// Check reports a syntax error, or a clause that is refused, without needing a graph.
-func Check(text string) (err error) {
-	defer catch(text, &err)
-	parse(text)
-	return nil
+// Query is a parsed query, which may be run many times.
+type Query struct {
+	text    string
+	tree    *query
+	explain bool
 }
 
-// Run answers a query. After EXPLAIN, the answer is the plan, a step a row.
-// The error is an *Error.
-func Run(ctx context.Context, graph Graph, text string, options Options) (result *Result, err error) {
+// Parse finds syntax errors and refused clauses without needing a graph. The error is an *Error.
+func Parse(text string) (_ *Query, err error) {
 	defer catch(text, &err)
-	q, explain := parse(text)
+	tree, explain := parse(text)
+	return &Query{text, tree, explain}, nil
+}
 
-	c := newCompiler(graph, text, options.Params)
+// Run parses a query and answers it.
+func Run(ctx context.Context, graph Graph, text string, options Options) (*Result, error) {
+	q, err := Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return q.Run(ctx, graph, options)
+}
+
+// Run answers the query. After EXPLAIN, the answer is the plan, a step a row.
+// The error is an *Error.
+func (q *Query) Run(ctx context.Context, graph Graph, options Options) (result *Result, err error) {
+	defer catch(q.text, &err)
+	c := newCompiler(graph, q.text, options.Params)
 	c.ctx = ctx
 	c.Limits = Limits{cmp.Or(options.Limits.Time, DefaultTime), cmp.Or(options.Limits.Memory, DefaultMemory)}
 	expire := func() { c.expired.Store(true) }
@@ -53,8 +67,8 @@ func Run(ctx context.Context, graph Graph, text string, options Options) (result
 	if options.MaxRows > 0 {
 		window.end = saturatingSum(options.Offset, options.MaxRows)
 	}
-	answer := c.query(q, nil, consumer{window: window})
-	if explain {
+	answer := c.query(q.tree, nil, consumer{window: window})
+	if q.explain {
 		answer = c.explanation()
 	}
 	result = c.gather(answer, window)

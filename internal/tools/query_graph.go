@@ -36,7 +36,8 @@ type queryGraphArguments struct {
 }
 
 func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryResult, error) {
-	if err := cypher.Check(a.Query); err != nil {
+	query, err := cypher.Parse(a.Query)
+	if err != nil {
 		return nil, UsageError{err}
 	}
 	params, err := cypherValue(a.Params)
@@ -46,7 +47,7 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 	options := cypher.Options{Params: params.(map[string]any), Offset: a.Offset, MaxRows: a.MaxRows}
 	var r queryResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		answer, err := cypher.Run(ctx, c.graphFor(ctx, s, a), a.Query, options)
+		answer, err := query.Run(ctx, c.graphFor(ctx, s, a), options)
 		if fault, ok := errors.AsType[*cypher.Error](err); ok && fault.Line > 0 {
 			return UsageError{err}
 		} else if err != nil {
