@@ -177,7 +177,10 @@ const (
 func (l *Linker) namesakes(p *policy, name word, buffer *[]Symbol) []namesake {
 	return l.names.get(mix(p.familyHash, name.hash), func() []namesake {
 		*buffer = slices.DeleteFunc(l.tree.Declared((*buffer)[:0], name.text), func(s Symbol) bool {
-			return l.policyOf(s.File).familyHash != p.familyHash
+			kind, flags := l.tree.Traits(s)
+			// Most declarations of a common name are fields, which are found through their types.
+			return kind == facts.Field && !flags.Has(facts.Const|facts.Static|facts.Extends) && !p.modulesAreTypes ||
+				l.policyOf(s.File).familyHash != p.familyHash
 		})
 		all := make([]namesake, len(*buffer))
 		for i, s := range *buffer {

@@ -179,6 +179,9 @@ func (r *resolver) valueOf(v value) value {
 }
 
 func (r *resolver) isProperty(v value) bool {
+	if v.marks&isPlain != 0 {
+		return false
+	}
 	_, d := r.decl(v.symbol())
 	return d.Flags.Has(facts.Property)
 }

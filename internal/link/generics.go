@@ -51,7 +51,7 @@ func (r *resolver) bind(member, holder, receiver value) value {
 		holder.form = instance
 		bindings = r.bindingsOf(member, holder)
 	}
-	if receiver.form == instance && (receiver.marks != 0 || receiver.list != 0 || receiver.symbol() != holder.symbol()) {
+	if receiver.form == instance && (receiver.marks&isSelf != 0 || receiver.list != 0 || receiver.symbol() != holder.symbol()) {
 		bindings = r.concat(bindings, r.listOf(selfParameter, receiver))
 	}
 	return member.with(bindings)

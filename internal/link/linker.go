@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"sync"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 )
@@ -17,6 +18,7 @@ const (
 // Linker resolves the files of one Tree, caching within a bound. It is safe for concurrent use.
 type Linker struct {
 	tree       Tree
+	policies   []atomic.Pointer[policy] // by FileID
 	units      unitCache
 	names      cache[[]namesake]
 	shared     cache[sharedResult]
@@ -27,7 +29,7 @@ type Linker struct {
 
 // New returns a Linker for a tree.
 func New(tree Tree) *Linker {
-	l := &Linker{tree: tree}
+	l := &Linker{tree: tree, policies: make([]atomic.Pointer[policy], tree.Len())}
 	l.units.slots = make([]unitSlot, tree.Len())
 	l.names.budget, l.shared.budget = nameBudget, sharedBudget
 	l.resolvers.New = func() any { return &resolver{Linker: l} }
@@ -57,7 +59,14 @@ func (l *Linker) Link(file FileID, result *Result) {
 	r.release()
 }
 
-func (l *Linker) policyOf(file FileID) *policy { return policyFor(l.tree.Language(file).Name) }
+func (l *Linker) policyOf(file FileID) *policy {
+	p := l.policies[file].Load()
+	if p == nil {
+		p = policyFor(l.tree.Language(file).Name)
+		l.policies[file].Store(p)
+	}
+	return p
+}
 
 // resolver is the state of linking one file. All that it evaluates, in any file,
 // is remembered only until then, so neither its results nor its clues can

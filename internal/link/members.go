@@ -299,7 +299,7 @@ func (r *resolver) pushDetached(u *unit, t value, name word, as role) {
 	}
 	all := r.namesakesIn(u.policy, in, name)
 	for i := range all {
-		if n := &all[i]; u.policy.rank(n.kind, as) > 0 && (n.kind != facts.Field || n.flags.Has(facts.Const|facts.Static)) {
+		if n := &all[i]; u.policy.rank(n.kind, as) > 0 {
 			if at, named := r.place(n, name); named && at.last == in.last && r.isOwnedBy(n.Symbol, t) {
 				r.offer(u.policy, n.Symbol, n.kind, n.flags, as)
 			}
@@ -372,7 +372,7 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 			r.pop(mark)
 		}
 		if fit == best {
-			r.push(r.bind(declaration(n.Symbol, n.kind), none, receiver))
+			r.push(r.bind(n.value(), none, receiver))
 		}
 	}
 	switch found := r.pop(mark); {

@@ -219,7 +219,7 @@ func (r *resolver) offer(p *policy, s Symbol, kind facts.Kind, flags facts.Flags
 		if rank *= 2; !flags.Has(facts.Prototype) || p.overloads && kind.IsCallable() {
 			rank++
 		}
-		r.push(declaration(s, kind).with(valueList(rank)))
+		r.push(foundByName(s, kind, flags).with(valueList(rank)))
 	}
 }
 

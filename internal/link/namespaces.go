@@ -131,7 +131,7 @@ func (r *resolver) parts(t value) []value {
 			for i := range all {
 				if n := &all[i]; n.kind == d.Kind && n.Symbol != t.symbol() && (u.policy.namespaces || n.File == u.id) {
 					if at, named := r.place(n, name); named && at == in && r.sameArity(u, d, n.Symbol) {
-						r.push(declaration(n.Symbol, n.kind))
+						r.push(n.value())
 					}
 				}
 			}
@@ -167,7 +167,7 @@ func (r *resolver) definition(v value) value {
 				continue
 			}
 			if score := r.likeness(u, d, n); score > bestScore {
-				best, bestScore = declaration(n.Symbol, n.kind), score
+				best, bestScore = n.value(), score
 			}
 		}
 		return best

@@ -181,7 +181,7 @@ func (s *cSearch) among(twins []*namesake) value {
 			}
 		}
 	}
-	one := declaration(twins[chosen].Symbol, twins[chosen].kind)
+	one := twins[chosen].value()
 	if one.file != s.home.id {
 		one.via = ByImport
 	}
@@ -197,7 +197,7 @@ func (s *cSearch) among(twins []*namesake) value {
 func (s *cSearch) undecided(twins []*namesake) value {
 	mark := len(s.stack)
 	for _, n := range twins[:min(len(twins), maxGuesses)] {
-		s.push(declaration(n.Symbol, n.kind))
+		s.push(n.value())
 	}
 	return value{form: overloads, list: s.listOf(s.pop(mark)...)}
 }

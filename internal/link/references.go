@@ -19,6 +19,9 @@ func (r *resolver) end(v value) (Symbol, bool) {
 	if v.form != declared && v.form != instance || v.isOutside() {
 		return Symbol{}, false
 	}
+	if v.marks&isPlain != 0 {
+		return v.symbol(), true
+	}
 	if v = r.definition(v); !v.found() {
 		return Symbol{}, false
 	}
@@ -207,8 +210,8 @@ func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 	r.unresolved(ref, name.text)
 	guesses := 0
 	for _, f := range r.items(nearest.list) {
-		_, d := r.decl(f.symbol())
-		isMember := d.Kind == facts.Method || d.Flags.Has(facts.Extends) || u.policy.modulesAreTypes
+		_, flags := r.tree.Traits(f.symbol())
+		isMember := f.declKind() == facts.Method || flags.Has(facts.Extends) || u.policy.modulesAreTypes
 		if guesses < maxGuesses && (isMember || callee.Op == facts.Name) && (u.policy.dynamic || r.takes(f, count)) {
 			r.emitTo(ref, MayCall, f, ByNameAlone)
 			guesses++
@@ -246,7 +249,7 @@ func (r *resolver) nearestCallables(name word) value {
 		default:
 			return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 		}
-		r.push(declaration(n.Symbol, n.kind))
+		r.push(n.value())
 	}
 	return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 }

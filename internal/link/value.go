@@ -34,6 +34,7 @@ const (
 	isSelf  marks = 1 << iota // the receiver, which at a call may be of a subtype
 	isSuper                   // the receiver without its own type's members
 	isPath                    // a foreign module or type, rather than a value of one
+	isPlain                   // a declaration that is a node and no property, which spares decoding its file
 )
 
 // value is what an expression stands for. The zero value is unknown.
@@ -90,6 +91,17 @@ func (v value) orUnknown() value {
 func declaration(s Symbol, kind facts.Kind) value {
 	return value{form: declared, kind: uint8(kind), file: s.File, id: uint32(s.Decl)}
 }
+
+// foundByName returns a declaration that was found by its name.
+func foundByName(s Symbol, kind facts.Kind, flags facts.Flags) value {
+	v := declaration(s, kind)
+	if !flags.Has(facts.Prototype|facts.Property) && !kind.IsType() && kind != facts.Module && kind != facts.Extension {
+		v.marks = isPlain
+	}
+	return v
+}
+
+func (n *namesake) value() value { return foundByName(n.Symbol, n.kind, n.flags) }
 
 func (u *unit) declaration(id facts.DeclID) value {
 	return declaration(Symbol{u.id, id}, u.Decls[id].Kind)
