@@ -50,7 +50,8 @@ func (p *parser) standsAlone() bool {
 	}
 	next := p.i + 1
 	if p.t[next].kind != '(' {
-		return p.t[next].breaks > 1 && p.t[next].kind.isWord() && p.plainness(p.i) < 3
+		startsList := p.t[next].breaks > 0 && p.t[next].kind == word && p.peek(2) == '(' && p.plainness(next) == 2 && p.listForm(next+1) != parameters
+		return (startsList || p.t[next].breaks > 1 && p.t[next].kind.isWord()) && p.plainness(p.i) < 3
 	}
 	next = p.after(next)
 	switch t := p.t[next]; {
@@ -220,6 +221,7 @@ func (p *parser) cFunction(d *declarator, first int) {
 	b.Decls[id].Type = p.declaredType(d)
 	switch p.i = d.params; {
 	case byMacro:
+		b.Invoke(facts.Call, p.global(p.str(d.name)), nil, p.t[d.name].start)
 		p.macroParameters()
 	case p.t[body-1].kind == ';':
 		p.oldStyleParameters(body)
