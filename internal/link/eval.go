@@ -291,7 +291,9 @@ func (r *resolver) withTypeArguments(base value, args valueList) value {
 	case base.form == overloads:
 		mark := len(r.stack)
 		for _, f := range r.items(base.list) {
-			r.push(r.withTypeArguments(f, args))
+			if u, d := r.decl(f.symbol()); !u.policy.arityInNames || len(u.Items(d.TypeParams)) == len(r.items(args)) {
+				r.push(r.withTypeArguments(f, args))
+			}
 		}
 		return base.with(r.listOf(r.pop(mark)...))
 	}

@@ -25,6 +25,9 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 		if f.isOutside() || r.takes(f, len(args)) {
 			return f
 		}
+		if u.policy.exactArity {
+			return value{form: foreign}
+		}
 		return value{form: overloads, list: r.listOf(f)} // another overload, which a library has, must be meant
 	}
 	candidates := r.items(f.list)
@@ -38,6 +41,9 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 	if len(r.stack)-mark > 1 {
 		for _, c := range r.items(r.listOf(r.pop(mark)...)) {
 			score := r.score(u, args, c)
+			if tieBreak := u.policy.tieBreak; tieBreak != nil {
+				score = score<<3 + tieBreak(r, u, args, c)
+			}
 			if score > best {
 				best = score
 				r.pop(mark)
@@ -48,6 +54,8 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 		}
 	}
 	switch left := r.pop(mark); {
+	case len(left) == 0 && u.policy.exactArity:
+		return value{form: foreign}
 	case len(left) == 0:
 		return f
 	case len(left) == 1 || left[0].isOutside():

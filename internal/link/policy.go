@@ -138,6 +138,10 @@ type policy struct {
 
 	// overloads: the arguments choose among functions of one name.
 	overloads bool
+	// exactArity: a call that no overload takes is of one that a library has.
+	exactArity bool
+	// tieBreak ranks overloads that the types of the arguments leave equal.
+	tieBreak func(r *resolver, u *unit, args []facts.ExprID, f value) int
 	// conversions: calling a type converts to it, and is only a use of the type.
 	conversions bool
 	// inheritsConstructors: a type with no constructor is built by its supertype's.

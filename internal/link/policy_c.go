@@ -160,7 +160,12 @@ func (s *cSearch) outOfSight(found []*namesake) value {
 		return none
 	}
 	found = s.likeliest(found, func(n *namesake) bool {
-		return !n.flags.Has(facts.Prototype) && isHeader(s.path(n.File)) && (s.as != asType || n.kind.IsType())
+		at := s.path(n.File)
+		if n.flags.Has(facts.Prototype) || !isHeader(at) || s.as == asType && !n.kind.IsType() {
+			return false
+		}
+		// A header in some other part's folder is private to that part.
+		return s.as == asType || strings.HasPrefix("/"+s.home.path, "/"+at[:strings.LastIndexByte(at, '/')+1]) || strings.Contains("/"+at, "/include/")
 	})
 	switch {
 	case len(found) == 1 && (inHeader || s.as == asType):

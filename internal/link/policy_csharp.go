@@ -21,6 +21,8 @@ func csharpPolicy() *policy {
 		arityInNames:       true,
 		extensionFunctions: true,
 		overloads:          true,
+		exactArity:         true,
+		tieBreak:           csharpTieBreak,
 		library:            csharpLibrary,
 		libraryResults:     onlyLibraryValues,
 		topTypes:           []string{"object", "Object", "null"},
@@ -149,6 +151,68 @@ func (r *resolver) withArity(t value, arity int) value {
 	return r.outside(u, name)
 }
 
+// csharpTieBreak weighs what the resolver's values leave out: whether a type is
+// nullable or plain object, and whether type arguments could be inferred.
+func csharpTieBreak(r *resolver, u *unit, args []facts.ExprID, f value) (score int) {
+	const decisive = 1 << 12
+	home, d := r.decl(f.symbol())
+	if typeParams := home.Items(d.TypeParams); len(typeParams) > 0 && d.Owner == 0 && !f.isOutside() &&
+		!r.boundTo(f.list, value{file: home.id, id: uint32(typeParams[0])}).found() &&
+		!slices.Contains(strings.FieldsFunc(home.Text(d.Overload), func(c rune) bool { return strings.ContainsRune("<>[](),?", c) }),
+			home.Text(home.Exprs[typeParams[0]].Name)) {
+		score -= decisive
+	}
+	for i, arg := range args {
+		n := r.position(u, args, i, f)
+		if n < 0 {
+			continue
+		}
+		want := spellingOf(home, home.Exprs[home.Items(d.Params)[n]].X)
+		switch have := r.spellingAt(u, arg); {
+		case have.isObject && !want.isObject && want.isKnown && len(home.Items(d.TypeParams)) == 0:
+			score -= decisive
+		case have.isKnown && have.isNullable == want.isNullable:
+			score++
+		}
+	}
+	return score
+}
+
+// spelling is how a type is written.
+type spelling struct{ isKnown, isNullable, isObject bool }
+
+func spellingOf(u *unit, typ facts.ExprID) spelling {
+	e := u.Exprs[typ]
+	s := spelling{isKnown: typ != 0, isNullable: e.Op == facts.Pointer}
+	if s.isNullable {
+		e = u.Exprs[e.X]
+	}
+	s.isObject = e.Op == facts.Literal && u.Text(e.Name) == "object"
+	return s
+}
+
+// spellingAt returns how the type of an argument is written, where that is one step away.
+func (r *resolver) spellingAt(u *unit, arg facts.ExprID) spelling {
+	switch e := u.Exprs[arg]; e.Op {
+	case facts.Literal:
+		return spelling{isKnown: true, isNullable: u.Text(e.Name) == "null"}
+	case facts.Local, facts.Param, facts.OptionalParam, facts.Cast, facts.New:
+		return spellingOf(u, e.X)
+	case facts.Same:
+		return spelling{isKnown: true}
+	case facts.Name, facts.Member, facts.Call:
+		v := r.eval(u, arg, asValue)
+		if e.Op == facts.Call {
+			v = r.target(u, arg)
+		}
+		if v.isVariable() || v.isCallable() && e.Op == facts.Call {
+			home, d := r.decl(v.symbol())
+			return spellingOf(home, d.Type)
+		}
+	}
+	return spelling{}
+}
+
 // csharpLibrary makes a number the heir of those that it converts to, so that the nearest overload wins.
 const csharpLibrary = `
 @object { ToString() string; GetHashCode() int; Equals() bool; GetType() Type; MemberwiseClone() ?; ReferenceEquals() bool }
@@ -172,11 +236,14 @@ IEnumerable|IQueryable|IOrderedEnumerable|IAsyncEnumerable|ParallelQuery<E> {
 	ToList|ToHashSet|ToImmutableArray|ToImmutableList() List<E>; ToArray() @sequence<E>; ToListAsync() Task<List<E>>
 	ToDictionary<K>(fn(E) K, fn(E)) Dictionary<K, ?>
 }
+Stream {}; MemoryStream|FileStream|BufferedStream : Stream {}; BinaryReader {}; BinaryWriter {}
+TextReader {}; StringReader|StreamReader : TextReader {}; TextWriter {}; StringWriter|StreamWriter : TextWriter {}
+Type {}; Guid {}; Uri {}; TimeSpan {}; DateTime {}; DateTimeOffset {}; CancellationToken {}; StringBuilder {}
 IEnumerator|IAsyncEnumerator<E> { Current E }
 IGrouping<K, E> : IEnumerable<E> { Key K }
 ICollection|IReadOnlyCollection|ISet|HashSet|SortedSet|LinkedList<E> : IEnumerable<E> {}
 IList|IReadOnlyList<E> : ICollection<E> {}
-List|Collection|ReadOnlyCollection|ObservableCollection|ImmutableArray|ImmutableList<E> : IList<E> {}
+List|Collection|ReadOnlyCollection|ObservableCollection|ImmutableArray|ImmutableList<E> : IList<E> { AddRange(IEnumerable<E>) }
 @sequence<E> : IList<E> { Length int }
 Span|ReadOnlySpan<E> { @element E }
 Stack|Queue|ConcurrentQueue<E> : ICollection<E> { Pop|Peek|Dequeue() E }

@@ -203,6 +203,9 @@ func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 		return
 	}
 	name, count := u.word(callee.Name), len(u.Items(call.List()))
+	if root := r.builtIn(u, objectType); u.policy.exactArity && r.children(r.unit(root.file), root.symbol().Decl, name, asValue).found() {
+		return // every value has it
+	}
 	nearest := r.remember(question(ofGuess, 0, u.id, name.hash), func() value { return r.nearestCallables(name) })
 	if nearest.list == 0 {
 		return

@@ -21,7 +21,7 @@ from clang import cindex
 from clang.cindex import Cursor, CursorKind, SourceRange, TranslationUnit
 
 # The binding leaves out two of libclang's functions, so they are called directly.
-LIBCLANG = cindex.conf.lib  # type: ignore[attr-defined]
+LIBCLANG = cindex.conf.lib
 
 
 class Place(NamedTuple):
@@ -119,12 +119,12 @@ def main(root: Path, build: Path) -> None:
     """Parse each file of the build once."""
     resources = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
     oracle, index, done = Oracle(root), cindex.Index.create(), set()
-    for command in cindex.CompilationDatabase.fromDirectory(str(build)).getAllCompileCommands():  # type: ignore[attr-defined]
+    for command in cindex.CompilationDatabase.fromDirectory(str(build)).getAllCompileCommands():
         if command.filename not in done and oracle.relative(command.filename):
             done.add(command.filename)
             arguments = [*list(command.arguments)[1:], "-w", "-resource-dir", resources]
             options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-            unit = index.parse(None, arguments, options=options)  # type: ignore[arg-type]
+            unit = index.parse(None, arguments, options=options)
             oracle.visit(unit)
     oracle.report()
 

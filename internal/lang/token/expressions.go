@@ -245,6 +245,12 @@ func (p *parser) pasted() facts.ExprID {
 func (p *parser) suffixes(x facts.ExprID, name int, use facts.RefKind) facts.ExprID {
 	for {
 		switch k := p.kind(); {
+		case k == '.' && p.typeFirst && p.unwrapsNullable(x):
+			p.refer(facts.Reads, x, name)
+			if p.i += 2; p.kind() == '(' {
+				p.group()
+			}
+			x = p.b.Wrap(facts.Same, x)
 		case k == '.' && p.peek(1).isWord():
 			p.refer(facts.Reads, x, name)
 			name = p.i + 1
@@ -254,7 +260,9 @@ func (p *parser) suffixes(x facts.ExprID, name int, use facts.RefKind) facts.Exp
 				x = p.member(x, p.str(name))
 			}
 		case k == '(':
-			x = p.call(facts.Call, x, name)
+			if x = p.call(facts.Call, x, name); p.typeFirst && p.is(name, "ToString") {
+				x = p.b.Literal("string") // whatever it was called on
+			}
 		case k == '[':
 			if p.group(); p.typeFirst {
 				p.refer(facts.Reads, x, name)

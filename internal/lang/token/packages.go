@@ -35,7 +35,10 @@ func (p *parser) perlStatements() (last facts.ExprID) {
 		case k == ';':
 			p.i++
 		default:
-			last = p.perlValue()
+			startsStatement := p.peek(-1) == ';' || p.peek(-1).opens() || p.peek(-1) == closer
+			if last = p.wholeValue(); !startsStatement {
+				last = 0
+			}
 		}
 		if p.i == first {
 			p.skip()
@@ -92,11 +95,29 @@ func (p *parser) sub() {
 	id := b.Open(decl)
 	if p.subHeading(); p.kind() == '{' {
 		b.Decls[id].SigStart, b.Decls[id].SigEnd = decl.Start, p.end()
-		p.inside(func() { b.Return(p.perlStatements()) })
+		p.subBody()
 	} else {
 		b.Decls[id].Flags |= facts.Prototype
 	}
 	b.Close(p.end())
+}
+
+// results are the values that a sub returns.
+type results struct {
+	value facts.ExprID
+	// varied says that some are not known, as where one sub both gets a property and sets it.
+	varied bool
+}
+
+func (p *parser) subBody() {
+	outer := p.results
+	p.results = results{}
+	p.inside(func() {
+		if last := p.perlStatements(); !p.results.varied {
+			p.b.Return(p.b.Either(p.results.value, last))
+		}
+	})
+	p.results = outer
 }
 
 // subHeading reads a sub's attributes and signature.

@@ -23,6 +23,7 @@ type parser struct {
 	impliedType facts.ExprID // of the "new()" at the cursor
 	inGuard     bool         // in a "when" clause, where "=>" starts no lambda
 	lambdas     int          // the anonymous subs that are open
+	results     results      // of the innermost sub
 
 	// lines are the directives not yet declared; the first is at nextLine.
 	lines     []directive

@@ -30,6 +30,15 @@ func (p *parser) perlValue() facts.ExprID {
 	return value
 }
 
+// wholeValue is perlValue, but gives nothing if an operator goes on to make another value of it.
+func (p *parser) wholeValue() facts.ExprID {
+	value := p.perlValue()
+	if k := p.kind(); k != ';' && k != closer && k != kwBranch {
+		return 0
+	}
+	return value
+}
+
 // term reads a value with its method calls and subscripts. It may pass no token.
 func (p *parser) term() facts.ExprID {
 	if !p.descend() {
@@ -71,7 +80,10 @@ func (p *parser) perlPrimary() facts.ExprID {
 		return p.builtin()
 	case kwReturn:
 		p.i++
-		p.b.Return(p.perlValue())
+		if k := p.kind(); k != ';' && k != kwBranch && k != closer && !p.is(p.i, "undef") {
+			value := p.wholeValue()
+			p.results = results{value: p.b.Either(p.results.value, value), varied: p.results.varied || value == 0}
+		}
 	case kwBranch, kwLoop, logicalOp, '?':
 		p.i++
 		p.b.Branch()
@@ -227,7 +239,7 @@ func (p *parser) my() facts.ExprID {
 		if source := p.text(p.i); b.InFunction() && (source == "@_" || source == "shift" && p.peek(1) != '.' && p.peek(1) != variable) {
 			op = facts.Param
 		}
-		value = p.perlValue()
+		value = p.wholeValue()
 	}
 	if p.t[names].kind == variable && p.depth == 1 && !b.InFunction() && p.t[names-2].kind != kwLoop {
 		p.perlArgument()
@@ -264,7 +276,7 @@ func (p *parser) anonymousSub() facts.ExprID {
 	p.b.OpenLambda()
 	p.lambdas++
 	if p.subHeading(); p.kind() == '{' {
-		p.inside(func() { p.b.Return(p.perlStatements()) })
+		p.subBody()
 	}
 	p.lambdas--
 	return p.b.Close(p.end())

@@ -255,6 +255,19 @@ func (p *parser) typedSuffix(x *facts.ExprID) bool {
 	return true
 }
 
+// unwrapsNullable reports whether the member at the cursor takes the value out of a nullable one.
+func (p *parser) unwrapsNullable(x facts.ExprID) bool {
+	if p.is(p.i+1, "GetValueOrDefault") {
+		return p.peek(2) == '(' && p.peek(3) == closer
+	}
+	exprs := p.b.Exprs
+	if !exprs[x].Op.IsVariable() {
+		return false
+	}
+	typ := exprs[exprs[x].X]
+	return typ.Op == facts.Pointer && exprs[typ.X].Op == facts.Literal && p.is(p.i+1, "Value")
+}
+
 // switchArms returns the first value that is known.
 func (p *parser) switchArms() (value facts.ExprID) {
 	for ; p.kind() != closer; p.skip() {

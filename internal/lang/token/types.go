@@ -96,6 +96,8 @@ func (p *parser) typeTo(end int) (typ facts.ExprID) {
 	for ; p.i < end && p.isTypeSuffix(p.i); p.skip() {
 		if p.kind() == '[' {
 			typ = p.b.Wrap(facts.Sequence, typ)
+		} else if typ != 0 {
+			typ = p.shared(facts.Expr{Op: facts.Pointer, X: typ}) // a nullable type has the members of its own
 		}
 	}
 	return typ
