@@ -42,7 +42,7 @@ const (
 	Tuple     // List Y, of values or types
 	Either    // X or Y: a conditional, a union type, two returns
 	Lambda    // an anonymous function or function type: X its result, List Y its parameters
-	Supplied  // what Call X passes to a lambda: Y is the argument's number <<8 | the parameter's
+	Supplied  // what Call X passes to a lambda: Y is the argument's number <<8 | the parameter's. X may instead be a Cast to the lambda's type
 	Generic   // X with type arguments List Y
 	Pointer   // a pointer or reference to X
 	Sequence  // an array, slice or channel of X

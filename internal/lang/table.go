@@ -19,7 +19,7 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read},
 
 		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
-		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.TSX},
+		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.JavaScript},
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
 

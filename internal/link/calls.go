@@ -279,6 +279,9 @@ func (r *resolver) position(u *unit, args []facts.ExprID, i int, f value) int {
 
 // supplied returns what a call passes to parameter n of the lambda that is its argument i.
 func (r *resolver) supplied(u *unit, call facts.ExprID, i, n int) value {
+	if u.Exprs[call].Op == facts.Cast {
+		return r.parameterType(r.signature(u, r.valueAt(u, call)), n)
+	}
 	args := u.Items(u.Exprs[call].List())
 	f := r.target(u, call)
 	if f.form == overloads || f.form == union {

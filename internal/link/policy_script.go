@@ -40,7 +40,7 @@ Array|Set|ReadonlySet|WeakSet|Iterable|IterableIterator|Iterator|Generator|Async
 	from<T>(Array<T>) Array<T>
 }
 Map|ReadonlyMap|WeakMap<K, V> {
-	@iterated (K, V); get() V; keys() Array<K>; values() Array<V>; entries() Array<(K, V)>; forEach(fn(V, K))
+	@iterated() (K, V); get() V; keys() Array<K>; values() Array<V>; entries() Array<(K, V)>; forEach(fn(V, K))
 }
 @map<K, V> { @element V }
 Promise|PromiseLike<T> {

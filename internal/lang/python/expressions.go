@@ -119,18 +119,9 @@ func quotedType(w *sitter.Walker, n sitter.Node) (union facts.ExprID) {
 	text := w.Content(n.Child("string_content"))
 	text, _, _ = strings.Cut(strings.TrimPrefix(text, "Optional["), "[")
 	for choice := range strings.SplitSeq(strings.TrimSuffix(text, "]"), "|") {
-		if choice = strings.TrimSpace(choice); choice == "None" || strings.ContainsAny(choice, " \n(") {
-			continue
+		if choice = strings.TrimSpace(choice); choice != "None" {
+			union = w.Either(union, w.Dotted(choice))
 		}
-		var e facts.ExprID
-		for name := range strings.SplitSeq(choice, ".") {
-			if e == 0 {
-				e = w.Name(w.Intern(name))
-			} else {
-				e = w.Member(e, w.Intern(name))
-			}
-		}
-		union = w.Either(union, e)
 	}
 	return union
 }

@@ -182,6 +182,24 @@ func rebind(w *sitter.Walker, name facts.Str, typ, value facts.ExprID) {
 	w.Bind(facts.Local, name, typ, value)
 }
 
+// conditional reads if and elif. Under isinstance(x, Kind), x is a Kind.
+func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Branch()
+	test, body := n.First(), n.Field("consequence")
+	var name facts.Str
+	var typ facts.ExprID
+	w.Value(test)
+	for test.Field("operator").Kind() == "and" {
+		test = test.First()
+	}
+	if test.Kind() == "call" && w.Content(test.First()) == "isinstance" && w.InFunction() {
+		name, typ = w.Str(test.Last().First()), w.Dotted(w.Content(test.Last().Last()))
+	}
+	w.Narrowed(body, name, typ)
+	w.Rest(n, n.First(), body)
+	return 0
+}
+
 // patternName reads a name in a case pattern: alone it captures, and otherwise it refers.
 func patternName(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	first := n.First()

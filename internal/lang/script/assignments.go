@@ -99,6 +99,10 @@ func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
 	case e.Op == facts.Name && !w.InFunction():
 		w.Reassign(w.Find(w.Current(), e.Name), 0, value)
 	case e.Op == facts.Member && w.Exprs[e.X].Op == facts.Self && w.Decls[w.EnclosingType()].Kind == facts.Class:
-		w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), 0, value)
+		if stateOf(w).plain {
+			w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), 0, value)
+		} else {
+			w.Reassign(w.Find(w.EnclosingType(), e.Name), 0, value)
+		}
 	}
 }

@@ -60,15 +60,18 @@ func (f function) declare(w *sitter.Walker) facts.ExprID {
 		f.this = w.Receiver(facts.Self)
 	}
 	result := functionParts(w, f.node, f.this)
-	w.Decls[id].Type = result
 	w.Close(f.End)
+	if params := w.Items(w.Decls[id].Params); f.Flags.Has(facts.Property) && len(params) == 1 {
+		result = w.Exprs[params[0]].X // a setter is read as what it takes
+	}
+	w.Decls[id].Type = result
 	return declared
 }
 
 // functionParts reads the parameters and body of the open function, and returns its declared result.
 func functionParts(w *sitter.Walker, n sitter.Node, receiver facts.ExprID) (result facts.ExprID) {
 	s := stateOf(w)
-	outer := s.this
+	outerThis, outerResult := s.this, s.result
 	if n.Kind() != "arrow_function" || receiver != 0 {
 		s.this = receiver
 	}
@@ -81,10 +84,11 @@ func functionParts(w *sitter.Walker, n sitter.Node, receiver facts.ExprID) (resu
 		case "return_type", "type":
 			result = w.Type(c)
 		case "body":
-			w.Return(w.Value(c))
+			s.result = result
+			w.Return(expect(w, w.Value(c), result))
 		}
 	}
-	s.this = outer
+	s.this, s.result = outerThis, outerResult
 	return result
 }
 
@@ -135,6 +139,30 @@ func signatureType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	result = w.Wrap(facts.Cast, result)
 	w.Exprs[lambda].X = cmp.Or(result, w.Exprs[lambda].X)
 	return lambda
+}
+
+// expect gives the untyped parameters of a function those of the type that its place calls for.
+func expect(w *sitter.Walker, value, typ facts.ExprID) facts.ExprID {
+	var params facts.List
+	switch e := w.Exprs[value]; {
+	case typ == 0:
+	case e.Op == facts.Lambda:
+		params = e.List()
+	case e.Op == facts.Declared:
+		params = w.Decls[e.Decl()].Params
+	}
+	for n, id := range w.Items(params) {
+		if p := w.Exprs[id]; p.Op == facts.Param && p.X == 0 && p.Y == 0 && n < 1<<8 {
+			supplied := w.Add(facts.Expr{Op: facts.Supplied, X: w.Wrap(facts.Cast, typ), Y: facts.ExprID(n)})
+			w.Exprs[id].Y = supplied
+		}
+	}
+	return value
+}
+
+func returnStatement(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Return(expect(w, w.Value(n.First()), stateOf(w).result))
+	return 0
 }
 
 func parameter(w *sitter.Walker, n sitter.Node) facts.ExprID {

@@ -19,8 +19,20 @@ var TypeScript = sync.OnceValue(func() *sitter.Grammar {
 	return g
 })
 
-// TSX returns the tables for TSX and JavaScript, in which <T> opens an element.
-var TSX = sync.OnceValue(func() *sitter.Grammar {
+// TSX returns the tables for TSX, in which <T> opens an element.
+var TSX = sync.OnceValue(withElements)
+
+// JavaScript returns the tables for JavaScript, with or without JSX.
+var JavaScript = sync.OnceValue(func() *sitter.Grammar {
+	g := withElements()
+	g.Rules["program"] = func(w *sitter.Walker, n sitter.Node) facts.ExprID {
+		stateOf(w).plain = true
+		return program(w, n)
+	}
+	return g
+})
+
+func withElements() *sitter.Grammar {
 	g := grammar(binding.LanguageTSX)
 	g.Rules["jsx_opening_element"] = element
 	g.Rules["jsx_self_closing_element"] = element
@@ -29,12 +41,16 @@ var TSX = sync.OnceValue(func() *sitter.Grammar {
 	g.Rules["jsx_expression"] = sitter.Last
 	g.Rules["jsx_text"] = sitter.String("string")
 	return g
-})
+}
 
 // state is what the handlers know of the place being read.
 type state struct {
 	// this is what the keyword means here.
 	this facts.ExprID
+	// result is the type that the innermost function is declared to return.
+	result facts.ExprID
+	// plain is set in JavaScript, where assigning to a field is enough to declare it.
+	plain bool
 	// listed holds the names that are exported apart from their declarations.
 	listed []facts.Str
 	// attached holds the functions that were assigned to properties of variables.
@@ -99,14 +115,14 @@ func rules() sitter.Rules {
 		"variable_declarator":            declarator,
 
 		"statement_block":  block,
-		"if_statement":     branch,
+		"if_statement":     conditional,
 		"while_statement":  branch,
 		"do_statement":     branch,
 		"switch_case":      branch,
 		"for_statement":    sitter.Block(branch),
 		"for_in_statement": sitter.Branch(sitter.Block(loop)),
 		"catch_clause":     sitter.Branch(sitter.Block(catch)),
-		"return_statement": sitter.Return,
+		"return_statement": returnStatement,
 		"throw_statement":  sitter.Throw,
 
 		"identifier":                      sitter.Name,

@@ -45,7 +45,7 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		f := describeFunction(w, facts.Function, statementOf(n), value, w.Str(target))
 		f.Flags |= exported(statement)
 		typ := w.Type(annotation)
-		supply(w, f.declare(w), typ)
+		expect(w, f.declare(w), typ)
 	case value.Kind() == "class":
 		w.Eval(value)
 	case local:
@@ -54,19 +54,6 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		variable(w, n, target, annotation, value)
 	}
 	return 0
-}
-
-// supply gives the untyped parameters of a declared function those of the type that its variable has.
-func supply(w *sitter.Walker, declared, typ facts.ExprID) {
-	t, params := w.Exprs[typ], w.Items(w.Decls[w.Exprs[declared].Decl()].Params)
-	if t.Op != facts.Lambda {
-		return
-	}
-	for i, from := range w.Items(t.List()) {
-		if i < len(params) && w.Exprs[params[i]].X == 0 {
-			w.Exprs[params[i]].X = w.Exprs[from].X
-		}
-	}
 }
 
 func variableFlags(statement sitter.Node) facts.Flags {
@@ -81,7 +68,12 @@ func variableFlags(statement sitter.Node) facts.Flags {
 func variable(w *sitter.Walker, n, name, annotation, value sitter.Node) {
 	flags := variableFlags(n.Parent())
 	if !holdsFunctions(bare(value)) {
+		exports := len(w.Exports)
 		w.Variable(statementOf(n), w.Str(name), flags, w.Type(annotation), w.Value(value))
+		// After app = module.exports = {}, what is added to app is exported too.
+		if value.Kind() == "assignment_expression" && len(w.Exports) == exports+1 {
+			w.Exports[exports].Value = sitter.Name(w, name)
+		}
 		return
 	}
 	d := w.Describe(facts.Variable, statementOf(n), name, sitter.Node{})
@@ -151,6 +143,29 @@ func loop(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	destructure(w, n.Field("left"), item, bindLocal)
 	w.Eval(n.Field("body"))
 	return 0
+}
+
+// conditional reads an if statement. Under x instanceof Kind, x is a Kind.
+func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Branch()
+	test, body := n.First(), n.Field("consequence")
+	w.Value(test)
+	name, typ := instanceTest(w, test.First())
+	w.Narrowed(body, name, typ)
+	w.Rest(n, test, body)
+	return 0
+}
+
+func instanceTest(w *sitter.Walker, test sitter.Node) (name facts.Str, typ facts.ExprID) {
+	switch test.Field("operator").Kind() {
+	case "instanceof":
+		return w.Str(test.First()), w.Dotted(w.Content(test.Last()))
+	case "&&":
+		if name, typ = instanceTest(w, test.First()); typ == 0 {
+			return instanceTest(w, test.Last())
+		}
+	}
+	return name, typ
 }
 
 func catch(w *sitter.Walker, n sitter.Node) facts.ExprID {

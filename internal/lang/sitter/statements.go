@@ -39,6 +39,19 @@ func Binary(left, operator, right string) Handler {
 	}
 }
 
+// Narrowed reads the part of a statement that runs once a test has shown a local variable's type.
+func (w *Walker) Narrowed(body Node, name facts.Str, typ facts.ExprID) {
+	outer := w.Bound(name)
+	if outer == 0 || typ == 0 {
+		w.Value(body)
+		return
+	}
+	narrow := w.Bind(facts.Local, name, typ, outer)
+	if w.Value(body); w.Bound(name) == narrow {
+		w.Bind(facts.Local, name, 0, outer)
+	}
+}
+
 // Return returns the node's last child.
 func Return(w *Walker, n Node) facts.ExprID {
 	w.Return(w.Use(facts.Reads, Last(w, n), n))

@@ -2,6 +2,7 @@ package sitter
 
 import (
 	"slices"
+	"strings"
 	"unsafe"
 
 	"goshawk/internal/facts"
@@ -78,6 +79,21 @@ func (w *Walker) Content(n Node) string {
 
 // Str interns a node's text.
 func (w *Walker) Str(n Node) facts.Str { return w.Slice(n.Start(), n.End()) }
+
+// Dotted returns the expression for a text that is a name or a.b.c, and otherwise zero. It records no reference.
+func (w *Walker) Dotted(text string) (e facts.ExprID) {
+	if text == "" || strings.ContainsAny(text, " \n([{<|'\"") {
+		return 0
+	}
+	for name := range strings.SplitSeq(text, ".") {
+		if e == 0 {
+			e = w.Name(w.Intern(name))
+		} else {
+			e = w.Member(e, w.Intern(name))
+		}
+	}
+	return e
+}
 
 // Rest reads the named children of a node, but for some that were already lowered.
 func (w *Walker) Rest(n Node, except ...Node) {
