@@ -27,7 +27,9 @@ func titleOf(g *graph.Graph, symbol index.Symbol) string {
 // roleOf adds to the role of a file's path what its text says.
 func roleOf(g *graph.Graph, file index.FileID) source.Role {
 	role := source.RoleOf(g.Path(file))
-	if units := g.Units(file); len(units) > 0 && units[0].Flags().Has(facts.Generated) {
+	const minifiedLine = 300 // bytes, on average
+	info := g.File(file)
+	if units := g.Units(file); len(units) > 0 && (units[0].Flags().Has(facts.Generated) || isCode(g, file) && info.Size > minifiedLine*int64(info.Lines+10)) {
 		role |= source.Generated
 	}
 	return role

@@ -34,7 +34,10 @@ func (s *Survey) Cycles(ctx context.Context) (List[Cycle], error) {
 		}
 		for _, t := range s.ties[file] {
 			if t.imports && s.isOwn[t.to] {
-				files[file] = append(files[file], t.to)
+				// An import of a package or namespace leads to just one of its files.
+				if language := s.g.Language(file).ID; t.uses > 0 || language != "go" && language != "csharp" {
+					files[file] = append(files[file], t.to)
+				}
 				from := path.Dir(s.g.Path(file)) + "/"
 				folders[from] = append(folders[from], path.Dir(s.g.Path(t.to))+"/")
 			}

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 
 // importsByFile reports whether moving a declaration within its folder can break its users.
 func importsByFile(g *graph.Graph, s *seed) bool {
-	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "java", "kotlin", "csharp", "c", "cpp"}, g.Language(s.symbol.File).ID)
+	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "java", "csharp", "c"}, familyOf(g.Language(s.symbol.File)))
 }
 
 // stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
@@ -76,12 +75,20 @@ func usesUnbound(g *graph.Graph, user index.Symbol, name string) bool {
 		})
 }
 
-func sameFamily(a, b *lang.Language) bool {
-	family := func(l *lang.Language) string {
-		return cmp.Or(map[string]string{"cpp": "c", "kotlin": "java", "typescript": "javascript", "tsx": "javascript"}[l.ID], l.ID)
+// familyOf gives one name to the languages whose code can call each other's.
+func familyOf(l *lang.Language) string {
+	switch l.ID {
+	case "cpp":
+		return "c"
+	case "kotlin":
+		return "java"
+	case "typescript", "tsx", "jsx":
+		return "javascript"
 	}
-	return family(a) == family(b)
+	return l.ID
 }
+
+func sameFamily(a, b *lang.Language) bool { return familyOf(a) == familyOf(b) }
 
 func isCompound(name string) bool {
 	return strings.ContainsFunc(strings.Trim(name, "_")[min(1, len(strings.Trim(name, "_"))):], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })

@@ -89,7 +89,14 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
 		hasAny(doc, "//export ", "//go:") ||
+		familyOf(j.g.Language(j.file)) == "javascript" && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
 		isBuiltFromParts(j.text, name)
+}
+
+// isExpression reports, from the text before it, whether a named function is itself a value that is returned or passed.
+func isExpression(before string) bool {
+	before = strings.TrimSpace(before)
+	return strings.HasSuffix(before, "return") || strings.ContainsAny(before[max(0, len(before)-1):], "(,=:?[|&!>")
 }
 
 // hasLiveTwin reports whether uses may have been bound to a namesake that stands for the function:
@@ -158,6 +165,9 @@ func (j *fileJudge) mayOverride(method index.Symbol) bool {
 // isBuiltFromParts reports whether a file may put a name together: from a string, as
 // in "visit_" + kind, or by pasting a macro's argument, as ATTRIBUTE(size) names size_show.
 func isBuiltFromParts(text, name string) bool {
+	if tail, ok := strings.CutPrefix(name, "_"); ok && hasAny(text, `"_"`, "'_'", `"_$`, `"_{`, "'_{", `"_#`, `"_%`, "'_%", "`_$") && countWord(text, tail) > 0 {
+		return true
+	}
 	for i := 1; i < len(name)-1; i++ {
 		if name[i] != '_' {
 			continue

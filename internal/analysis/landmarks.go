@@ -2,12 +2,15 @@ package analysis
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/link"
+	"goshawk/internal/terms"
 )
 
 // EntryPoint is a place where use of the code begins.
@@ -31,7 +34,9 @@ func (s *Survey) EntryPoints() List[EntryPoint] {
 				found = append(found, ranked{symbol, s.reach(file)})
 			}
 		}
-		if len(found) > 1 && found[0].Decl == 0 {
+		if len(found) == 0 && s.isScript(file) {
+			found = append(found, ranked{index.Symbol{File: file}, s.reach(file)})
+		} else if len(found) > 1 && found[0].Decl == 0 {
 			found = found[1:] // the file only starts its main function
 		}
 		programs = append(programs, found...)
@@ -46,11 +51,23 @@ func (s *Survey) EntryPoints() List[EntryPoint] {
 	})
 	leading := len(first(programs, leadingPrograms))
 	return listOf(slices.Concat(programs[:leading], first(api, frontDoors), programs[leading:]), func(r ranked) EntryPoint {
-		if _, flags := s.g.Traits(r.Symbol); flags.Has(facts.EntryPoint) {
+		if _, flags := s.g.Traits(r.Symbol); flags.Has(facts.EntryPoint) || r.Decl == 0 {
 			return EntryPoint{Row: rowOf(s.g, r.Symbol), Kind: "main"}
 		}
 		return EntryPoint{rowOf(s.g, r.Symbol), "api", r.count}
 	})
+}
+
+// isScript reports whether a file with no main function is there to be run.
+func (s *Survey) isScript(file index.FileID) bool {
+	folder, name := path.Split(s.g.Path(file))
+	switch {
+	case name == "__main__.py" || slices.Contains([]string{"bin", "exe", "script"}, path.Base(folder)) && path.Ext(name) != ".h":
+		return true
+	case s.g.Language(file).ID == "python" && len(s.g.Sites(nil, index.Symbol{File: file}, index.Out, 1<<link.Calls|1<<link.CallReference)) > 0:
+		return hasAny(terms.View(s.g.Text(file)), `if __name__ == "__main__"`, "if __name__ == '__main__'")
+	}
+	return false
 }
 
 // reach counts the files within two steps of one.

@@ -65,7 +65,7 @@ func (s *Survey) nextSplit(parts []*part, total int) (int, []*part) {
 		switch {
 		case children == nil:
 		case strings.HasSuffix(p.name, "*"):
-			if len(parts) == 1 || p.lines*5 > total*4 && len(children) >= enoughParts {
+			if len(parts) == 1 || dominant && significant < enoughParts && len(children) >= 2*enoughParts {
 				return i, children
 			}
 		case len(children) == 1 && children[0].folder == p.folder:

@@ -53,7 +53,9 @@ func (r *architectureResult) writeBrief(t *Text, packages int) {
 		}
 		switch {
 		case s.aspect == "languages":
-			main := slices.DeleteFunc(slices.Clone(r.Languages), func(l analysis.Language) bool { return l.Lines*100 < r.Languages[0].Lines })
+			main := slices.DeleteFunc(slices.Clone(r.Languages), func(l analysis.Language) bool {
+				return l.Lines*100 < r.Languages[0].Lines || l.IsCode != r.Languages[0].IsCode
+			})
 			names := describeEach(main, func(l analysis.Language) string { return l.Language + " " + roughly(l.Lines) })
 			t.Linef("%s %s", Name("lines by language"), joinSome(names, s.page.Total))
 			continue
@@ -163,7 +165,11 @@ func writeRowWith(t *Text, row graph.Row, detail string) {
 	if detail != "" {
 		detail = "  " + detail
 	}
-	t.Linef("  %s %s%s", nodeRow(row).place(), nodeRow(row).symbol(), Faint(detail))
+	name := nodeRow(row).symbol()
+	if row.ParentClass != "" {
+		name = Name(row.ParentClass + "." + row.Name) // the place already tells the namespace and the overload
+	}
+	t.Linef("  %s %s%s", nodeRow(row).place(), name, Faint(detail))
 }
 
 func writeEntryPoint(t *Text, e analysis.EntryPoint) {

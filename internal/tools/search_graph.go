@@ -130,7 +130,9 @@ func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selecti
 		return g.Select(ctx, selection, a.Offset+a.Limit)
 	}
 	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.Query, Limit: max(maxRanked, a.Offset+a.Limit),
-		Keep: func(symbol index.Symbol) bool { return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol)) }})
+		Keep: func(symbol index.Symbol) bool {
+			return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol))
+		}})
 	nodes := make([]graph.Node, len(ranked.Citations))
 	for i, found := range ranked.Citations {
 		nodes[i] = graph.NodeOf(found.Of)
