@@ -64,7 +64,11 @@ func (j *fileJudge) isPublic(symbol index.Symbol) bool {
 			return false
 		}
 	}
-	return flags.Has(facts.Exported)
+	return flags.Has(facts.Exported) || kind == facts.Function && isHeader(j.g.Path(j.file))
+}
+
+func isHeader(file string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, path.Ext(file))
 }
 
 // mayBeUsed looks for the signs of a use that leaves no edge.
@@ -104,7 +108,6 @@ func isExpression(before string) bool {
 func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 	kind, flags := j.g.Traits(symbol)
 	own := j.g.Path(j.file)
-	isHeader := path.Ext(own) == ".h"
 	return slices.ContainsFunc(j.g.Declared(nil, name), func(other index.Symbol) bool {
 		otherKind, otherFlags := j.g.Traits(other)
 		if other == symbol || !sameFamily(j.g.Language(other.File), j.g.Language(j.file)) {
@@ -113,7 +116,7 @@ func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 		if kind == facts.Method && otherKind == facts.Method && otherFlags.Has(facts.Abstract) {
 			return j.g.Name(graph.NodeOf(other)) == name
 		}
-		variant := other.File == j.file || isHeader && path.Ext(j.g.Path(other.File)) == ".h" ||
+		variant := other.File == j.file ||
 			!flags.Has(facts.FileLocal) && j.g.Language(j.file).ID == "go" && path.Dir(j.g.Path(other.File)) == path.Dir(own)
 		return variant && titleOf(j.g, other) == titleOf(j.g, symbol) && j.isLinked(other)
 	})
@@ -124,7 +127,7 @@ func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
 	_, flags := j.g.Traits(symbol)
 	folder := path.Dir(j.g.Path(j.file))
 	switch included := len(j.g.Sites(nil, index.Symbol{File: j.file}, index.In, 1<<link.Imports)) > 0; {
-	case flags.Has(facts.FileLocal) && !included && path.Ext(j.g.Path(j.file)) != ".h":
+	case flags.Has(facts.FileLocal) && !included && !isHeader(j.g.Path(j.file)):
 		return func(file index.FileID) bool { return file == j.file }
 	case j.g.Language(j.file).ID == "go" && !flags.Has(facts.Exported):
 		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == strings.TrimSuffix(folder, ".") }

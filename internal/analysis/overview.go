@@ -102,6 +102,9 @@ func placeOf(file string) string {
 	if at := strings.LastIndexAny(strings.TrimSuffix(name, path.Ext(name)), "._"); at > 0 && source.RoleOf("x"+name[at:]) != 0 {
 		return "*" + name[at:]
 	}
+	if path.Ext(name) == "" {
+		return name
+	}
 	return "*" + path.Ext(name)
 }
 

@@ -251,7 +251,7 @@ func (s *Survey) usedBy(files []index.FileID, group func(index.FileID) string) m
 	for _, file := range files {
 		for _, sites := range s.g.SitesFrom(file, dependsOn, &scratch) {
 			for _, site := range sites {
-				if site.Other.File != file && site.Other.Decl != 0 {
+				if site.Other.File != file && site.Other.Decl != 0 && s.isTelling(site.Other) {
 					counts[site.Other]++
 				}
 			}

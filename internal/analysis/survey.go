@@ -242,6 +242,9 @@ func (s *Survey) keyNames(files []index.FileID, n int) []string {
 	const considered = 200
 	weights := map[string]int{}
 	for _, r := range first(s.rank(files, s.distantUsers, isTypeOrCallable), considered) {
+		if !s.isTelling(r.Symbol) {
+			continue
+		}
 		outline := s.g.Outline(r.File)
 		if owner := outline.ParentClass(r.Decl); owner != "" {
 			weights[owner] += r.count
@@ -250,6 +253,12 @@ func (s *Survey) keyNames(files []index.FileID, n int) []string {
 		}
 	}
 	return append([]string{}, first(largest(weights, strings.Compare), n)...)
+}
+
+// isTelling is false for macros, and for C's other names for numbers, which everything uses and which say nothing.
+func (s *Survey) isTelling(symbol index.Symbol) bool {
+	kind, _ := s.g.Traits(symbol)
+	return kind != facts.Macro && (kind != facts.Type || familyOf(s.g.Language(symbol.File)) != "c")
 }
 
 func isTypeOrCallable(u *index.Unit) bool { return u.Kind().IsType() || u.Kind().IsCallable() }

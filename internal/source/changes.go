@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -110,16 +109,20 @@ func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, 
 		return err
 	}
 	candidates = slices.DeleteFunc(candidates, func(c Change) bool { return !f.concerns(ctx, r.base+c.Path) })
-	// Of each candidate git says only where to look. The texts say what happened.
-	var specs []string
-	for _, c := range candidates {
-		specs = append(specs, commit+":"+r.above+c.OldPath)
+	// Of each candidate git says only where to look. The contents say what happened.
+	found, err := g.findBlobs(ctx, commit, r.above, candidates)
+	if err != nil {
+		return err
 	}
-	blobs := make([]blob, len(specs))
-	if commit != "" {
-		if blobs, err = g.blobs(ctx, specs, f.maxSize); err != nil {
-			return err
+	var blobs []blob
+	for i, c := range candidates {
+		if c.Path != c.OldPath || !f.holds(r.base+c.Path, found[i]) {
+			candidates[len(blobs)], blobs = c, append(blobs, found[i])
 		}
+	}
+	candidates = candidates[:len(blobs)]
+	if err := g.readBlobs(ctx, blobs[:min(len(blobs), maxComparedFiles)], f.maxSize); err != nil {
+		return err
 	}
 	var changes []Change
 	for i, c := range candidates {
@@ -214,23 +217,23 @@ func (f *Folder) compare(c *Change, old blob, read bool) bool {
 	_, err := f.lstat(c.Path)
 	exists := err == nil
 	switch {
-	case !exists && !old.exists:
+	case !exists && old.id == "":
 		return false
 	case !exists:
 		c.Kind, c.Path = Deleted, c.OldPath
-	case !old.exists:
+	case old.id == "":
 		c.Kind, c.OldPath = Added, ""
 	case c.Path != c.OldPath:
 		c.Kind = Renamed
 	default:
 		c.Kind = Modified
 	}
-	c.Opaque = !read || old.exists && (!old.read || isKeyFile(path.Base(c.OldPath)))
+	c.Opaque = !read || old.id != "" && (!old.read || isKeyFile(path.Base(c.OldPath)))
 	if exists && !c.Opaque {
 		text, err := f.Read(c.Path, nil)
 		c.New, c.Opaque = text.Bytes, err != nil || text.Skip != NotSkipped
 	}
-	if old.exists && !c.Opaque {
+	if old.id != "" && !c.Opaque {
 		text := f.decoder.text(c.OldPath, []byte(old.content))
 		c.Old, c.Opaque = text.Bytes, text.Skip != NotSkipped
 	}
@@ -255,52 +258,4 @@ func pairMoves(changes []Change) []Change {
 		}
 	}
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Kind == "" })
-}
-
-// blob is a file in a commit.
-type blob struct {
-	exists, read bool
-	content      string
-}
-
-// blobs looks up objects named as commit:path, and reads as many as the limits allow.
-func (g *git) blobs(ctx context.Context, specs []string, maxSize int64) ([]blob, error) {
-	blobs := make([]blob, len(specs))
-	if len(specs) == 0 {
-		return blobs, nil
-	}
-	var names strings.Builder
-	for _, spec := range specs {
-		// Git takes one name a line, so a file with a line break in its name counts as added.
-		names.WriteString(strings.ReplaceAll(spec, "\n", "\x01") + "\n")
-	}
-	out, err := g.run(ctx, names.String(), "cat-file", "--batch-check=%(objecttype) %(objectsize) %(objectname)")
-	if err != nil {
-		return nil, err
-	}
-	names.Reset()
-	sizes, budget := make([]int64, len(specs)), int64(maxComparedBytes)
-	for i, line := range strings.SplitN(out, "\n", len(specs)) {
-		fields := strings.Fields(line)
-		if blobs[i].exists = len(fields) == 3 && fields[0] == "blob"; !blobs[i].exists {
-			continue
-		}
-		if sizes[i], _ = strconv.ParseInt(fields[1], 10, 64); sizes[i] <= min(maxSize, budget) && i < maxComparedFiles {
-			blobs[i].read, budget = true, budget-sizes[i]
-			names.WriteString(fields[2] + "\n")
-		}
-	}
-	if out, err = g.run(ctx, names.String(), "cat-file", "--batch=%(objectsize)"); err != nil {
-		return nil, err
-	}
-	for i := range blobs {
-		if !blobs[i].read {
-			continue
-		}
-		if _, out, _ = strings.Cut(out, "\n"); int64(len(out)) <= sizes[i] {
-			return nil, fmt.Errorf("git cat-file: cannot read %s", specs[i])
-		}
-		blobs[i].content, out = out[:sizes[i]], out[sizes[i]+1:]
-	}
-	return blobs, nil
 }

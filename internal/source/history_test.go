@@ -46,6 +46,14 @@ func TestChangesOfEveryKind(t *testing.T) {
 	s.expectChanges(Base{Since: "HEAD"}, append([]string{env}, uncommitted...)...)
 }
 
+func TestBinaryFileChangesOnlyIfItsBytesDo(t *testing.T) {
+	s := newSandbox(t, "same", "\x00a", "other", "\x00a")
+	s.commit("first")
+	s.git("rm", "-q", "--cached", "same")
+	s.write("other", "\x00b")
+	s.expectChanges(Base{}, `unstaged modified other>other "">""`)
+}
+
 func TestChangesBelowTheGitRootAndInSubmodules(t *testing.T) {
 	library := newSandbox(t, "l", "l")
 	library.commit("library")
