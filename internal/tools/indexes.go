@@ -26,7 +26,8 @@ func indexRepositoryTool() *Tool {
 }
 
 type indexArguments struct {
-	Refresh bool `arg:"refresh" help:"discard the index and build it anew"`
+	Refresh bool   `arg:"refresh" help:"discard the index and build it anew"`
+	Mode    string `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
 }
 
 // indexCounts are the sizes of a snapshot.
@@ -81,6 +82,11 @@ func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexRes
 	const listed = 100
 	var r indexResult
 	err := c.view(ctx, project.Need{Patience: c.host.patience, Rebuild: a.Refresh}, func(s *index.Snapshot) error {
+		if a.Mode == "full" && s.Complete() {
+			if _, err := graph.Of(s).CoChanges(ctx, c.lease.Folder()); err != nil {
+				c.Notef("FILE_CHANGES_WITH is unavailable: %v", err)
+			}
+		}
 		var degraded, unread, expected []coverage
 		for _, info := range flawedFiles(s) {
 			switch {
