@@ -73,7 +73,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 		return nil, err
 	}
 	path, err := findFile(ctx, open.Folder(), a)
-	if _, missing := errors.AsType[missingFile](err); missing && mayBeSymbol(a) {
+	if _, missing := errors.AsType[missingFileError](err); missing && mayBeSymbol(a) {
 		return readSymbol(ctx, c, a.Path, false)
 	}
 	if err != nil {
@@ -103,7 +103,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	return r, err
 }
 
-type missingFile struct{ error }
+type missingFileError struct{ error }
 
 // findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
 func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (string, error) {
@@ -120,7 +120,7 @@ func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (str
 	}
 	switch {
 	case why.Standing == source.Missing:
-		return "", missingFile{errors.New(why.Reason)}
+		return "", missingFileError{errors.New(why.Reason)}
 	case why.Standing != source.Included:
 		return "", errors.New(why.Reason)
 	case why.IsFolder:
