@@ -8,11 +8,6 @@ import (
 	"goshawk/internal/lang/sitter"
 )
 
-func sourceFile(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.State = &state{}
-	return sitter.Children(w, n)
-}
-
 func packageName(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Package = w.Intern(strings.ReplaceAll(w.Content(n.First()), "`", ""))
 	return 0

@@ -19,6 +19,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language: binding.Language,
 		Prepare:  joinConstructors,
+		State:    func() any { return &state{} },
 		Comments: []string{"line_comment", "block_comment"},
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "visibility_modifier": 0, "member_modifier": 0,
 			"inheritance_modifier": 0, "private": facts.FileLocal, "override": facts.Overrides,
@@ -46,7 +47,6 @@ type state struct {
 
 func rules() sitter.Rules {
 	return sitter.Rules{
-		"source_file":    sourceFile,
 		"package_header": packageName,
 		"import":         importName,
 

@@ -18,7 +18,6 @@ type namespace struct {
 type alias struct{ kind, name string }
 
 func program(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.State = &namespace{}
 	count := 0
 	for c := range n.Children() {
 		if c.Kind() == "namespace_definition" {

@@ -18,6 +18,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:  binding.LanguagePHP,
+		State:     func() any { return &namespace{} },
 		Comments:  []string{"comment"},
 		Modifiers: map[string]facts.Flags{"static_modifier": facts.Static},
 		Rules:     rules(),

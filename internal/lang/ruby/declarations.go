@@ -11,11 +11,6 @@ import (
 // state is what the statements read so far say of the methods that follow in the same body.
 type state struct{ flags facts.Flags }
 
-func program(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.State = &state{flags: facts.Exported}
-	return sitter.Children(w, n)
-}
-
 // readBody reads the body of a class or module, whose methods start with some flags.
 func readBody(w *sitter.Walker, body sitter.Node, flags facts.Flags) {
 	s := w.State.(*state)

@@ -16,13 +16,13 @@ import (
 
 // Grammar returns the tables for Ruby.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
-	return &sitter.Grammar{Language: binding.Language, Comments: []string{"comment"}, Rules: rules()}
+	return &sitter.Grammar{Language: binding.Language, Comments: []string{"comment"}, Rules: rules(),
+		State: func() any { return &state{flags: facts.Exported} }}
 })
 
 func rules() sitter.Rules {
 	branch, text := sitter.Branch(sitter.Children), sitter.String("String", "interpolation")
 	return sitter.Rules{
-		"program":           program,
 		"class":             module(facts.Class),
 		"module":            module(facts.Module),
 		"singleton_class":   singletonClass,

@@ -23,6 +23,8 @@ type Grammar struct {
 	Language func() unsafe.Pointer
 	// Prepare may return a text of the same length that the grammar reads better. It must not change the one given.
 	Prepare func(text []byte) []byte
+	// State, if set, makes the Walker's State for each file.
+	State func() any
 	// Comments are the kinds of comment. They are marked, and handlers never meet them.
 	Comments []string
 	// Rules lower statements and values. A kind with no row has its children lowered.

@@ -79,6 +79,9 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if tree.Gap != facts.Whole {
 		b.Incomplete(tree.Gap, tree.GapAt)
 	}
+	if p.walker.State = nil; g.State != nil {
+		p.walker.State = g.State()
+	}
 	p.walker.lower(tree, b)
 	return true
 }

@@ -12,7 +12,7 @@ import (
 // node at most once, or its references and spans are recorded twice.
 type Walker struct {
 	*facts.Builder
-	// State is for a language's own handlers. It is nil at the start of each file.
+	// State is for a language's own handlers. Each file starts with the Grammar's, or nil.
 	State any
 
 	operands []facts.ExprID // a stack, so that lists cost no allocation
@@ -22,7 +22,7 @@ type Walker struct {
 }
 
 func (w *Walker) lower(tree Tree, b *facts.Builder) {
-	w.Builder, w.State, w.indexed, w.assigned = b, nil, 1, w.assigned[:0]
+	w.Builder, w.indexed, w.assigned = b, 1, w.assigned[:0]
 	if len(w.members) > 0 || w.members == nil {
 		w.members = map[member]facts.DeclID{}
 	}
