@@ -40,6 +40,9 @@ func (r *resolver) bases(t value) []value {
 func (r *resolver) pushBases(s Symbol, t value) {
 	u, d := r.decl(s)
 	for _, base := range u.Items(d.Bases) {
+		if u.policy.modulesAreTypes && u.Exprs[base].Op == facts.Pointer {
+			continue // it extends the type itself, not its instances
+		}
 		b := r.baseAt(u, base, s.Decl)
 		for _, v := range r.alternatives(&b) {
 			if v.known() && (v.form != instance || v.symbol() != t.symbol()) {

@@ -132,6 +132,9 @@ func (r *resolver) call(u *unit, id facts.ExprID) value {
 	e := u.Exprs[id]
 	args := u.Items(e.List())
 	named := r.valueOf(r.callee(u, e))
+	if u.policy.methodPointers && e.Op == facts.Call && r.callee(u, e).isVariable() && isJava(u) {
+		return named // the accessor of a record's component or a Kotlin property
+	}
 	if named.form == wholeFile {
 		named = r.valueOf(r.exported(r.unit(named.file), u.word(0), asValue))
 	}
@@ -298,5 +301,11 @@ func (r *resolver) supplied(u *unit, call facts.ExprID, i, n int) value {
 	if callback.form == parameter {
 		callback = r.bound(callback)
 	}
-	return r.parameterType(r.signature(u, r.substitute(callback, f.list)), n)
+	callback = r.signature(u, r.substitute(callback, f.list))
+	if count, hasReceiver := r.lambdaArity(callback); hasReceiver && n == facts.ReceiverParam {
+		n = count
+	} else if n >= count {
+		return value{}
+	}
+	return r.parameterType(callback, n)
 }

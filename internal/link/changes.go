@@ -154,7 +154,7 @@ func (d *digester) expr(id facts.ExprID) uint64 {
 	case facts.Unknown, facts.Literal, facts.Imported:
 		return hash
 	case facts.Name, facts.Declared, facts.Self, facts.Super:
-		return mix(hash, uint64(d.keys[e.Decl()]))
+		return mix(mix(hash, uint64(d.keys[e.Decl()])), d.expr(e.Y))
 	}
 	if v := d.visits[id]; v.round == d.round {
 		return uint64(v.number)

@@ -65,13 +65,22 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.RestParam:
 		return r.builtIn(u, sequenceType, r.typeAt(u, e.X))
 	case facts.Name:
+		if v := r.inLambdaReceivers(u, e, as); v.found() {
+			return v
+		}
 		return r.withArity(r.lookup(u, e.Decl(), u.word(e.Name), as), 0)
 	case facts.Declared:
 		r.declIn(u, e.Decl())
 		return u.declaration(e.Decl())
 	case facts.Same, facts.Pointer:
+		if e.Op == facts.Pointer && u.policy.methodPointers {
+			as = asCallee
+		}
 		return r.eval(u, e.X, as)
 	case facts.Self:
+		for receiver := range r.lambdaReceivers(u, e) {
+			return receiver
+		}
 		return r.self(u, e.Decl(), isSelf)
 	case facts.Super:
 		return r.self(u, e.Decl(), isSelf|isSuper)
@@ -235,7 +244,7 @@ func (r *resolver) dealias(u *unit, d *facts.Decl, alias value) value {
 
 // self returns the receiver within a declaration: in a static method, the type itself.
 func (r *resolver) self(u *unit, at facts.DeclID, m marks) value {
-	static := false
+	static := u.policy.modulesAreTypes && !u.isLibrary() && !u.Decls[at].Kind.IsCallable() // code in the body of a class
 	for ; at != 0; at = u.Decls[at].Parent {
 		d := r.declIn(u, at)
 		static = static || d.Flags.Has(facts.Static) && d.Kind.IsCallable()

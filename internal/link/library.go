@@ -21,7 +21,8 @@ import (
 // A bar joins names that are alike. A member with no parentheses is a field, and
 // those that start with @ are protocols; "new" is the constructor. A function
 // with no result gives something foreign, and one whose result is ? an unknown
-// value. Self is the receiver. Names are matched without their package.
+// value. Self is the receiver, and fn(this T) a lambda that has one.
+// Names are matched without their package.
 // Nothing in a library is ever the end of an edge.
 
 // firstLibrary is the first of the FileIDs that stand for libraries.
@@ -181,8 +182,12 @@ func (l *libraryReader) typ() facts.ExprID {
 	case l.accept("fn"):
 		l.advance()
 		l.OpenLambda()
+		op := facts.Param
+		if l.accept("this") {
+			op = facts.Named
+		}
 		for _, typ := range l.types(")") {
-			l.Bind(facts.Param, 0, typ, 0)
+			l.Bind(op, 0, typ, 0)
 		}
 		l.Return(l.optionalType())
 		return l.Close(0)

@@ -189,8 +189,23 @@ func (r *resolver) recordMember(v value, name word, as role) value {
 	})
 }
 
-// typeMember finds a member of a type or of an instance, in the language's order.
+// typeMember finds a member of a type or of an instance, or none.
 func (r *resolver) typeMember(from *unit, t value, name word, as role) value {
+	if find := from.policy.typeMember; find != nil && name.text != "" {
+		return find(r, from, t, name, as)
+	}
+	return r.inheritedMember(from, t, name, as)
+}
+
+// libraryMember finds a member that one of the library's types, such as objectType, lends to a value, or none.
+func (r *resolver) libraryMember(from *unit, lender string, t value, name word, as role) value {
+	holder := r.builtIn(from, lender)
+	t.form, t.marks = instance, t.marks&^isSuper
+	return r.bind(r.ownMember(holder, name, as, false), holder, t)
+}
+
+// inheritedMember searches a type and its supertypes, in the language's order.
+func (r *resolver) inheritedMember(from *unit, t value, name word, as role) value {
 	p := r.unit(t.file).policy
 	receiver := t
 	receiver.marks &^= isSuper

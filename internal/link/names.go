@@ -171,6 +171,8 @@ func (r *resolver) unbound(u *unit, scope facts.DeclID, name word, as role) valu
 	switch {
 	case v.form != foreign:
 		return v
+	case p.isFacade(name):
+		return r.namespaceAt(name, u.descend(rootPlace, u.Package))
 	case as == asCallee && p.openCalls:
 		return value{}
 	case as != asCallee && p.namespaces:
@@ -204,8 +206,13 @@ func (r *resolver) pushChildren(u *unit, parent facts.DeclID, name word, as role
 		d := &u.Decls[id]
 		// A constructor that bears its type's name is no meaning of that name.
 		namedForType := d.Flags.Has(facts.Constructor) && name.text != "" && d.Name == r.declIn(u, parent).Name
-		if d.Flags&needed == needed && !namedForType && !isDetached(d) {
-			r.offer(u.policy, Symbol{u.id, facts.DeclID(id)}, d.Kind, d.Flags, as)
+		kind := d.Kind
+		if facts.DeclID(id) == parent {
+			kind = facts.Method // a type as its own constructor
+		}
+		needsPointer := u.policy.methodPointers && as == asValue && kind.IsCallable() && name.text != "" && !u.isLibrary()
+		if d.Flags&needed == needed && !namedForType && !needsPointer && !isDetached(d) {
+			r.offer(u.policy, Symbol{u.id, facts.DeclID(id)}, kind, d.Flags, as)
 		}
 	}
 }

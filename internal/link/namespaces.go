@@ -28,7 +28,7 @@ func (r *resolver) pushPlaced(from *unit, in place, name word, as role) {
 			p.folderPackages && folderOf(r.path(n.File)) != from.folder:
 			continue
 		}
-		if at, named := r.place(n, name); named && at == in {
+		if at, named := r.place(n, name); named && at == in && (p.sees == nil || p.sees(r, from, n.File)) {
 			sawModule = sawModule || n.kind == facts.Module
 			r.offer(p, n.Symbol, n.kind, n.flags, as)
 		}
@@ -90,6 +90,9 @@ func (r *resolver) namespaceMember(from *unit, ns value, name word, as role) val
 func (r *resolver) beyond(from *unit, ns value, name word, as role) value {
 	if v := r.outside(from, name); v.form != foreign || as == asCallee {
 		return v
+	}
+	if from.policy.isFacade(name) {
+		return ns
 	}
 	mark := len(r.stack)
 	for _, path := range r.items(ns.list) {

@@ -110,7 +110,7 @@ func (r *resolver) takes(f value, count int) bool {
 
 func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 	home, params := r.parameters(f)
-	total := 0
+	total, spreads := 0, len(params) > 0 && home.Exprs[params[len(params)-1]].Op == facts.RestParam
 	for i, arg := range args {
 		n := r.position(u, args, i, f)
 		if n < 0 {
@@ -123,10 +123,13 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 		} else {
 			v := r.valueAt(u, arg)
 			if fit = r.fit(v, param); fit < 0 && home.Exprs[params[n]].Op == facts.RestParam {
-				fit = r.fit(v, r.builtIn(home, sequenceType, param))
+				fit, spreads = r.fit(v, r.builtIn(home, sequenceType, param)), false
 			}
 		}
 		total += fit
+	}
+	if spreads && u.policy.spreadsLast {
+		total += misfit / 4
 	}
 	// Other things being equal, the function that needs no default and no spreading is meant.
 	if total *= 2; len(params) == len(args) && (len(params) == 0 || home.Exprs[params[len(params)-1]].Op != facts.RestParam) {
@@ -137,8 +140,8 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 
 func (r *resolver) lambdaFit(from *unit, count int, param value) int {
 	wanted := r.signature(from, param)
-	switch _, params := r.parameters(wanted); {
-	case wanted.known() && (len(params) == count || count <= 1 && len(params) <= 1 && from.policy.openCalls):
+	switch params, _ := r.lambdaArity(wanted); {
+	case wanted.known() && (params == count || count <= 1 && params <= 1 && (from.policy.openCalls || isKotlin(from))):
 		return fitsExact
 	case !wanted.known() && param.form != instance:
 		return undecided
@@ -148,6 +151,11 @@ func (r *resolver) lambdaFit(from *unit, count int, param value) int {
 
 // fit says how well a value suits a type.
 func (r *resolver) fit(v, t value) int {
+	if r.home != nil && r.home.policy.fit != nil {
+		if fit, decided := r.home.policy.fit(r, v, t); decided {
+			return fit
+		}
+	}
 	switch {
 	case !v.known():
 		return undecided

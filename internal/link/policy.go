@@ -12,13 +12,18 @@ import (
 
 // newPolicies is the table of languages that are linked, by their Name.
 func newPolicies() map[string]*policy {
-	script := scriptPolicy()
+	script, jvm := scriptPolicy(), jvmPolicy()
 	return map[string]*policy{
 		"go": goPolicy(),
 
 		"python":     pythonPolicy(),
 		"javascript": script,
 		"typescript": script,
+
+		"java":   jvm,
+		"kotlin": jvm,
+		"php":    phpPolicy(),
+		"ruby":   rubyPolicy(),
 
 		"c":      cPolicy(),
 		"csharp": csharpPolicy(),
@@ -103,12 +108,20 @@ type policy struct {
 	foldsCase bool
 	// isHeader reports whether other files may see the FileLocal declarations at a path.
 	isHeader func(path string) bool
+	// sees reports whether a file can name what another puts in a namespace.
+	sees func(r *resolver, from *unit, file FileID) bool
+	// facadeSuffix ends the name of a class that stands for its package's functions.
+	facadeSuffix string
 	// affinity ranks a declaration that has namesakes in other files: the highest is meant, and
 	// below zero it is out of sight. Equal functions are only MAY_CALL. The default is r.nearness.
 	affinity func(r *resolver, from *unit, candidate Symbol) int
 
 	// Members.
 
+	// typeMember, if set, finds the members of types and instances, most often by way of r.inheritedMember.
+	typeMember func(r *resolver, from *unit, t value, name word, as role) value
+	// methodPointers: a function is a value only inside a Pointer.
+	methodPointers bool
 	// implicitThis: a bare name may be a member of an enclosing type.
 	implicitThis bool
 	// classScope: without implicitThis, a name written directly in a class body still sees its members.
@@ -142,6 +155,10 @@ type policy struct {
 	exactArity bool
 	// tieBreak ranks overloads that the types of the arguments leave equal.
 	tieBreak func(r *resolver, u *unit, args []facts.ExprID, f value) int
+	// fit, if it reports true, says how well a value suits a type, ahead of the general rules.
+	fit func(r *resolver, v, t value) (int, bool)
+	// spreadsLast: arguments are spread over a RestParam only if no other overload takes them.
+	spreadsLast bool
 	// conversions: calling a type converts to it, and is only a use of the type.
 	conversions bool
 	// inheritsConstructors: a type with no constructor is built by its supertype's.

@@ -72,7 +72,11 @@ func (u *unit) eachFiling(visit func(on shelf, scope facts.DeclID, name word, nu
 			visit(declShelf, scope, u.word(d.Name), i)
 		}
 		for flags := d.Flags & roleFlags; flags != 0; flags &= flags - 1 {
-			visit(declShelf, scope, flagged(flags&-flags), i)
+			if flag := flags & -flags; flag == facts.Constructor && d.Kind.IsType() {
+				visit(declShelf, facts.DeclID(i), flagged(flag), i) // it stands for its primary constructor
+			} else {
+				visit(declShelf, scope, flagged(flag), i)
+			}
 		}
 	}
 	for i := range u.Imports {

@@ -33,6 +33,7 @@ func describe(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 	if w.Decls[w.Current()].Kind == facts.Interface && !d.Flags.Has(facts.FileLocal) {
 		d.Flags |= facts.Exported
 	}
+	d.Overload = w.Overload(n.Field("parameters"), parameterType)
 	if !d.Kind.IsCallable() {
 		d.Flags &^= facts.Abstract
 	}
@@ -40,7 +41,9 @@ func describe(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 
 func describeMethod(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 	describe(w, n, d)
-	d.Overload = w.Overload(n.Field("parameters"), parameterType)
+	if record := &w.Decls[w.Current()]; d.Flags.Has(facts.Constructor) && (!n.Field("parameters").Exists() || d.Overload == record.Overload) {
+		d.Overload, record.Flags = record.Overload, record.Flags&^facts.Constructor
+	}
 	if !n.Field("body").Exists() && !n.Child("modifiers").Has("native") {
 		d.Flags |= facts.Abstract
 	}
@@ -68,7 +71,7 @@ func parameterType(p sitter.Node) (typ sitter.Node, rest bool) {
 }
 
 func bases(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.AddBases(w.Each(cmp.Or(n.Child("type_list"), n), (*sitter.Walker).EvalType)...)
+	w.AddBases(w.Each(cmp.Or(n.Child("type_list"), n), (*sitter.Walker).Supertype)...)
 	return 0
 }
 

@@ -87,7 +87,7 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func creation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	at := n.Field("type")
 	typ := w.EvalType(at)
-	if outer := n.First(); outer != at && n.Has(".") { // outer.new Inner()
+	if outer := n.First(); n.Has(".") && outer != at { // outer.new Inner()
 		typ = w.Member(w.Value(outer), w.BareName(typ))
 	}
 	if at.Kind() == "generic_type" {

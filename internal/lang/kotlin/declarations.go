@@ -109,18 +109,18 @@ func class(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func supertype(w *sitter.Walker, n, body sitter.Node) {
 	switch n.Kind() {
 	case "constructor_invocation":
-		base := w.EvalType(n.First())
+		base := w.Supertype(n.First())
 		w.AddBases(base)
 		w.Call(facts.New, base, n.First(), n.Last())
 	case "explicit_delegation":
-		w.AddBases(w.EvalType(n.First()))
+		w.AddBases(w.Supertype(n.First()))
 		if value, misread := splitDelegate(n.Last()); misread == body {
 			w.Value(value)
 		} else {
 			w.Value(n.Last())
 		}
 	default:
-		w.AddBases(w.EvalType(n))
+		w.AddBases(w.Supertype(n))
 	}
 }
 

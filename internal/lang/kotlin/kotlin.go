@@ -18,7 +18,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language: binding.Language,
-		Prepare:  joinConstructors,
+		Prepare:  prepare,
 		State:    func() any { return &state{} },
 		Comments: []string{"line_comment", "block_comment"},
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "visibility_modifier": 0, "member_modifier": 0,

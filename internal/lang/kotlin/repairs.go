@@ -11,6 +11,31 @@ import (
 
 // This file makes up for the places where the grammar misreads ordinary code.
 
+func prepare(text []byte) []byte { return breakBodies(joinConstructors(dropLastAnnotations(text))) }
+
+// breakBodies ends the last member of a class that is written on one line, as the grammar requires.
+func breakBodies(text []byte) []byte {
+	var broken []byte
+	end := 0
+	for line := range bytes.Lines(text) {
+		end += len(line)
+		if !bytes.Contains(bytes.TrimLeft(line, " \t"), []byte(" }")) {
+			continue
+		}
+		code, _, _ := bytes.Cut(line, []byte("//"))
+		if bytes.Contains(code, []byte("class ")) || bytes.Contains(code, []byte("object")) || bytes.Contains(code, []byte("interface ")) {
+			if broken == nil {
+				broken = bytes.Clone(text)
+			}
+			copy(broken[end-len(line):], bytes.ReplaceAll(code, []byte(" }"), []byte("\n}")))
+		}
+	}
+	if broken == nil {
+		return text
+	}
+	return broken
+}
+
 var splitHeader = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`class \w+(<[^\n{(]*>)?(\s+(@[\w.:]+(\([^\n]*\))?|private|protected|internal|public|actual))*\s+constructor\(`)
 })
@@ -23,6 +48,16 @@ func joinConstructors(text []byte) []byte {
 	return splitHeader().ReplaceAllFunc(text, func(header []byte) []byte {
 		return bytes.ReplaceAll(header, []byte("\n"), []byte(" "))
 	})
+}
+
+// dropLastAnnotations makes plain names of the annotations on a last line that has no
+// line break: the grammar's scanner would look for one for ever.
+func dropLastAnnotations(text []byte) []byte {
+	start := bytes.LastIndexByte(text, '\n') + 1
+	if !bytes.Contains(text[start:], []byte("@")) {
+		return text
+	}
+	return append(text[:start:start], bytes.ReplaceAll(text[start:], []byte("@"), []byte("_"))...)
 }
 
 // splitDelegate undoes the reading of "class A : B by b { ... }" as a call of b with a lambda.

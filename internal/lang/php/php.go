@@ -17,11 +17,12 @@ import (
 // Grammar returns the tables for PHP.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
-		Language:  binding.LanguagePHP,
-		State:     func() any { return &namespace{} },
-		Comments:  []string{"comment"},
-		Modifiers: map[string]facts.Flags{"static_modifier": facts.Static},
-		Rules:     rules(),
+		Language:        binding.LanguagePHP,
+		State:           func() any { return &namespace{} },
+		SeparateMethods: true,
+		Comments:        []string{"comment"},
+		Modifiers:       map[string]facts.Flags{"static_modifier": facts.Static},
+		Rules:           rules(),
 		Types: sitter.Rules{
 			"name":                         className,
 			"qualified_name":               className,

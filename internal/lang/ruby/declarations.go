@@ -70,6 +70,8 @@ func method(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	d.SigEnd, d.Flags = cmp.Or(params, name).End(), w.State.(*state).flags
 	if inModule(w) || object.Exists() {
 		d.Kind = facts.Method
+	} else if w.InFunction() {
+		d.Flags = facts.FileLocal // a helper in a block, such as a spec's
 	}
 	if object.Exists() {
 		d.Flags = facts.Exported | facts.Static

@@ -36,7 +36,7 @@ func moduleDirective(w *sitter.Walker, n sitter.Node, word string, args sitter.N
 		attributes(w, n, args, word)
 	case "cattr_reader", "cattr_accessor", "mattr_reader", "mattr_accessor", "class_attribute":
 		eachSymbol(w, args, func(name facts.Str) {
-			defineMethod(w, n, name, facts.Property|facts.Static|facts.Embedded, func() facts.ExprID { return 0 })
+			defineMethod(w, n, name, facts.Static|facts.Embedded, func() facts.ExprID { return 0 })
 		})
 	case "alias_method":
 		w.Rest(args)
@@ -103,14 +103,17 @@ func eachSymbol(w *sitter.Walker, args sitter.Node, visit func(facts.Str)) {
 	}
 }
 
-// attributes declares one method for each attribute, which stands for its writer too.
+// attributes declares the reader and writer of each attribute.
 func attributes(w *sitter.Walker, n, args sitter.Node, word string) {
 	eachSymbol(w, args, func(name facts.Str) {
 		field := w.Intern("@" + w.Text(name))
-		if word == "attr_writer" {
-			name = w.Intern(w.Text(name) + "=")
+		value := func() facts.ExprID { return w.Member(w.Receiver(facts.Self), field) }
+		if word != "attr_writer" {
+			defineMethod(w, n, name, 0, value)
 		}
-		defineMethod(w, n, name, facts.Property, func() facts.ExprID { return w.Member(w.Receiver(facts.Self), field) })
+		if word == "attr_writer" || word == "attr_accessor" {
+			defineMethod(w, n, w.Intern(w.Text(name)+"="), 0, value)
+		}
 	})
 }
 

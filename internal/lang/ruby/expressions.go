@@ -13,8 +13,11 @@ func identifier(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if local := w.BoundInside(name); w.Exprs[local].Op.IsVariable() {
 		return local
 	}
-	if word := w.Content(n); word == "_1" || word == "it" || directive(w, n, word) {
+	switch word := w.Content(n); {
+	case word == "_1" || word == "it" || directive(w, n, word):
 		return 0
+	case word == "new":
+		return w.Invoke(facts.New, w.Receiver(facts.Self), nil, n.Start())
 	}
 	return w.Invoke(facts.Call, message(w, name), nil, n.Start())
 }
@@ -73,6 +76,8 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch literal := symbol(w, n.Field("arguments").First()); {
 	case word == "new" && object != 0:
 		return send(w, n, facts.New, object)
+	case word == "class":
+		return w.Wrap(facts.Same, w.Member(object, w.Str(name)))
 	case word == "method" && literal != 0:
 		w.Rest(n, receiver, name)
 		return w.Use(facts.Reads, w.Member(object, literal), name)

@@ -138,7 +138,7 @@ type member struct {
 func (w *Walker) Find(parent facts.DeclID, name facts.Str) facts.DeclID {
 	for ; w.indexed < len(w.Decls); w.indexed++ {
 		d := &w.Decls[w.indexed]
-		if key := (member{d.Parent, d.Name}); w.members[key] == 0 {
+		if key := (member{d.Parent, d.Name}); w.members[key] == 0 && (!w.separateMethods || d.Kind != facts.Method) {
 			w.members[key] = facts.DeclID(w.indexed)
 		}
 	}

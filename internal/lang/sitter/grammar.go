@@ -31,6 +31,8 @@ type Grammar struct {
 	Rules Rules
 	// Types lower nodes that stand where a type does. A kind with no row falls back on Rules.
 	Types Rules
+	// SeparateMethods says that a field may have a method's name. Walker.Find then passes over methods.
+	SeparateMethods bool
 	// Wrappers are the kinds, such as an export statement, that belong to the
 	// range of a declaration directly inside them.
 	Wrappers []string

@@ -47,7 +47,7 @@ func annotationFlags(name string) facts.Flags {
 }
 
 // Operation is a binary operation in a language whose overloads need its type.
-// A comparison gives the type named; anything else the wider of its operands.
+// A comparison gives the type named; anything else what the policy's library says of @arithmetic.
 func Operation(boolean string) Handler {
 	return func(w *Walker, n Node) facts.ExprID {
 		left, right := w.Value(n.Field("left")), w.Value(n.Field("right"))
@@ -61,13 +61,10 @@ func Operation(boolean string) Handler {
 			return left
 		}
 		// Folding literals keeps a long concatenation from becoming a deep expression.
-		switch text := w.Literal("String"); {
-		case left == text || right == text:
+		if text := w.Literal("String"); left == text || right == text {
 			return text
-		case left == 0 || right == 0:
-			return 0
 		}
-		return w.Either(left, right)
+		return w.Apply(facts.Call, w.Member(w.Literal("@arithmetic"), w.Intern("of")), left, right)
 	}
 }
 
@@ -166,4 +163,16 @@ func (w *Walker) PointTo(function facts.ExprID, at Node) facts.ExprID {
 	pointer := w.Wrap(facts.Pointer, function)
 	w.Refer(facts.Reads, pointer, LastByte(at))
 	return pointer
+}
+
+// Supertype lowers a supertype of the open declaration, whose names are looked up around it.
+func (w *Walker) Supertype(n Node) facts.ExprID {
+	first, in := len(w.Exprs), w.Current()
+	base := w.EvalType(n)
+	for i := first; i < len(w.Exprs); i++ {
+		if e := &w.Exprs[i]; e.Op == facts.Name && e.Decl() == in {
+			e.X = facts.ExprID(w.Decls[in].Parent)
+		}
+	}
+	return base
 }

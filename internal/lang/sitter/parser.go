@@ -79,6 +79,7 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if tree.Gap != facts.Whole {
 		b.Incomplete(tree.Gap, tree.GapAt)
 	}
+	p.walker.separateMethods = g.SeparateMethods
 	if p.walker.State = nil; g.State != nil {
 		p.walker.State = g.State()
 	}

@@ -15,6 +15,8 @@ type Walker struct {
 	// State is for a language's own handlers. Each file starts with the Grammar's, or nil.
 	State any
 
+	separateMethods bool
+
 	operands []facts.ExprID // a stack, so that lists cost no allocation
 	members  map[member]facts.DeclID
 	indexed  int          // how many declarations are in members

@@ -1,0 +1,237 @@
+package link
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"goshawk/internal/facts"
+)
+
+// jvmPolicy serves Java and Kotlin, which share their classes and their library.
+func jvmPolicy() *policy {
+	return &policy{
+		family:             "jvm",
+		namespaces:         true,
+		sees:               seesSourceSet,
+		facadeSuffix:       "Kt",
+		affinity:           jvmAffinity,
+		typeMember:         jvmMember,
+		methodPointers:     true,
+		implicitThis:       true,
+		order:              classesFirst,
+		extensionFunctions: true,
+		overloads:          true,
+		fit:                jvmFit,
+		spreadsLast:        true,
+		library:            jvmLibrary,
+		libraryResults:     whatWentIn,
+	}
+}
+
+func isJava(u *unit) bool { return strings.HasSuffix(u.path, ".java") }
+
+func isKotlin(u *unit) bool { return u.policy.family == "jvm" && !u.isLibrary() && !isJava(u) }
+
+func (p *policy) isFacade(name word) bool {
+	return p.facadeSuffix != "" && strings.HasSuffix(name.text, p.facadeSuffix)
+}
+
+// sourceSet returns the name after the last "src" in a path, as Maven and Gradle lay modules out.
+func sourceSet(path string) string {
+	at := strings.LastIndex("/"+path, "/src/")
+	if at < 0 {
+		return ""
+	}
+	set, _, _ := strings.Cut(path[at+len("src/"):], "/")
+	return set
+}
+
+// seesSourceSet keeps tests from main code, and the default package from named ones.
+func seesSourceSet(r *resolver, from *unit, file FileID) bool {
+	own, other := sourceSet(from.path), sourceSet(r.path(file))
+	if (own == "main" || strings.HasSuffix(own, "Main")) && (other == "test" || strings.HasSuffix(other, "Test")) {
+		return false
+	}
+	return from.Package == 0 || !isJava(from) || r.header(file).Package != 0
+}
+
+// jvmAffinity prefers the nearest module, and in it the main code. It hides extensions that are not in scope.
+func jvmAffinity(r *resolver, from *unit, candidate Symbol) int {
+	if _, flags := r.tree.Traits(candidate); flags.Has(facts.Extends) && candidate.File != from.id && !r.seesExtension(from, candidate) {
+		return -1
+	}
+	near := 2 * r.nearness(from, candidate.File)
+	if set := sourceSet(r.path(candidate.File)); set == "main" || set == "commonMain" {
+		near++
+	}
+	return near
+}
+
+func (r *resolver) seesExtension(from *unit, extension Symbol) bool {
+	u, d := r.decl(extension)
+	in := u.placeOf(extension.Decl)
+	switch parent := r.declIn(u, d.Parent); {
+	case isJava(from):
+		return false
+	case d.Parent == 0 && in == from.descend(rootPlace, from.Package):
+		return true
+	case parent.Kind.IsType() && !parent.Flags.Has(facts.Static):
+		return true // the class may be inherited, or be a lambda's receiver
+	}
+	for _, name := range [...]word{u.word(d.Name), u.word(0)} {
+		for i := range r.filed(from, importShelf, 0, name) {
+			if from.descend(rootPlace, from.Imports[i].Module) == in {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// jvmMember adds to a class's own members those of its companion, its
+// accessors as the other language spells them, and those that all objects have.
+func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
+	if t.form == declared {
+		if v := r.companionMember(from, t, name, as); v.found() {
+			return v
+		}
+	}
+	own := r.inheritedMember(from, t, name, as)
+	if as == asCallee && own.isVariable() && !r.isInvoked(from, own) {
+		own = none
+	}
+	switch {
+	case own.found() && as == asCallee && t.form == instance && isKotlin(from):
+		return r.withExtensions(from, t, name, own)
+	case own.found(), as == asType:
+		return own
+	}
+	if v := r.companionMember(from, t, name, as); v.found() {
+		return v
+	}
+	if v := r.accessor(from, t, name, as); v.found() {
+		return v
+	}
+	if t.declKind() == facts.Enum {
+		if v := r.libraryMember(from, "@enum", t, name, as); v.found() {
+			return v
+		}
+	}
+	if isKotlin(from) && as == asCallee {
+		if v := r.libraryMember(from, "@scope", t, name, as); v.found() {
+			return v
+		}
+	}
+	return r.libraryMember(from, objectType, t, name, as)
+}
+
+// isInvoked reports whether calling a field's name can mean the field.
+func (r *resolver) isInvoked(from *unit, field value) bool {
+	if isJava(from) {
+		return r.isProperty(field)
+	}
+	return r.valueOf(field).form == function
+}
+
+func (r *resolver) companionMember(from *unit, t value, name word, as role) value {
+	u := r.unit(t.file)
+	if !isKotlin(u) {
+		return none
+	}
+	for id := range r.filed(u, declShelf, t.symbol().Decl, flagged(facts.Embedded)) {
+		return r.inheritedMember(from, r.instantiate(u.declaration(facts.DeclID(id))), name, as)
+	}
+	return none
+}
+
+// accessor finds the property behind Java's getName(), or the getter behind Kotlin's name.
+func (r *resolver) accessor(from *unit, t value, name word, as role) value {
+	if as == asValue && isKotlin(from) {
+		for _, getter := range [...]string{"get" + withInitial(name.text, unicode.ToUpper), name.text} {
+			f := r.pick(from, nil, r.inheritedMember(from, t, from.policy.word(getter), asCallee))
+			if f.isCallable() && !isKotlin(r.unit(f.file)) && (getter != name.text || strings.HasPrefix(getter, "is")) {
+				return r.resultOf(f)
+			}
+		}
+	}
+	if as == asCallee && isJava(from) {
+		property := withInitial(strings.TrimPrefix(strings.TrimPrefix(name.text, "get"), "set"), unicode.ToLower)
+		if v := r.inheritedMember(from, t, from.policy.word(property), asValue); v.isVariable() && isKotlin(r.unit(v.file)) {
+			return v
+		}
+	}
+	return none
+}
+
+func withInitial(name string, change func(rune) rune) string {
+	if name == "" || name[0] > unicode.MaxASCII {
+		return name
+	}
+	return string(change(rune(name[0]))) + name[1:]
+}
+
+// withExtensions lets extension functions compete with the members that they are named like, which win a tie.
+func (r *resolver) withExtensions(from *unit, t value, name word, own value) value {
+	extensions := r.extensionFunction(from, t, name, asCallee)
+	if !extensions.known() || own.form != overloads && !own.isCallable() {
+		return own
+	}
+	mark := len(r.stack)
+	for _, v := range [...]value{own, extensions} {
+		if v.form == overloads {
+			r.stack = append(r.stack, r.items(v.list)...)
+		} else {
+			r.push(v)
+		}
+	}
+	return value{form: overloads, via: ByType, list: r.listOf(r.pop(mark)...)}
+}
+
+// libraryName returns the name of the library's type that a value has, if it has one.
+func (r *resolver) libraryName(v value) string {
+	if v.form != instance || !v.isOutside() {
+		return ""
+	}
+	u := r.unit(v.file)
+	return u.Text(u.Decls[v.id].Name)
+}
+
+var (
+	primitiveTypes = [...]string{"boolean", "byte", "short", "char", "int", "long", "float", "double"}
+	boxedTypes     = [...]string{"Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double"}
+)
+
+// isSealed reports whether the library lists all of a type's supertypes, and it has no subtypes.
+func isSealed(name string) bool {
+	return name == "String" || name == sequenceType || name == "Class" ||
+		slices.Contains(primitiveTypes[:], name) || slices.Contains(boxedTypes[:], name)
+}
+
+// jvmFit knows of null, Object and boxing.
+func jvmFit(r *resolver, v, t value) (int, bool) {
+	const boxing = 16 // puts a boxed fit below any that only widens
+	have, want := r.libraryName(v), r.libraryName(t)
+	from, to := slices.Index(primitiveTypes[:], have), slices.Index(primitiveTypes[:], want)
+	switch {
+	case !v.known() || v.form == foreign && v.id == 0:
+		return undecided, v.known() && t.form == instance && t.isOutside() || !v.known()
+	case have == "null" && to >= 0:
+		return misfit, true
+	case want == "Object":
+		return fitsAny, true
+	case have == "null":
+		return fitsOpen, true
+	case have == "Object" && t.form == foreign:
+		return misfit, true
+	case from >= 0 && to < 0 && t.form == instance:
+		return r.fit(r.builtIn(r.unit(v.file), boxedTypes[from]), t) - boxing, true
+	case to >= 0 && slices.Contains(boxedTypes[:], have):
+		return r.fit(r.builtIn(r.unit(v.file), primitiveTypes[slices.Index(boxedTypes[:], have)]), t) - boxing, true
+	case have == "Integer" && want == "Long": // a Kotlin literal
+		return undecided, true
+	case isSealed(have) && t.form == foreign, isSealed(want) && (v.form == foreign || v.form == instance && have != want && from < 0):
+		return misfit, true
+	}
+	return 0, false
+}

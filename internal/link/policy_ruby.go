@@ -1,0 +1,216 @@
+package link
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"goshawk/internal/facts"
+)
+
+func rubyPolicy() *policy {
+	return &policy{
+		family:               "ruby",
+		locate:               locateRuby,
+		bareName:             rubyName,
+		namespaces:           true,
+		typeMember:           rubyMember,
+		separateStatics:      true,
+		order:                mixinsFirst,
+		openTypes:            true,
+		modulesAreTypes:      true,
+		inheritsConstructors: true,
+		dynamic:              true,
+		library:              rubyLibrary,
+	}
+}
+
+// locateRuby finds a required file: beside the one that asks, or in the nearest folder that is on the load path.
+func locateRuby(r *resolver, u *unit, imp facts.Import) value {
+	if imp.Module == 0 {
+		return r.rootNamespace()
+	}
+	name := strings.TrimSuffix(u.Text(imp.Module), ".rb") + ".rb"
+	if imp.Flags&facts.System == 0 {
+		return r.firstFile(join(u.folder, name))
+	}
+	best, nearest := library(), -1
+	for _, file := range r.filesNamed(path.Base(name)) {
+		folder, matches := strings.CutSuffix("/"+r.path(file), "/"+name)
+		root := path.Base(folder)
+		if near := r.nearness(u, file); matches && near > nearest && (root == "lib" || root == "test" || root == "spec") {
+			best, nearest = fileModule(file), near
+		}
+	}
+	return best
+}
+
+func isConstant(name word, as role) bool {
+	initial, _ := utf8.DecodeRuneInString(name.text)
+	return as != asCallee && unicode.IsUpper(initial)
+}
+
+// rubyName finds a constant, or a method of self or of the top level.
+func rubyName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
+	if as != asCallee {
+		return r.remember(question(ofPolicy, 0, u.id, mix(uint64(scope), name.hash)), func() value { return r.rubyConstant(u, scope, name) })
+	}
+	self := r.self(u, scope, isSelf)
+	if v := r.findMember(u, self, name, as); v.found() {
+		return v.by(ByScope)
+	}
+	fromLibrary := self.known() && r.undeclaredMember(u, self, name, as).form == foreign
+	if v := r.inPlace(u, rootPlace, name, as); v.form == overloads || v.isCallable() && (v.file == u.id || !fromLibrary) {
+		return v.by(ByGlobalName)
+	}
+	if fromLibrary || r.libraryMember(u, objectType, value{}, name, as).found() {
+		return value{form: foreign}
+	}
+	return value{}
+}
+
+// rubyConstant looks in the enclosing modules, then in the ancestors of the innermost, then at the top level.
+func (r *resolver) rubyConstant(u *unit, scope facts.DeclID, name word) value {
+	innermost := none
+	for at := scope; at != 0; at = u.Decls[at].Parent {
+		if d := r.declIn(u, at); d.Kind == facts.Class || d.Kind == facts.Module {
+			if v := r.inPlace(u, u.placeWithin(at, maxContainers), name, asValue); v.found() {
+				return v
+			}
+			if !innermost.found() {
+				innermost = u.declaration(at)
+			}
+		}
+	}
+	if innermost.found() {
+		if v := r.constantIn(u, r.ancestors(innermost), name); v.found() {
+			return v
+		}
+	}
+	if v := r.inPlace(u, rootPlace, name, asValue); v.found() {
+		return v.by(ByGlobalName)
+	}
+	if v := r.outside(u, name); v.form != foreign {
+		return v
+	}
+	return r.relativeNamespace(u, scope, name) // "class A::B" needs no declaration of A
+}
+
+func (r *resolver) constantIn(from *unit, modules []value, name word) value {
+	for _, m := range modules {
+		if !m.isOutside() && (m.form == instance || m.form == declared) {
+			u, _ := r.decl(m.symbol())
+			if v := r.inPlace(from, u.placeWithin(m.symbol().Decl, maxContainers), name, asValue); v.found() {
+				return v
+			}
+		}
+	}
+	return none
+}
+
+// rubyMember keeps the methods of a class apart from those of its instances.
+func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
+	holders := r.ancestors(t)
+	if t.marks&isSuper == 0 {
+		holders = append([]value{t}, holders...)
+	}
+	switch {
+	case isConstant(name, as):
+		return r.constantIn(from, holders, name).by(ByScope)
+	case name.text == "class" && t.form == instance:
+		t.form = declared
+		return t
+	case as == asType:
+		as = asValue // what stands before ".new"
+	}
+	receiver := t
+	receiver.form, receiver.marks = instance, t.marks&^isSuper
+	for _, holder := range holders {
+		if holder.form != instance && holder.form != declared {
+			continue
+		}
+		find := r.instanceMethod
+		if t.form == declared {
+			find = r.classMethod
+		}
+		if v := find(holder, name, as); v.found() {
+			return r.bind(v, holder, receiver).by(ByType)
+		}
+	}
+	return r.libraryMember(from, objectType, t, name, as)
+}
+
+// methodFlags returns those of a member, or of the first of its rival definitions.
+func (r *resolver) methodFlags(v value) facts.Flags {
+	if v.form == overloads {
+		v = r.items(v.list)[0]
+	}
+	_, d := r.decl(v.symbol())
+	return d.Flags
+}
+
+func (r *resolver) instanceMethod(holder value, name word, as role) value {
+	v := r.ownMember(holder, name, as, false)
+	if v.found() && !v.isVariable() && r.methodFlags(v)&(facts.Static|facts.Embedded) == facts.Static {
+		return none
+	}
+	return v
+}
+
+// classMethod looks in a class or module, in those that it extends, and in the ClassMethods that a mixin brings along.
+func (r *resolver) classMethod(holder value, name word, as role) value {
+	if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
+		return v
+	}
+	if holder.isOutside() {
+		return none
+	}
+	for _, module := range r.extendedBy(holder) {
+		for _, m := range append([]value{module}, r.ancestors(module)...) {
+			if m.form != instance {
+				continue
+			}
+			if v := r.instanceMethod(m, name, as); v.found() {
+				return v
+			}
+		}
+	}
+	return none
+}
+
+func (r *resolver) extendedBy(holder value) []value {
+	return r.items(r.remember(question(ofPolicy, asType, holder.file, uint64(holder.id)), func() value {
+		mark := len(r.stack)
+		push := func(module value) {
+			if module = r.instantiate(module); module.form == instance {
+				r.push(module)
+			}
+		}
+		for _, part := range r.parts(holder) {
+			u, d := r.decl(part.symbol())
+			for _, base := range u.Items(d.Bases) {
+				if u.Exprs[base].Op == facts.Pointer {
+					push(r.typeAt(u, base))
+				}
+			}
+		}
+		if u := r.unit(holder.file); holder.declKind() == facts.Module {
+			push(r.constantIn(u, []value{holder}, u.policy.word("ClassMethods")))
+		}
+		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+	}).list)
+}
+
+const rubyLibrary = `
+@object {
+	dup|clone|freeze|itself() Self; tap(fn(Self)) Self; then<R>(fn(Self) R) R
+	to_s|inspect|hash|puts|print|p|pp|warn|format|sprintf|printf|sleep|exit|abort|system|loop|catch|throw|rand|open()
+	lambda|proc|instance_variable_get|instance_variable_set|instance_eval|instance_exec|send|public_send() ?
+}
+@sequence|Array<E> {
+	@element E; []|first|last|pop|shift|sample|fetch() E; find|detect|min_by|max_by(fn(E)) E
+	each|each_with_index|reverse_each|select|reject|filter|sort_by|sort|reverse|uniq|compact|take|drop|to_a(fn(E)) @sequence<E>
+	map|collect|filter_map<R>(fn(E) R) @sequence<R>; flat_map|each_with_object|group_by|sum|count(fn(E)) ?
+}
+`

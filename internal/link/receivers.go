@@ -1,0 +1,44 @@
+package link
+
+import (
+	"iter"
+
+	"goshawk/internal/facts"
+)
+
+// lambdaReceivers yields the known receivers of the lambdas around a Name or Self, innermost first.
+func (r *resolver) lambdaReceivers(u *unit, e facts.Expr) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		for link := e.Y; link != 0; link = u.Exprs[link].Y {
+			if v := r.valueAt(u, u.Exprs[link].X); (v.form == instance || v.form == parameter) && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// inLambdaReceivers finds a bare name among the members of those receivers, or none.
+func (r *resolver) inLambdaReceivers(u *unit, e facts.Expr, as role) value {
+	if e.Y == 0 {
+		return none
+	}
+	name := u.word(e.Name)
+	for receiver := range r.lambdaReceivers(u, e) {
+		if v := r.findMember(u, receiver, name, as); v.known() {
+			return v
+		}
+		if v := r.extensionFunction(u, receiver, name, as); v.known() {
+			return v
+		}
+	}
+	return none
+}
+
+// lambdaArity returns the number of a function's parameters, and whether a receiver follows them.
+func (r *resolver) lambdaArity(f value) (count int, hasReceiver bool) {
+	u, params := r.parameters(f)
+	if n := len(params); n > 0 && u.Exprs[params[n-1]].Op == facts.Named {
+		return n - 1, true
+	}
+	return len(params), false
+}
