@@ -167,8 +167,10 @@ func csharpTieBreak(r *resolver, u *unit, args []facts.ExprID, f value) (score i
 		if n < 0 {
 			continue
 		}
-		want := spellingOf(home, home.Exprs[home.Items(d.Params)[n]].X)
-		switch have := r.spellingAt(u, arg); {
+		param := home.Exprs[home.Items(d.Params)[n]]
+		switch have, want := r.spellingAt(u, arg), spellingOf(home, param.X); {
+		case have.isObjectArray && want.isObject && param.Op == facts.RestParam && n == len(args)-1:
+			score += decisive
 		case have.isObject && !want.isObject && want.isKnown && len(home.Items(d.TypeParams)) == 0:
 			score -= decisive
 		case have.isKnown && have.isNullable == want.isNullable:
@@ -179,7 +181,7 @@ func csharpTieBreak(r *resolver, u *unit, args []facts.ExprID, f value) (score i
 }
 
 // spelling is how a type is written.
-type spelling struct{ isKnown, isNullable, isObject bool }
+type spelling struct{ isKnown, isNullable, isObject, isObjectArray bool }
 
 func spellingOf(u *unit, typ facts.ExprID) spelling {
 	e := u.Exprs[typ]
@@ -188,6 +190,7 @@ func spellingOf(u *unit, typ facts.ExprID) spelling {
 		e = u.Exprs[e.X]
 	}
 	s.isObject = e.Op == facts.Literal && u.Text(e.Name) == "object"
+	s.isObjectArray = e.Op == facts.Sequence && spellingOf(u, e.X).isObject
 	return s
 }
 
@@ -198,6 +201,8 @@ func (r *resolver) spellingAt(u *unit, arg facts.ExprID) spelling {
 		return spelling{isKnown: true, isNullable: u.Text(e.Name) == "null"}
 	case facts.Local, facts.Param, facts.OptionalParam, facts.Cast, facts.New:
 		return spellingOf(u, e.X)
+	case facts.RestParam:
+		return spelling{isKnown: true, isObjectArray: spellingOf(u, e.X).isObject}
 	case facts.Same:
 		return spelling{isKnown: true}
 	case facts.Name, facts.Member, facts.Call:

@@ -76,7 +76,10 @@ func (p *parser) expression() facts.ExprID {
 
 func (p *parser) either(x, y facts.ExprID) facts.ExprID {
 	if !p.typeFirst {
-		return y * facts.ExprID(oneIf(x == 0))
+		if x != 0 {
+			return 0
+		}
+		return y
 	}
 	if p.isLiteral(x, "null") {
 		return y

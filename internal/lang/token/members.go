@@ -136,8 +136,8 @@ func (p *parser) typedParameters() facts.Str {
 			written = append(written, ',')
 			typ = p.typeTo(end)
 		}
-		if e := p.b.Exprs[typ]; op == facts.RestParam {
-			typ = e.X * facts.ExprID(oneIf(e.Op == facts.Sequence))
+		if op == facts.RestParam {
+			typ = p.elementType(typ)
 		}
 		if d := &p.b.Decls[p.b.Current()]; op == facts.Local && d.Kind == facts.Method {
 			d.Owner, d.Flags = typ, d.Flags&^facts.Static|facts.Extends
@@ -152,6 +152,18 @@ func (p *parser) typedParameters() facts.Str {
 	}
 	p.i = next
 	return p.b.Intern(strings.TrimSuffix(string(written), ","))
+}
+
+// elementType returns that of an array type, which may be nullable, or else zero.
+func (p *parser) elementType(array facts.ExprID) facts.ExprID {
+	e := p.b.Exprs[array]
+	if e.Op == facts.Pointer {
+		e = p.b.Exprs[e.X]
+	}
+	if e.Op != facts.Sequence {
+		return 0
+	}
+	return e.X
 }
 
 // fields reads what follows the name of a property, or of the first of some fields.

@@ -63,7 +63,7 @@ func (p *parser) term() facts.ExprID {
 
 func (p *parser) perlPrimary() facts.ExprID {
 	k := p.kind()
-	if k.isWord() && (p.peek(1) == fatArrow || p.peek(-1) == '{' && p.peek(1) == closer && p.touches(p.i-1) || p.peek(-1) == '-' && p.touches(p.i)) {
+	if k.isWord() && (p.peek(1) == fatArrow || p.isKey() || p.peek(-1) == '-' && p.touches(p.i)) {
 		p.i++ // a key or an option
 		return 0
 	}
@@ -101,6 +101,15 @@ func (p *parser) perlPrimary() facts.ExprID {
 		}
 	}
 	return 0
+}
+
+// isKey reports whether the word at the cursor is alone in the braces of a subscript.
+func (p *parser) isKey() bool {
+	if p.peek(-1) != '{' || p.peek(1) != closer {
+		return false
+	}
+	before := p.peek(-2)
+	return before == '.' || before == variable || before == closer && p.text(p.i-2) != ")"
 }
 
 // perlGroup reads brackets, and returns the value in parentheses.
@@ -142,6 +151,13 @@ func (p *parser) perlVariable() facts.ExprID {
 			use = facts.Writes
 		}
 		p.refer(use, held, name)
+	}
+	if p.b.Exprs[x].Op == facts.Local && p.b.Exprs[x].Y == 0 && p.take('=') {
+		// A variable that was declared empty holds the first object constructed for it.
+		if value := p.wholeValue(); p.b.Exprs[value].Op == facts.Cast {
+			p.b.Exprs[x].Y = p.b.Wrap(facts.Cast, p.b.Exprs[value].X)
+		}
+		return 0
 	}
 	return x
 }
