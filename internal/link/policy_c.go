@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -107,10 +108,12 @@ func isLinked(n *namesake) bool {
 // linked returns the likeliest definitions in other translation units.
 func (s *cSearch) linked(best []*namesake) []*namesake {
 	// With no prototype, a standard name is the system's, and a plain word is more likely a member's in a macro's arguments.
-	if s.as == asType || s.announced == nil && (standardFunctions()[s.name.text] || s.as == asValue && isPlainWord(s.name.text)) {
+	if s.as == asType || s.isSystems() || s.announced == nil && (standardFunctions()[s.name.text] || s.as == asValue && isPlainWord(s.name.text)) {
 		return nil
 	}
-	return s.likeliest(best, func(n *namesake) bool { return isLinked(n) && !s.sees(n.File) })
+	return s.likeliest(best, func(n *namesake) bool {
+		return isLinked(n) && !s.sees(n.File) && (s.announced != nil || buildsWith(s.home.path, s.path(n.File)))
+	})
 }
 
 func isPlainWord(name string) bool {
@@ -176,12 +179,13 @@ func (s *cSearch) outOfSight(found []*namesake) value {
 	return s.undecided(found)
 }
 
-// among chooses from the definitions that different configurations have. One real one is meant rather than any stubs.
+// among chooses from the definitions that different configurations have. If all
+// but one are stubs or for other systems, that one is called and the rest may be.
 func (s *cSearch) among(twins []*namesake) value {
-	chosen, real := 0, 0
+	chosen, likely := 0, 0
 	for i, n := range twins {
-		if !n.flags.Has(facts.Stub) {
-			if real++; real == 1 || s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
+		if len(twins) > 1 && !n.flags.Has(facts.Stub) && buildsWith(s.home.path, s.path(n.File)) {
+			if likely++; likely == 1 || s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
 				chosen = i
 			}
 		}
@@ -191,9 +195,11 @@ func (s *cSearch) among(twins []*namesake) value {
 		one.via = ByImport
 	}
 	switch {
+	case s.as == asCallee && twins[chosen].kind == facts.Macro && twins[chosen].flags.Has(facts.Const) && s.isSystems():
+		return s.undecided(twins) // "#define open _open" holds only where the system lacks it
 	case len(twins) == 1 || s.as == asType:
 		return one
-	case real != 1:
+	case likely != 1:
 		return s.undecided(twins)
 	}
 	return value{form: union, via: one.via, list: s.listOf(one, s.undecided(slices.Delete(twins, chosen, chosen+1)))}
@@ -205,6 +211,43 @@ func (s *cSearch) undecided(twins []*namesake) value {
 		s.push(n.value())
 	}
 	return value{form: overloads, list: s.listOf(s.pop(mark)...)}
+}
+
+// isSystems reports whether the name is a standard one, in a file that includes the system's headers.
+func (s *cSearch) isSystems() bool {
+	return standardFunctions()[s.name.text] && slices.ContainsFunc(s.home.Imports, func(imp facts.Import) bool {
+		return standardHeaders()[s.home.Text(imp.Module)] && len(s.included(s.home, imp)) == 0
+	})
+}
+
+// buildsWith reports whether a file is for the operating system of another. As in Go, Linux stands for portable code.
+func buildsWith(home, other string) bool {
+	switch ours, theirs := systemOf(home), systemOf(other); theirs {
+	case "", ours:
+		return true
+	case "unix":
+		return ours != "windows"
+	default:
+		return theirs == "linux" && (ours == "" || ours == "unix")
+	}
+}
+
+// systemOf returns the operating system that a path names, if any.
+func systemOf(file string) (system string) {
+	for word := range strings.FieldsFuncSeq(file, func(c rune) bool { return c == '/' || c == '_' || c == '-' || c == '.' }) {
+		switch word = strings.ToLower(word); word {
+		case "win", "win32", "win64", "windows", "w32", "msvc", "mingw":
+			system = "windows"
+		case "unix", "posix":
+			system = cmp.Or(system, "unix")
+		case "darwin", "macos", "osx", "apple":
+			system = "darwin"
+		case "linux", "bsd", "freebsd", "netbsd", "openbsd", "solaris", "sunos", "aix", "hpux", "os390", "zos", "ibmi", "vms",
+			"cygwin", "haiku", "hurd", "qnx", "vxworks", "android":
+			system = word
+		}
+	}
+	return system
 }
 
 // standardFunctions are those of ISO C and POSIX that projects often define again for some platform or test.

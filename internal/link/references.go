@@ -152,8 +152,13 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 	case !target.known() && !named.known():
 		r.guess(ref, e)
 	default:
+		unresolved, bound := len(r.result.Unresolved), false
 		for _, f := range r.alternatives(&target) {
 			r.linkTarget(ref, f, target.via)
+			bound = bound || f.form == declared
+		}
+		if bound { // beside what it may also call
+			r.result.Unresolved = r.result.Unresolved[:unresolved]
 		}
 		if named.isType() && (target.form != declared || target.symbol() != named.symbol()) {
 			r.emitTo(ref, Usage, named, named.via)

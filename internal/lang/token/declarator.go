@@ -60,7 +60,7 @@ func (p *parser) declarator(d *declarator) {
 		case '(':
 			p.declaratorGroup(d)
 		case '[':
-			if p.b.InFunction() && p.peek(1) != '[' && d.macro == 0 {
+			if p.peek(1) != '[' && d.macro == 0 {
 				p.group()
 				continue
 			}
