@@ -69,7 +69,7 @@ class Oracle:
                 found.append(name)
             else:
                 found.append(None)
-        return None if not names or None in found else found
+        return None if not names or not all(found) else found
 
     def report(self, path: Path) -> None:
         file = path.relative_to(self.root).as_posix()
