@@ -327,6 +327,9 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 		if yielded := r.yielded(v, e.Op); yielded.known() && e.Op != facts.Await {
 			return yielded
 		}
+		if u.policy.dynamic {
+			return value{}
+		}
 		return v // f[T], which only looks like an element
 	}
 	for _, p := range protocolsOf(e.Op) {

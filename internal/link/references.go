@@ -142,8 +142,8 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 	}
 	target := r.target(u, ref.Expr)
 	switch {
-	case named.isVariable() && target.form != declared && target.form != union:
-		// All that is known of the function is the variable that holds it.
+	case named.isVariable() && (target.form != declared && target.form != union || r.holdsMadeFunction(named)):
+		// The function is known only by the variable that holds it.
 		if named.declKind() == facts.Variable {
 			r.emitTo(ref, Calls, named, named.via)
 		} else {
@@ -164,6 +164,12 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 			r.emitTo(ref, Usage, named, named.via)
 		}
 	}
+}
+
+// holdsMadeFunction reports whether a variable is given its function by a call, as in shout = cached(speak).
+func (r *resolver) holdsMadeFunction(variable value) bool {
+	u, d := r.decl(variable.symbol())
+	return d.Kind == facts.Variable && u.Exprs[d.Value].Op == facts.Call && !r.valueOf(variable).isType()
 }
 
 func (r *resolver) linkTarget(ref *facts.Ref, f value, via Strategy) {

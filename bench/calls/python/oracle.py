@@ -20,6 +20,10 @@ jedi.settings.dynamic_array_additions = False
 Name = Any  # jedi.api.classes.Name, which has no type hints
 
 
+def is_module_variable(name: Name) -> bool:
+    return bool(name.type == "statement" and name.parent().type == "module")
+
+
 class Oracle:
     """Answers for the files below one root."""
 
@@ -37,6 +41,10 @@ class Oracle:
     def is_ours(self, name: Name) -> bool:
         return name.module_path is not None and name.module_path.is_relative_to(self.root)
 
+    def is_stub_of_ours(self, name: Name) -> bool:
+        """Jedi carries stubs for some packages, and may answer with those in place of the project's own files."""
+        return not self.is_ours(name) and name.module_name.partition(".")[0] == self.root.name
+
     def constructor(self, cls: Name) -> Name | None:
         """Returns the project's __init__ that builds a class, or else the class; None if jedi cannot say."""
         for member in reversed(cls.defined_names()):
@@ -48,7 +56,7 @@ class Oracle:
             code = f"import {cls.module_name}\n{cls.full_name}.__init__"
             self.constructors[cls.full_name] = self.script(code=code).goto()
         found = self.constructors[cls.full_name]
-        if not found:
+        if not found or self.is_stub_of_ours(found[-1]):
             return None
         return found[-1] if self.is_ours(found[-1]) else cls
 
@@ -57,15 +65,20 @@ class Oracle:
         names = script.goto(line, column, follow_imports=True)
         if any(name.type not in ("function", "class") and self.is_ours(name) for name in names):
             held = script.infer(line, column)
-            if held and all(name.type in ("function", "class") and name.name != "<lambda>" for name in held):
+            # A function that a call makes, as in shout = cached(speak), is known by its variable.
+            made = any(is_module_variable(name) and "(" in name.description for name in names)
+            kinds = ("class",) if made else ("function", "class")
+            if held and all(name.type in kinds and name.name != "<lambda>" for name in held):
                 names = held
         # Of overloads and redefinitions the last stands for all.
         names = list({name.full_name or name: name for name in names}.values())
+        if any(map(self.is_stub_of_ours, names)):
+            return None
         found = []
         for name in filter(self.is_ours, names):
             if name.type == "class":
                 found.append(self.constructor(name))
-            elif name.type == "function" or name.type == "statement" and name.parent().type == "module":
+            elif name.type == "function" or is_module_variable(name):
                 found.append(name)
             else:
                 found.append(None)

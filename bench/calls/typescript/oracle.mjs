@@ -71,9 +71,11 @@ function targetsOf(call, callee) {
   const functions = declarations.flatMap((d) => named(d) ?? []);
   // The last of a function's overloads stands for them all. A member of a union has one for each type.
   if (functions.length > 0) return [...new Map(functions.map((f) => [f.parent, f])).values()];
+  // A function that a call makes, as in shout = cached(speak), is known by its variable.
+  const variables = declarations.filter(ts.isVariableDeclaration).filter((d) => ts.isSourceFile(d.parent.parent.parent));
+  const isMade = variables.some((d) => d.initializer && ts.isCallExpression(d.initializer));
   const held = named(signature);
-  if (held && isOurs(held)) return [held];
-  const variables = declarations.filter(isModuleVariable);
+  if (held && isOurs(held) && !isMade) return [held];
   if (variables.length > 0) return variables;
   // A call of any other value of the project's, such as a callback, has no one function to agree with.
   return signature && !isOurs(signature) ? [] : undefined;
@@ -82,11 +84,6 @@ function targetsOf(call, callee) {
 /** @param {ts.Node} node */
 function isOurs(node) {
   return inProject.has(node.getSourceFile().fileName);
-}
-
-/** @param {ts.Node} node */
-function isModuleVariable(node) {
-  return ts.isVariableDeclaration(node) && ts.isSourceFile(node.parent.parent.parent);
 }
 
 /** @param {ts.Node} node */
