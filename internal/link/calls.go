@@ -202,10 +202,10 @@ func (r *resolver) apply(u *unit, args []facts.ExprID, f value) value {
 func (r *resolver) libraryResult(u *unit, f value, args []facts.ExprID) value {
 	mayBeOurs := func(v value) bool { return !v.isOutside() && v.form != tuple }
 	switch {
-	case u.policy.libraryResults == anything, r.mentions(f, maxTypeDepth, mayBeOurs):
+	case u.policy.libraryResults == anything, r.mentions(f, mayBeOurs):
 		return value{}
 	case u.policy.libraryResults == whatWentIn:
-		if slices.ContainsFunc(args, func(arg facts.ExprID) bool { return r.mentions(r.valueAt(u, arg), maxTypeDepth, mayBeOurs) }) {
+		if slices.ContainsFunc(args, func(arg facts.ExprID) bool { return r.mentions(r.valueAt(u, arg), mayBeOurs) }) {
 			return value{}
 		}
 	}

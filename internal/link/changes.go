@@ -19,6 +19,9 @@ func Changes(before, after Tree, paths []string) []Clue {
 	for _, file := range paths {
 		changed = append(changed, pathClue(fileText, file))
 		old, now := digest(before, file), digest(after, file)
+		if header := pathClue(fileHeader, file); old[header] != now[header] && goPackageChanged(before, after, folderOf(file)) {
+			changed = append(changed, pathClue(packageOfFolder, folderOf(file)))
+		}
 		for clue, hash := range old {
 			if other, kept := now[clue]; !kept || other != hash {
 				changed = append(changed, clue)

@@ -15,6 +15,7 @@ const (
 	fileHeader                          // a file's Package and Condition, and the names that it exports
 	folderExists                        // whether a folder holds anything
 	folderFiles                         // the files directly in a folder
+	packageOfFolder                     // the Go package in a folder
 	basename                            // the files of one base name
 	globalImport                        // the imports flagged Global
 	importedModules                     // which modules the files import

@@ -84,10 +84,14 @@ func (r *resolver) hasFolder(folder string) bool {
 // filesIn yields the files directly in a folder.
 func (r *resolver) filesIn(folder string) iter.Seq[FileID] {
 	r.clues.add(pathClue(folderFiles, folder))
+	return filesIn(r.tree, folder)
+}
+
+func filesIn(tree Tree, folder string) iter.Seq[FileID] {
 	return func(yield func(FileID) bool) {
-		for file, end := r.tree.Under(folder); file < end; {
-			if holder := folderOf(r.path(file)); holder != folder {
-				_, file = r.tree.Under(holder)
+		for file, end := tree.Under(folder); file < end; {
+			if holder := folderOf(tree.Path(file)); holder != folder {
+				_, file = tree.Under(holder)
 			} else if file++; !yield(file - 1) {
 				return
 			}

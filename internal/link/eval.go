@@ -337,7 +337,8 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 			return found
 		}
 	}
-	if e.Op == facts.Await || v.form == instance && u.policy.pointersIndex {
+	countsUp := e.Op == facts.Key && v.form == instance && r.underlying(v).form == foreign // a range over a named integer
+	if e.Op == facts.Await || countsUp || v.form == instance && u.policy.pointersIndex {
 		return v
 	}
 	if v.isOutside() {

@@ -14,6 +14,9 @@ var selfParameter = value{form: parameter}
 // maxTypeDepth bounds the nesting of type arguments that is followed.
 const maxTypeDepth = 5
 
+// maxTypeSize bounds the parts of one type that are visited. Aliases can make it huge in a few lines.
+const maxTypeSize = 512
+
 func (r *resolver) concat(a, b valueList) valueList {
 	if a == 0 || b == 0 {
 		return a | b
@@ -86,6 +89,7 @@ func (r *resolver) substitute(v value, bindings valueList) value {
 	if bindings == 0 && v.list == 0 && v.marks&isSelf == 0 {
 		return v
 	}
+	r.partsLeft = maxTypeSize
 	return r.substituteWithin(v, bindings, maxTypeDepth)
 }
 
@@ -97,13 +101,13 @@ func (r *resolver) substituteWithin(v value, bindings valueList, depth int) valu
 		}
 		v.marks &^= isSelf | isSuper
 	}
-	switch {
+	switch r.partsLeft--; {
 	case v.form == parameter:
 		if bound := r.boundTo(bindings, v); bound.found() {
 			return bound
 		}
 		return v
-	case depth == 0 && v.list != 0:
+	case (depth == 0 || r.partsLeft < 0) && v.list != 0:
 		return value{}
 	case v.form == function, v.form == record, v.form == declared && !v.isType():
 		if bindings == 0 {
@@ -136,19 +140,22 @@ func (r *resolver) substituteItems(l, bindings valueList, depth, stride int) val
 }
 
 // mentions reports whether a value, or one of its type arguments, passes a test.
-func (r *resolver) mentions(v value, depth int, test func(value) bool) bool {
-	if test(v) {
-		return true
+func (r *resolver) mentions(v value, test func(value) bool) bool {
+	pending := append(make([]value, 0, 16), v)
+	for i := 0; i < min(len(pending), maxTypeSize); i++ {
+		if v = pending[i]; test(v) {
+			return true
+		}
+		if v.form == tuple || v.form == union || r.typeArguments(v) != 0 {
+			pending = append(pending, r.items(v.list)...)
+		}
 	}
-	if depth == 0 || v.form != tuple && v.form != union && r.typeArguments(v) == 0 {
-		return false
-	}
-	return slices.ContainsFunc(r.items(v.list), func(item value) bool { return r.mentions(item, depth-1, test) })
+	return false
 }
 
 // isOpen reports whether inference could add to what is known of a type.
 func (r *resolver) isOpen(v value) bool {
-	return r.mentions(v, maxTypeDepth, func(v value) bool { return v.form == parameter || v.form == function || v.form == record })
+	return r.mentions(v, func(v value) bool { return v.form == parameter || v.form == function || v.form == record })
 }
 
 // unify pushes the bindings that make a pattern, which has type parameters in it, match a value.
@@ -233,6 +240,7 @@ func (r *resolver) infer(u *unit, args []facts.ExprID, f value, lambdasBefore in
 		}
 	}
 	inferred := r.listOf(r.pop(mark)...)
+	r.partsLeft = maxTypeSize
 	return f.with(r.concat(r.substituteItems(f.list, inferred, maxTypeDepth, 2), inferred))
 }
 

@@ -101,6 +101,7 @@ func Count() int { return 1 }
 		{"a new function", "kit/kit.go", kit + "func Sharpen() {}\n", ""},
 		{"a new method", "kit/kit.go", kit + "func (Saw) Oil() {}\n", ""},
 		{"a new import", "kit/kit.go", strings.Replace(kit, "import", "import \"os\"\nimport", 1), ""},
+		{"a new file", "kit/more.go", "package kit\nfunc More() {}\n", ""},
 		{"a result type", "kit/kit.go", strings.Replace(kit, "Pick() Saw", "Pick() Axe", 1), "cut.go"},
 		{"a name that was missing", "alone.go", "package m\nfunc later() {}\n", "count.go"},
 		{"the manifest", "go.mod", "module example.test/other\n", "count.go cut.go kit/kit.go"},

@@ -83,7 +83,9 @@ type resolver struct {
 	stack    []value // lists being collected
 	words    []word  // the names of foreign values and namespaces
 	declared []Symbol
-	view     fileSet // what the home file includes, once that is asked
+	// partsLeft is what remains of maxTypeSize in the substitution under way.
+	partsLeft int
+	view      fileSet // what the home file includes, once that is asked
 }
 
 func (l *Linker) resolver(home *unit) *resolver {

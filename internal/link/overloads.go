@@ -202,7 +202,7 @@ func (r *resolver) instanceFit(v, t value) int {
 // argumentsFit tells int[] from String[].
 func (r *resolver) argumentsFit(v, t value) int {
 	have, want := r.items(v.list), r.items(t.list)
-	if len(have) == 0 || len(want) == 0 || have[0].list != 0 {
+	if len(have) == 0 || len(want) == 0 || have[0].list != 0 || have[0].form == parameter && want[0].form == parameter {
 		return 0
 	}
 	switch fit := r.fit(have[0], want[0]); {

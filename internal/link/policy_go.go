@@ -162,19 +162,34 @@ func goRootPath(r *resolver) string {
 
 // goPackageIn returns the package that importers of a folder get.
 func goPackageIn(r *resolver, folder string) value {
-	found := library()
-	for file := range r.filesIn(folder) {
-		if name := r.path(file); !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+	r.clues.add(pathClue(packageOfFolder, folder))
+	if file, name := goPackageFile(r.tree, folder); name != "" {
+		return value{form: folderPackage, file: file}
+	}
+	return library()
+}
+
+// goPackageFile returns the file that stands for a folder's package, and the package's name.
+func goPackageFile(tree Tree, folder string) (found FileID, name string) {
+	for file := range filesIn(tree, folder) {
+		if tree.Language(file).Name != "go" || strings.HasSuffix(tree.Path(file), "_test.go") {
 			continue
 		}
-		if u := r.header(file); u.Package != 0 && !hasWord(u.Text(u.Condition), "ignore") {
+		if f := tree.Facts(file, facts.Outline); f.Package != 0 && !hasWord(f.Text(f.Condition), "ignore") {
 			// Only its own tests import a command, so any other package comes first.
-			if found = (value{form: folderPackage, file: file}); u.Text(u.Package) != "main" {
+			if found, name = file, f.Text(f.Package); name != "main" {
 				break
 			}
 		}
 	}
-	return found
+	return found, name
+}
+
+// goPackageChanged reports whether importers of a folder get another package. Most new files leave it as it was.
+func goPackageChanged(before, after Tree, folder string) bool {
+	old, oldName := goPackageFile(before, folder)
+	now, name := goPackageFile(after, folder)
+	return oldName != name || name != "" && before.Path(old) != after.Path(now)
 }
 
 // importedGoPackage finds the import that binds a name by its package clause.
