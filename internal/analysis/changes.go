@@ -116,6 +116,8 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		return nil, err
 	}
 	impact := &Impact{Seeds: []Seed{}, Cut: w.cut, Unbound: w.unbound(seeds)}
+	tested := w.tested()
+	imported := w.addImporters(seeds, tested)
 	tests := w.tests()
 	impact.Impacted, impact.Tests = listOf(w.impacted(reach), w.describe), listOf(tests, w.describe)
 	impact.TestFiles = []string{}
@@ -125,9 +127,8 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 			listed[test.File], impact.TestFiles = true, append(impact.TestFiles, g.Path(test.File))
 		}
 	}
-	tested := w.tested()
 	for _, s := range seeds {
-		impact.Seeds = append(impact.Seeds, assess(g, s, tested[s.symbol]))
+		impact.Seeds = append(impact.Seeds, assess(g, s, testReach{tested[s.symbol], imported[s.symbol.File]}))
 	}
 	slices.SortStableFunc(impact.Seeds, func(a, b Seed) int {
 		return cmp.Or(b.Risk.points-a.Risk.points, trueFirst(!a.IsTest, !b.IsTest), b.FanIn-a.FanIn)

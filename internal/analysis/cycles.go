@@ -34,8 +34,7 @@ func (s *Survey) Cycles(ctx context.Context) (List[Cycle], error) {
 		}
 		for _, t := range s.ties[file] {
 			if t.imports && s.isOwn[t.to] {
-				// An import of a package or namespace leads to just one of its files.
-				if language := s.g.Language(file).ID; t.uses > 0 || language != "go" && language != "csharp" {
+				if t.uses > 0 || !importsPackages(s.g.Language(file)) {
 					files[file] = append(files[file], t.to)
 				}
 				from := path.Dir(s.g.Path(file)) + "/"

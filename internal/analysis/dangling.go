@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/source"
 )
 
 // importsByFile reports whether moving a declaration within its folder can break its users.
@@ -27,19 +28,27 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 		clues = []string{owner[strings.LastIndexByte(owner, '.')+1:]}
 	}
 	language := lang.Detector{}.Detect(old.FilePath, nil)
+	namesakes := g.Named(old.Name)
+	if familyOf(language) == "c" && !isMember && slices.ContainsFunc(namesakes, func(n graph.Node) bool {
+		_, flags := g.Traits(n.Symbol())
+		return !flags.Has(facts.FileLocal) && familyOf(g.Language(n.Symbol().File)) == "c"
+	}) {
+		return nil // in C's one namespace the name still means something
+	}
+	local := old.flags.Has(facts.FileLocal) || isMember && source.RoleOf(old.FilePath).Has(source.Test)
 	verdicts := map[index.FileID]bool{}
 	couldMean := func(file index.FileID) bool {
 		verdict, known := verdicts[file]
 		if !known {
 			name := g.Path(file)
-			verdict = name == old.FilePath || !old.flags.Has(facts.FileLocal) && sameFamily(g.Language(file), language) &&
+			verdict = name == old.FilePath || !local && sameFamily(g.Language(file), language) &&
 				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
 					slices.ContainsFunc(clues, func(clue string) bool { return countWord(string(g.Text(file)), clue) > 0 }))
 			verdicts[file] = verdict
 		}
 		return verdict
 	}
-	unique := len(g.Named(old.Name)) == 0
+	unique := len(namesakes) == 0
 	for _, site := range g.Unresolved(old.Name) {
 		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && sameFamily(g.Language(site.Other.File), language)) {
 			users = append(users, site.Other)

@@ -22,8 +22,14 @@ func (r *Risk) add(points int, format string, a ...any) {
 	r.points, r.Reasons = r.points+points, append(r.Reasons, fmt.Sprintf(format, a...))
 }
 
-// assess weighs a seed by its fan-in, its exposure and its distance from a test, which is 0 if none reaches it.
-func assess(g *graph.Graph, s *seed, testHops int) Seed {
+// testReach is how near tests come to a seed.
+type testReach struct {
+	hops     int  // 0 if none reaches it
+	imported bool // whether one at least imports its file
+}
+
+// assess weighs a seed by its fan-in, its exposure and its distance from a test.
+func assess(g *graph.Graph, s *seed, tests testReach) Seed {
 	result := Seed{Row: s.Row, Change: s.change, Risk: Risk{Reasons: []string{}}}
 	folders := map[string]bool{}
 	if s.exists {
@@ -46,12 +52,12 @@ func assess(g *graph.Graph, s *seed, testHops int) Seed {
 			risk.add(2, "was public")
 		}
 	case s.change == added:
-		if testHops == 0 && s.kind.IsCallable() {
+		if tests.hops == 0 && s.kind.IsCallable() {
 			risk.add(1, "no test reaches it")
 		}
 	default:
 		risk.weighUse(s, result.FanIn, folders)
-		risk.weighTests(s, testHops)
+		risk.weighTests(s, tests)
 	}
 	risk.Level = levelOf(risk.points)
 	return result
@@ -78,9 +84,11 @@ func (r *Risk) weighUse(s *seed, fanIn int, folders map[string]bool) {
 	}
 }
 
-func (r *Risk) weighTests(s *seed, hops int) {
+func (r *Risk) weighTests(s *seed, tests testReach) {
 	const near = 3
-	switch {
+	switch hops := tests.hops; {
+	case hops == 0 && tests.imported:
+		r.add(1, "tests import its file, but none is seen to reach it")
 	case hops == 0 && (s.kind.IsCallable() || r.points > 0):
 		r.add(2, "no test reaches it")
 	case hops > near:

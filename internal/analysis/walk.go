@@ -83,11 +83,42 @@ func (w *walk) spread(ctx context.Context, depth int) error {
 			if site.guess && from.guessed {
 				continue
 			}
-			w.uses[site.Other] = append(w.uses[site.Other], from.Symbol)
-			w.add(step{Symbol: site.Other, hop: from.hop + 1, via: site.Type.String(), through: site.target, guessed: site.guess || from.guessed})
+			w.follow(from, step{Symbol: site.Other, via: site.Type.String(), through: site.target, guessed: site.guess})
+		}
+		// A function inside another is part of it, however it comes to be called.
+		if decls := w.g.Outline(from.File).Decls; from.Decl != 0 {
+			if parent := decls[from.Decl].Parent; decls[parent].IsNode() && decls[parent].Kind.IsCallable() {
+				w.follow(from, step{Symbol: index.Symbol{File: from.File, Decl: parent}, via: graph.Defines.String(), through: from.Symbol})
+			}
 		}
 	}
 	return nil
+}
+
+func (w *walk) follow(from, to step) {
+	to.hop, to.guessed = from.hop+1, to.guessed || from.guessed
+	w.uses[to.Symbol] = append(w.uses[to.Symbol], from.Symbol)
+	w.add(to)
+}
+
+// addImporters stands in where no test is seen to reach a seed: a test that imports its
+// file may still run it, through a framework. It returns the files that have such tests.
+func (w *walk) addImporters(seeds []*seed, tested map[index.Symbol]int) map[index.FileID]bool {
+	imported := map[index.FileID]bool{}
+	for _, s := range seeds {
+		if _, asked := imported[s.symbol.File]; asked || !s.exists || s.IsTest || tested[s.symbol] > 0 || importsPackages(w.g.Language(s.symbol.File)) {
+			continue
+		}
+		file := index.Symbol{File: s.symbol.File}
+		imported[file.File] = false
+		for _, importer := range dependents(w.g, file) {
+			if w.isTest(importer.Other) {
+				imported[file.File] = true
+				w.add(step{Symbol: importer.Other, hop: 1, via: importer.Type.String(), through: file, guessed: true})
+			}
+		}
+	}
+	return imported
 }
 
 // dependent is a use of target, which is the symbol asked about or a method that it overrides.
