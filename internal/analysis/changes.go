@@ -77,7 +77,7 @@ type Impact struct {
 	Risk      Risk
 	// Unbound counts the calls that have the name of a changed function and no edge at all.
 	Unbound int
-	// Cut is set if the search for tests stopped at its limit.
+	// Cut is set if a search stopped at its limit.
 	Cut bool
 }
 
@@ -97,6 +97,9 @@ type seed struct {
 	dangling []index.Symbol
 }
 
+// maxSearches bounds the removed and moved declarations whose users are looked for.
+const maxSearches = 5000
+
 // ImpactOf finds the declarations that some changes touch, what depends on those, and the tests to run.
 func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Change, reach Reach) (*Impact, error) {
 	g := graph.Of(snapshot)
@@ -105,17 +108,24 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		return nil, err
 	}
 	seeds := make([]*seed, len(edits))
+	searches := 0
 	for i, e := range edits {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		seeds[i] = place(g, e)
+		s := place(g, e)
+		if old := s.vacated(g); old != nil {
+			if searches++; searches <= maxSearches {
+				s.dangling = slices.DeleteFunc(stillNaming(g, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
+			}
+		}
+		seeds[i] = s
 	}
 	w := newWalk(g, seeds)
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
-	impact := &Impact{Seeds: []Seed{}, Cut: w.cut, Unbound: w.unbound(seeds)}
+	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || searches > maxSearches, Unbound: w.unbound(seeds)}
 	tested := w.tested()
 	imported := w.addImporters(seeds, tested)
 	tests := w.tests()
@@ -168,9 +178,12 @@ func editsIn(g *graph.Graph, reader *lang.Reader, c source.Change) []edit {
 	edits := compareVersions(before, after)
 	if c.Kind == source.Renamed && len(before) > 0 {
 		// What did not change in a renamed file has still moved, and its users may not have followed.
+		edited := map[facts.DeclID]bool{}
+		for _, e := range edits {
+			edited[e.decl] = edited[e.decl] || e.change != removed
+		}
 		for i, now := range after {
-			untouched := !slices.ContainsFunc(edits, func(e edit) bool { return e.change != removed && e.decl == now.decl })
-			if untouched && now.parent == 0 && (i > 0 || len(after) == 1) {
+			if !edited[now.decl] && now.parent == 0 && (i > 0 || len(after) == 1) {
 				was := now
 				was.FilePath = c.OldPath
 				edits = append(edits, edit{now, moved, &was})
@@ -192,12 +205,19 @@ func place(g *graph.Graph, e edit) *seed {
 		s.symbol, s.exists = index.Symbol{File: file, Decl: e.decl}, true
 		s.IsTest = g.IsTest(graph.NodeOf(s.symbol))
 	}
-	if e.change == removed && e.decl != 0 {
-		s.dangling = stillNaming(g, &e.version)
-	} else if e.change == moved && e.decl != 0 && graph.Parent(e.was.FilePath) != graph.Parent(e.FilePath) || e.change == moved && importsByFile(g, s) {
-		s.dangling = slices.DeleteFunc(stillNaming(g, e.was), func(user index.Symbol) bool { return user.File == s.symbol.File })
-	}
 	return s
+}
+
+// vacated returns the version of a seed that its users can no longer reach as they did, if there is one.
+func (s *seed) vacated(g *graph.Graph) *version {
+	switch {
+	case s.decl == 0:
+	case s.change == removed:
+		return &s.version
+	case s.change == moved && (graph.Parent(s.was.FilePath) != graph.Parent(s.FilePath) || importsByFile(g, s)):
+		return s.was
+	}
+	return nil
 }
 
 // Companion is a file that history expects among the changes, and that is not.

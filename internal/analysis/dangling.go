@@ -10,6 +10,7 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
+	"goshawk/internal/terms"
 )
 
 // importsByFile reports whether moving a declaration within its folder can break its users.
@@ -43,7 +44,7 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 			name := g.Path(file)
 			verdict = name == old.FilePath || !local && sameFamily(g.Language(file), language) &&
 				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
-					slices.ContainsFunc(clues, func(clue string) bool { return countWord(string(g.Text(file)), clue) > 0 }))
+					slices.ContainsFunc(clues, func(clue string) bool { return countWord(terms.View(g.Text(file)), clue) > 0 }))
 			verdicts[file] = verdict
 		}
 		return verdict
