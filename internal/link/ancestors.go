@@ -16,7 +16,10 @@ func (r *resolver) bases(t value) []value {
 		mark := len(r.stack)
 		if u.policy.openTypes || d.Kind == facts.Module {
 			for _, part := range r.parts(t) {
-				r.pushBases(part.symbol(), t)
+				// Finding the parts noted a clue that covers them all.
+				if r.unit(part.file).Decls[part.id].Bases != 0 || d.Kind != facts.Module {
+					r.pushBases(part.symbol(), t)
+				}
 			}
 		} else {
 			r.pushBases(t.symbol(), t)

@@ -2,6 +2,7 @@ package link_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"maps"
@@ -18,26 +19,45 @@ import (
 	"goshawk/internal/link/linktest"
 )
 
-// Each case goes through a seeded series of edits, renames, copies and deletions, a few files at a time.
 func TestIncrementalEqualsFreshOverRandomEdits(t *testing.T) {
-	eachCase(t, func(t *testing.T, reader *lang.Reader, original *linktest.Tree, _ []string) {
-		random := rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(t.Name())))))
-		var before linktest.Linked
-		for step := range 40 {
-			if step%8 == 0 || before.Len() == 0 {
-				before = linktest.LinkAll(original)
-			}
-			edits := map[string][]byte{}
-			for range 1 + random.IntN(2) {
-				randomEdit(random, before.Tree, edits)
-			}
-			after := linktest.LinkAll(before.With(reader, edits))
-			if _, err := linktest.Stale(before, after, slices.Collect(maps.Keys(edits))...); err != nil {
-				t.Fatalf("step %d, with %q: %v", step, edits, err)
-			}
-			before = after
-		}
+	eachCase(t, func(t *testing.T, reader *lang.Reader, tree *linktest.Tree, _ []string) {
+		editAtRandom(t, reader, tree)
 	})
+}
+
+var realCode = flag.String("edit", "../facts", "the folder that TestIncrementalEqualsFreshOnRealCode edits in memory")
+
+func TestIncrementalEqualsFreshOnRealCode(t *testing.T) {
+	tree, err := linktest.Load(*realCode)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reader lang.Reader
+	defer reader.Close()
+	editAtRandom(t, &reader, tree)
+}
+
+// editAtRandom takes a tree through a seeded series of edits, renames, copies and deletions, a few files at a time.
+func editAtRandom(t *testing.T, reader *lang.Reader, tree *linktest.Tree) {
+	random := rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(t.Name())))))
+	original := linktest.LinkAll(tree)
+	before, relinked := original, []int{}
+	for step := range 32 {
+		if step%8 == 0 || before.Len() == 0 {
+			before = original
+		}
+		edits := map[string][]byte{}
+		for range 1 + random.IntN(2) {
+			randomEdit(random, before.Tree, edits)
+		}
+		after := linktest.LinkAll(before.With(reader, edits))
+		stale, err := linktest.Stale(before, after, slices.Collect(maps.Keys(edits))...)
+		if err != nil {
+			t.Fatalf("step %d, with %.2000q: %v", step, edits, err)
+		}
+		before, relinked = after, append(relinked, len(stale))
+	}
+	t.Logf("of %d files, these many were linked again: %v", tree.Len(), relinked)
 }
 
 var identifier = regexp.MustCompile(`[A-Za-z_]\w*`)

@@ -145,8 +145,8 @@ func (r *resolver) parts(t value) []value {
 
 // sameArity tells Task from Task<T>.
 func (r *resolver) sameArity(u *unit, d *facts.Decl, other Symbol) bool {
-	otherUnit, otherDecl := r.decl(other)
-	return len(u.Items(d.TypeParams)) == len(otherUnit.Items(otherDecl.TypeParams))
+	otherUnit := r.unit(other.File)
+	return len(u.Items(d.TypeParams)) == len(otherUnit.Items(otherUnit.Decls[other.Decl].TypeParams))
 }
 
 // definition returns the declaration that a Prototype announces, or none. Any other is its own definition.

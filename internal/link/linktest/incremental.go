@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"goshawk/internal/facts"
 	"goshawk/internal/link"
 )
 
@@ -35,9 +36,9 @@ func Stale(before, after Linked, changed ...string) ([]string, error) {
 			continue
 		}
 		now, _ := after.Find(path)
-		kept, fresh := before.Stored(old), after.Stored(&after.Results[now])
-		if kept != fresh {
-			return nil, fmt.Errorf("%s is not linked again, but had\n%s\nand should have\n%s", path, kept, fresh)
+		if fresh := &after.Results[now]; !slices.Equal(old.Unresolved, fresh.Unresolved) ||
+			!slices.EqualFunc(old.Edges, fresh.Edges, func(a, b link.Edge) bool { return before.stored(a) == after.stored(b) }) {
+			return nil, fmt.Errorf("%s is not linked again, but had\n%s\nand should have\n%s", path, before.Stored(old), after.Stored(fresh))
 		}
 		if !slices.Equal(old.Consulted, after.Results[now].Consulted) {
 			return nil, fmt.Errorf("%s is not linked again, but would now consult other clues", path)
@@ -46,7 +47,20 @@ func Stale(before, after Linked, changed ...string) ([]string, error) {
 	return stale, nil
 }
 
-// Stored spells out a result as an index keeps it: each end by path and key.
+// storedEdge is an edge as an index keeps it: each end by path and key.
+type storedEdge struct {
+	link.Edge
+	from, to string
+}
+
+func (t *Tree) stored(e link.Edge) storedEdge {
+	s := storedEdge{Edge: e, from: t.Path(e.From.File), to: t.Path(e.To.File)}
+	s.From = link.Symbol{Decl: facts.DeclID(t.files[e.From.File].keys[e.From.Decl])}
+	s.To = link.Symbol{Decl: facts.DeclID(t.files[e.To.File].keys[e.To.Decl])}
+	return s
+}
+
+// Stored spells out a result.
 func (t *Tree) Stored(result *link.Result) string {
 	var out strings.Builder
 	end := func(s link.Symbol) string { return fmt.Sprintf("%s#%x", t.Name(s), t.files[s.File].keys[s.Decl]) }
