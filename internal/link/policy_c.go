@@ -43,6 +43,8 @@ type cSearch struct {
 	all      []namesake
 	// announced is the nearest prototype in sight, if there is one.
 	announced *namesake
+	// crowded says that some definitions in sight were left out.
+	crowded bool
 }
 
 func (s *cSearch) find() value {
@@ -97,8 +99,25 @@ func (s *cSearch) inSight(seen []*namesake) []*namesake {
 	if own {
 		return slices.DeleteFunc(seen, func(n *namesake) bool { return n.File != s.home.id })
 	}
+	if len(seen) < 2 {
+		return seen
+	}
+	// An include such as <asm/io.h> brings every architecture's header into sight. A file
+	// has its own architecture's, and of too many to list the generic ones stand for the rest.
+	cost := func(n *namesake) int { return searchCost(s.home.folder, folderOf(s.path(n.File)), false) }
+	nearest := slices.MaxFunc(seen, func(a, b *namesake) int { return s.nearness(s.home, a.File) - s.nearness(s.home, b.File) })
+	if near := s.nearness(s.home, nearest.File); near >= 2*sameTopFolder {
+		seen = slices.DeleteFunc(seen, func(n *namesake) bool { return s.nearness(s.home, n.File) == sameTopFolder })
+	}
+	if len(seen) > maxGuesses {
+		lowest := cost(slices.MinFunc(seen, func(a, b *namesake) int { return cost(a) - cost(b) }))
+		s.crowded, seen = true, slices.DeleteFunc(seen, func(n *namesake) bool { return cost(n) > lowest })
+	}
 	return seen
 }
+
+// sameTopFolder is the nearness of files that share only their first folder.
+const sameTopFolder = 2
 
 // isLinked reports whether a definition is in the linker's namespace.
 func isLinked(n *namesake) bool {
@@ -137,7 +156,7 @@ func (s *cSearch) likeliest(best []*namesake, wanted func(*namesake) bool) []*na
 
 // evidence scores the signs that a definition is built into the same program as the file.
 func (s *cSearch) evidence(n *namesake) int {
-	const sameTopFolder, besidePrototype = 2, 1 << 11
+	const besidePrototype = 1 << 11
 	near, at := s.nearness(s.home, n.File), s.path(n.File)
 	for folder := range strings.SplitSeq(folderOf(at), "/") {
 		if isAside(folder) && !strings.Contains("/"+s.home.folder+"/", "/"+folder+"/") {
@@ -197,6 +216,10 @@ func (s *cSearch) among(twins []*namesake) value {
 	switch {
 	case s.as == asCallee && twins[chosen].kind == facts.Macro && twins[chosen].flags.Has(facts.Const) && s.isSystems():
 		return s.undecided(twins) // "#define open _open" holds only where the system lacks it
+	case s.crowded && s.as == asCallee:
+		return s.undecided(twins)
+	case s.crowded && len(twins) > maxGuesses:
+		return value{}
 	case len(twins) == 1 || s.as == asType:
 		return one
 	case likely != 1:
