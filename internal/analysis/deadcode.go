@@ -92,6 +92,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
 	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
+		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).ID == "ruby" || // a method put on some object
 		hasAny(doc, "//export ", "//go:") ||
 		familyOf(j.g.Language(j.file)) == "javascript" && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
 		isBuiltFromParts(j.text, name)

@@ -35,7 +35,11 @@ func (s *Survey) EntryPoints() List[EntryPoint] {
 			}
 		}
 		if len(found) == 0 && s.isScript(file) {
-			found = append(found, ranked{index.Symbol{File: file}, s.reach(file)})
+			weight := s.reach(file)
+			if path.Base(path.Dir(s.g.Path(file))) == "script" {
+				weight /= 2 // more often a developer's chore than the product
+			}
+			found = append(found, ranked{index.Symbol{File: file}, weight})
 		} else if len(found) > 1 && found[0].Decl == 0 {
 			found = found[1:] // the file only starts its main function
 		}

@@ -148,7 +148,8 @@ func (r *edgeReader) readOwn(s *Survey, file index.FileID) []tie {
 		}
 		slices.SortFunc(r.used, index.CompareSymbols)
 		for _, to := range slices.Compact(r.used) {
-			if to == from || inTest {
+			// A module may be opened in many files, so naming it is no use of any one of them.
+			if kind, _ := s.g.Traits(to); to == from || inTest || kind == facts.Module {
 				continue
 			}
 			unit := s.g.UnitOf(to)
@@ -246,7 +247,7 @@ func (s *Survey) keyNames(files []index.FileID, n int) []string {
 			continue
 		}
 		outline := s.g.Outline(r.File)
-		if owner := outline.ParentClass(r.Decl); owner != "" {
+		if owner := outline.ParentClass(r.Decl); owner != "" && owner != "Companion" {
 			weights[owner] += r.count
 		} else {
 			weights[outline.Text(outline.Decls[r.Decl].Name)] += r.count

@@ -144,12 +144,15 @@ func writePackage(t *Text, p analysis.Package) {
 	t.Linef("  %s %s%s%s", Place(p.Name), Faint(fmt.Sprintf("%d, %s", p.Files, roughly(p.Lines))), after(": ", p.KeySymbols), Faint(after(" → ", besides(p.Name, p.Uses))))
 }
 
-// besides shortens the names of packages that lie in the same folder as one.
+// besides shortens the names of packages that lie in the same folder as one, or very deep.
 func besides(name string, others []string) []string {
 	parent := graph.Parent(strings.TrimSuffix(name, "/")) + "/"
 	return describeEach(others, func(other string) string {
 		if short := strings.TrimPrefix(other, parent); short != "*" && short != "" {
-			return short
+			other = short
+		}
+		if steps := strings.SplitAfter(strings.TrimSuffix(other, "/"), "/"); len(steps) > 4 {
+			return steps[0] + "…/" + other[len(strings.Join(steps[:len(steps)-2], "")):]
 		}
 		return other
 	})
