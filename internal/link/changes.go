@@ -123,7 +123,10 @@ func (d *digester) filing(on shelf, scope facts.DeclID, name word, number int) {
 	switch on {
 	case declShelf:
 		hash = d.decls[number]
-	case importShelf:
+	case importShelf, starShelf:
+		if name == isBarrel {
+			break
+		}
 		imp := d.Imports[number]
 		hash = mix(mix(d.text(imp.Module), d.text(imp.Name)), mix(d.text(imp.As), uint64(imp.Flags)<<32|uint64(d.keys[imp.In])))
 		d.add(nameClue(importedModules, d.policy, word{}), d.text(imp.Module))

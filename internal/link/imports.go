@@ -1,6 +1,10 @@
 package link
 
-import "goshawk/internal/facts"
+import (
+	"slices"
+
+	"goshawk/internal/facts"
+)
 
 // module returns what an import's Module names.
 func (r *resolver) module(u *unit, imp facts.Import, as role) value {
@@ -56,6 +60,9 @@ func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) 
 				}
 			}
 		}
+		if u.policy.dynamic {
+			slices.Reverse(r.stack[mark:]) // the last import overwrites the others
+		}
 		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 	}).list)
 }
@@ -65,20 +72,25 @@ func (r *resolver) starImported(u *unit, scope facts.DeclID, name word, as role,
 	if scope != 0 && !u.nestedImports && !r.isAway(u) {
 		return none
 	}
+	if v := r.inBarrel(u, scope, name, as, needed); v.known() {
+		return v
+	}
 	for _, m := range r.stars(u, scope, needed) {
-		if hidden := u.policy.hiddenFromStar; hidden != nil && m.form == wholeFile && hidden(r, r.unit(m.file), name) {
-			continue
-		}
-		v := r.remember(question(ofStarMember, as, m.file, mix(uint64(m.id)<<32|uint64(m.list), name.hash+uint64(m.form))),
-			func() value { return r.findMember(u, m, name, as) })
-		if v.found() {
-			return v.by(ByImport)
+		if v := r.starMember(u, m, name, as); v.found() {
+			return v
 		}
 	}
 	if scope == 0 && needed == 0 && u.policy.namespaces && u.Package != 0 {
 		return r.inPlace(u, rootPlace, name, as).by(ByGlobalName)
 	}
 	return none
+}
+
+func (r *resolver) starMember(u *unit, m value, name word, as role) value {
+	if hidden := u.policy.hiddenFromStar; hidden != nil && m.form == wholeFile && hidden(r, r.unit(m.file), name) {
+		return none
+	}
+	return r.guarded(m, name, as, func() value { return r.findMember(u, m, name, as) }).by(ByImport)
 }
 
 // fileMember finds a name that a file offers to its importers, or none.

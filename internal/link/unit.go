@@ -22,6 +22,7 @@ type unit struct {
 	size     int
 	// nestedImports is set if some import is not at the top level.
 	nestedImports bool
+	starCount     int // of its star imports
 
 	indexOnce sync.Once
 	heads     []uint32 // one more than an index of filings
@@ -37,6 +38,9 @@ func newUnit(id FileID, path string, p *policy, file *facts.File) *unit {
 	u.size = file.Size() + bytesPerFiling*(len(file.Decls)+len(file.Imports)+len(file.Exports))
 	for i := range file.Imports {
 		u.nestedImports = u.nestedImports || file.Imports[i].In != 0
+		if file.Imports[i].Flags&facts.Star != 0 {
+			u.starCount++
+		}
 	}
 	return u
 }
@@ -54,6 +58,7 @@ const (
 	declShelf shelf = iota << 32
 	importShelf
 	exportShelf
+	starShelf // imports again: see barrels.go
 )
 
 // Beside its own name, a declaration is filed under each of these that it has.
@@ -85,6 +90,7 @@ func (u *unit) eachFiling(visit func(on shelf, scope facts.DeclID, name word, nu
 	for i := range u.Exports {
 		visit(exportShelf, 0, u.word(u.Exports[i].Name), i)
 	}
+	u.eachStar(visit)
 }
 
 // scopeOf returns a declaration's parent, looking through nameless namespaces and enums.
