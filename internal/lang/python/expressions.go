@@ -51,11 +51,16 @@ func yield(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return 0
 }
 
+// typeName reads a name in a type. A TypeVar becomes a parameter of the first declaration that uses it.
 func typeName(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if w.Content(n) == "Self" {
 		return w.Receiver(facts.Self)
 	}
-	return sitter.Name(w, n)
+	name := w.Str(n)
+	if bound, ok := stateOf(w).typeVariables[name]; ok && w.Current() != 0 && w.Bound(name) == 0 {
+		return w.Bind(facts.TypeParam, name, bound, 0)
+	}
+	return w.Name(name)
 }
 
 // genericType reads Base[arguments].

@@ -8,8 +8,22 @@ import (
 	"goshawk/internal/lang/sitter"
 )
 
-// globals holds the names that functions have declared global.
-type globals map[globalName]bool
+// state is what the handlers have learnt of a file so far.
+type state struct {
+	// globals holds the names that functions have declared global.
+	globals map[globalName]bool
+	// typeVariables gives the bound of each name that was made by TypeVar.
+	typeVariables map[facts.Str]facts.ExprID
+}
+
+func stateOf(w *sitter.Walker) *state {
+	s, ok := w.State.(*state)
+	if !ok {
+		s = &state{globals: map[globalName]bool{}, typeVariables: map[facts.Str]facts.ExprID{}}
+		w.State = s
+	}
+	return s
+}
 
 type globalName struct {
 	in   facts.DeclID
@@ -17,11 +31,8 @@ type globalName struct {
 }
 
 func global(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	if w.State == nil {
-		w.State = globals{}
-	}
 	for c := range n.Children() {
-		w.State.(globals)[globalName{w.Current(), w.Str(c)}] = true
+		stateOf(w).globals[globalName{w.Current(), w.Str(c)}] = true
 	}
 	return 0
 }
@@ -30,8 +41,20 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	target, right := n.First(), n.Field("right")
 	typ, value := w.Type(n.Field("type")), w.Value(right)
 	exportAll(w, target, right)
+	if w.Current() == 0 && right.Kind() == "call" && lastName(w, right) == "TypeVar" {
+		stateOf(w).typeVariables[w.Str(target)] = typeBound(w, right.Last())
+	}
 	assign(w, n, target, typ, value)
 	return value
+}
+
+func typeBound(w *sitter.Walker, arguments sitter.Node) facts.ExprID {
+	for c := range arguments.Children() {
+		if w.Content(c.Field("name")) == "bound" {
+			return w.Dotted(strings.Trim(w.Content(c.Last()), `"'`))
+		}
+	}
+	return 0
 }
 
 func augmentedAssignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
@@ -155,7 +178,7 @@ func isReceiver(w *sitter.Walker, e facts.ExprID) bool {
 
 func assignName(w *sitter.Walker, n, target sitter.Node, typ, value facts.ExprID) {
 	name, scope := w.Str(target), w.Current()
-	if declared, _ := w.State.(globals); declared[globalName{scope, name}] {
+	if stateOf(w).globals[globalName{scope, name}] {
 		scope = 0
 	} else if w.InFunction() || scope == 0 && w.Bound(name) != 0 {
 		rebind(w, name, typ, value)

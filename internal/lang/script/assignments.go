@@ -100,7 +100,7 @@ func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
 		w.Reassign(w.Find(w.Current(), e.Name), 0, value)
 	case e.Op == facts.Member && w.Exprs[e.X].Op == facts.Self && w.Decls[w.EnclosingType()].Kind == facts.Class:
 		if stateOf(w).plain {
-			w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), 0, value)
+			w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), typeOf(w, n, sitter.Node{}), value)
 		} else {
 			w.Reassign(w.Find(w.EnclosingType(), e.Name), 0, value)
 		}

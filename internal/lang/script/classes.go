@@ -135,7 +135,7 @@ func field(w *sitter.Walker, n sitter.Node) {
 	for c := n.First(); c.Kind() == "decorator"; c = c.Next() {
 		w.Eval(c)
 	}
-	typ, initial := w.Type(n.Field("type")), w.Value(value)
+	typ, initial := typeOf(w, n, n.Field("type")), w.Value(value)
 	w.Decls[id].Type, w.Decls[id].Value = typ, initial
 	w.Close(n.End())
 }

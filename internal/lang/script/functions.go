@@ -65,6 +65,7 @@ func (f function) declare(w *sitter.Walker) facts.ExprID {
 		result = w.Exprs[params[0]].X // a setter is read as what it takes
 	}
 	w.Decls[id].Type = result
+	annotate(w, &w.Decls[id])
 	return declared
 }
 

@@ -26,7 +26,7 @@ var TSX = sync.OnceValue(withElements)
 var JavaScript = sync.OnceValue(func() *sitter.Grammar {
 	g := withElements()
 	g.Rules["program"] = func(w *sitter.Walker, n sitter.Node) facts.ExprID {
-		stateOf(w).plain = true
+		w.State = &state{plain: true, comments: len(w.Spans)}
 		return program(w, n)
 	}
 	return g
@@ -51,6 +51,8 @@ type state struct {
 	result facts.ExprID
 	// plain is set in JavaScript, where assigning to a field is enough to declare it.
 	plain bool
+	// comments counts the spans, from the first, that are comments which may state types.
+	comments int
 	// listed holds the names that are exported apart from their declarations.
 	listed []facts.Str
 	// attached holds the functions that were assigned to properties of variables.

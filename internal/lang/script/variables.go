@@ -49,7 +49,7 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case value.Kind() == "class":
 		w.Eval(value)
 	case local:
-		w.Bind(facts.Local, w.Str(target), w.Type(annotation), w.Value(value))
+		w.Bind(facts.Local, w.Str(target), typeOf(w, statement, annotation), w.Value(value))
 	default:
 		variable(w, n, target, annotation, value)
 	}
@@ -69,7 +69,7 @@ func variable(w *sitter.Walker, n, name, annotation, value sitter.Node) {
 	flags := variableFlags(n.Parent())
 	if !holdsFunctions(bare(value)) {
 		exports := len(w.Exports)
-		w.Variable(statementOf(n), w.Str(name), flags, w.Type(annotation), w.Value(value))
+		w.Variable(statementOf(n), w.Str(name), flags, typeOf(w, n.Parent(), annotation), w.Value(value))
 		// After app = module.exports = {}, what is added to app is exported too.
 		if value.Kind() == "assignment_expression" && len(w.Exports) == exports+1 {
 			w.Exports[exports].Value = sitter.Name(w, name)

@@ -74,8 +74,11 @@ func (w *Walker) Use(kind facts.RefKind, e facts.ExprID, n Node) facts.ExprID {
 func LastByte(n Node) uint32 { return max(n.End(), n.Start()+1) - 1 }
 
 // Content returns a node's text, sharing the source's memory.
-func (w *Walker) Content(n Node) string {
-	text := w.Source[n.Start():n.End()]
+func (w *Walker) Content(n Node) string { return w.Between(n.Start(), n.End()) }
+
+// Between returns the text between two offsets, sharing the source's memory.
+func (w *Walker) Between(start, end uint32) string {
+	text := w.Source[start:end]
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
