@@ -110,6 +110,7 @@ const (
 	Generated                     // on Decls[0]: the file says that a program wrote it
 	Unlisted                      // no scope holds its name, so only an expression can lead to it
 	Stub                          // does nothing, or is weak: another configuration may define it in earnest
+	OtherSystem                   // under a preprocessor's test that fails on Linux
 )
 
 // Has reports whether any of the given flags is set.

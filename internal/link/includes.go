@@ -265,17 +265,3 @@ func includeAffinity(r *resolver, from *unit, candidate Symbol) int {
 	}
 	return near
 }
-
-func wordSet(words string) func() map[string]bool {
-	return sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(words) {
-			set[word] = true
-		}
-		return set
-	})
-}
-
-var standardHeaders = wordSet(`assert.h ctype.h dirent.h dlfcn.h endian.h errno.h fcntl.h float.h getopt.h glob.h grp.h inttypes.h io.h
-	limits.h locale.h malloc.h math.h memory.h netdb.h poll.h process.h pthread.h pwd.h regex.h sched.h semaphore.h setjmp.h signal.h
-	stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h termios.h time.h unistd.h wchar.h windows.h`)

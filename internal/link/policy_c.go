@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -23,10 +22,17 @@ func cPolicy() *policy {
 }
 
 // cName finds what a name means in the translation unit of the file being linked.
-// A scope is given only for the name of a macro within that macro, which is not expanded again.
-func cName(r *resolver, _ *unit, scope facts.DeclID, name word, as role) value {
-	return r.remember(question(ofTopLevelName, as, FileID(min(scope, 1)), name.hash), func() value {
-		search := cSearch{resolver: r, name: name, as: as, noMacros: scope != 0, all: r.namesakesIn(r.home.policy, rootPlace, name)}
+// A scope is given only within code for another system, and for a macro's own name, which is not expanded again.
+func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
+	d := r.declIn(u, scope)
+	noMacros, portable := d.Kind == facts.Macro && u.Text(d.Name) == name.text, !d.Flags.Has(facts.OtherSystem)
+	asked := name.hash
+	if scope != 0 {
+		asked = mix(asked, uint64(u.id)<<32|uint64(scope))
+	}
+	return r.remember(question(ofTopLevelName, as, 0, asked), func() value {
+		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable,
+			all: r.namesakesIn(r.home.policy, rootPlace, name)}
 		if v := search.find(); v.found() {
 			return v
 		}
@@ -40,6 +46,7 @@ type cSearch struct {
 	name     word
 	as       role
 	noMacros bool
+	portable bool
 	all      []namesake
 	// announced is the nearest prototype in sight, if there is one.
 	announced *namesake
@@ -50,7 +57,7 @@ type cSearch struct {
 func (s *cSearch) find() value {
 	var buffer, others [8]*namesake
 	seen := s.inSight(buffer[:0])
-	isReal := func(n *namesake) bool { return !n.flags.Has(facts.Stub) }
+	isReal := func(n *namesake) bool { return !n.flags.Has(facts.Stub) && s.suitsSystem(n) }
 	if len(seen) > 0 && (s.announced == nil && !isLinked(seen[0]) || seen[0].File == s.home.id && slices.ContainsFunc(seen, isReal)) {
 		return s.among(seen)
 	}
@@ -203,7 +210,7 @@ func (s *cSearch) outOfSight(found []*namesake) value {
 func (s *cSearch) among(twins []*namesake) value {
 	chosen, likely := 0, 0
 	for i, n := range twins {
-		if len(twins) > 1 && !n.flags.Has(facts.Stub) && buildsWith(s.home.path, s.path(n.File)) {
+		if len(twins) > 1 && !n.flags.Has(facts.Stub) && s.suitsSystem(n) {
 			if likely++; likely == 1 || s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
 				chosen = i
 			}
@@ -214,7 +221,8 @@ func (s *cSearch) among(twins []*namesake) value {
 		one.via = ByImport
 	}
 	switch {
-	case s.as == asCallee && twins[chosen].kind == facts.Macro && twins[chosen].flags.Has(facts.Const) && s.isSystems():
+	case s.as == asCallee && twins[chosen].flags.Has(facts.Const) && s.isSystems(),
+		s.as == asCallee && standardFunctions()[s.name.text] && !s.suitsSystem(twins[chosen]):
 		return s.undecided(twins) // "#define open _open" holds only where the system lacks it
 	case s.crowded && s.as == asCallee:
 		return s.undecided(twins)
@@ -243,47 +251,10 @@ func (s *cSearch) isSystems() bool {
 	})
 }
 
-// buildsWith reports whether a file is for the operating system of another. As in Go, Linux stands for portable code.
-func buildsWith(home, other string) bool {
-	switch ours, theirs := systemOf(home), systemOf(other); theirs {
-	case "", ours:
+// suitsSystem reports whether nothing says that a definition is for another system than the code that names it.
+func (s *cSearch) suitsSystem(n *namesake) bool {
+	if !s.portable {
 		return true
-	case "unix":
-		return ours != "windows"
-	default:
-		return theirs == "linux" && (ours == "" || ours == "unix")
 	}
+	return buildsWith(s.home.path, s.path(n.File)) && (!n.flags.Has(facts.OtherSystem) || !buildsWith("", s.home.path))
 }
-
-// systemOf returns the operating system that a path names, if any.
-func systemOf(file string) (system string) {
-	for word := range strings.FieldsFuncSeq(file, func(c rune) bool { return c == '/' || c == '_' || c == '-' || c == '.' }) {
-		switch word = strings.ToLower(word); word {
-		case "win", "win32", "win64", "windows", "w32", "msvc", "mingw":
-			system = "windows"
-		case "unix", "posix":
-			system = cmp.Or(system, "unix")
-		case "darwin", "macos", "osx", "apple":
-			system = "darwin"
-		case "linux", "bsd", "freebsd", "netbsd", "openbsd", "solaris", "sunos", "aix", "hpux", "os390", "zos", "ibmi", "vms",
-			"cygwin", "haiku", "hurd", "qnx", "vxworks", "android":
-			system = word
-		}
-	}
-	return system
-}
-
-// standardFunctions are those of ISO C and POSIX that projects often define again for some platform or test.
-var standardFunctions = wordSet(`abort abs accept access alarm assert atexit atof atoi atol basename bcopy bind bsearch bzero calloc
-	chdir chmod clock clock_gettime close closedir connect dirname dlclose dlerror dlopen dlsym dup dup2 exit fclose fcntl fdopen
-	feof ferror fflush fgetc fgets fileno fnmatch fopen fork fprintf fputc fputs fread free fseek fstat fsync ftell ftruncate fwrite
-	getaddrinfo getc getchar getcwd getenv getline getopt getopt_long getpid gettimeofday getuid glob gmtime gmtime_r htonl htons
-	inet_ntop inet_pton ioctl isalnum isalpha isatty isdigit islower isprint isspace isupper isxdigit kill link listen localtime
-	localtime_r log longjmp lseek lstat malloc memchr memcmp memcpy memmem memmove memset mkdir mkstemp mktime mmap munmap nanosleep
-	ntohl ntohs offsetof open opendir perror pipe poll pow pread printf pthread_create pthread_join pthread_mutex_destroy
-	pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock putc putchar puts pwrite qsort raise rand random read readdir readlink
-	realloc realpath recv regcomp regexec regfree remove rename rmdir select send setenv setjmp shutdown sigaction signal sleep
-	snprintf socket sprintf sqrt srand sscanf stat strcasecmp strcat strchr strcmp strcpy strcspn strdup strerror strftime strlcat
-	strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strsep strspn strstr strtod strtok strtol
-	strtoll strtoul strtoull symlink system time tolower toupper unlink usleep va_arg va_copy va_end va_start vfprintf vprintf
-	vsnprintf vsprintf wait waitpid write`)

@@ -217,11 +217,12 @@ func (p *parser) cFunction(d *declarator, first int) {
 		decl.Flags |= facts.EntryPoint
 	}
 	p.docApart(&decl)
+	decl.Flags |= p.system(p.t[d.name].start)
 	id := b.Open(decl)
 	b.Decls[id].Type = p.declaredType(d)
 	switch p.i = d.params; {
 	case byMacro:
-		b.Invoke(facts.Call, p.global(p.str(d.name)), nil, p.t[d.name].start)
+		p.usesMacro(d.name)
 		p.macroParameters()
 	case p.t[body-1].kind == ';':
 		p.oldStyleParameters(body)

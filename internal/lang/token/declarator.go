@@ -144,22 +144,31 @@ func (p *parser) declaratorCall(d *declarator) {
 	switch following := p.t[next].kind; {
 	case form == names && p.oldStyleBody(open) != 0:
 	case following == '(' && form == names && d.typed && d.params == 0:
+		p.usesMacro(name)
 		name, open = next-2, next // int VERSIONED(f)(int)
 		p.i = next
 	case d.params != 0 && (form != parameters || p.plainness(name) < 3):
-		return // an annotation after the parameters
+		p.usesMacro(name) // an annotation after the parameters
+		return
 	case !d.typed && following != '{':
 		d.macro = name
-		d.typed = following == '*' || following == word
+		if d.typed = following == '*' || following == word; following.isWord() || following == '*' {
+			p.usesMacro(name)
+		}
 		return
 	case following == '{' && d.params == 0 && (d.name == 0 || p.plainness(name) > 1):
-	case form == arguments || following == '*' || following == kwBuiltin || following == kwStruct:
-		return
-	case form == names && p.plainness(name) < 3 && (d.name != 0 || following == word):
+	case form == arguments || following == '*' || following == kwBuiltin || following == kwStruct,
+		form == names && p.plainness(name) < 3 && (d.name != 0 || following == word):
+		p.usesMacro(name)
 		return
 	}
 	p.endOfType(d)
 	d.name, d.params, d.macro = name, open, 0
+}
+
+// usesMacro records the invocation of a macro whose arguments are not read as values.
+func (p *parser) usesMacro(name int) {
+	p.b.Invoke(facts.Call, p.global(p.str(name)), nil, p.t[name].start)
 }
 
 // wrapsName reports whether parentheses hold a declarator, as in (*f)(int) or (API *f)(int).

@@ -15,6 +15,8 @@ type preprocessor struct {
 	conditions  []condition
 	skipped     int // conditions opened inside a skipped branch
 	guard       string
+	// otherSystems are the outermost branches that are not compiled for Linux, in order.
+	otherSystems []stretch
 }
 
 // directive is an include or a macro definition.
@@ -30,10 +32,13 @@ type condition struct {
 	depth int // of brackets, where it began
 	// settled says that a branch left the brackets changed, so that no other can be read as well.
 	settled bool
+	// taken says that Linux takes an earlier branch, and foreign that this one began the last of otherSystems.
+	taken, foreign bool
 }
 
 func (p *preprocessor) emptied() preprocessor {
-	return preprocessor{lines: p.lines[:0], macroTokens: append(p.macroTokens[:0], token{kind: ';'}), conditions: p.conditions[:0]}
+	return preprocessor{lines: p.lines[:0], macroTokens: append(p.macroTokens[:0], token{kind: ';'}), conditions: p.conditions[:0],
+		otherSystems: p.otherSystems[:0]}
 }
 
 // directive lexes a line that starts with "#". Every branch of a condition is
@@ -60,15 +65,16 @@ func (l *lexer) directive(start int) int {
 	case name == "region" || name == "endregion" || name == "error" || name == "warning":
 		return l.comment(&quote{}, at, at)
 	case name == "endif" && len(l.conditions) > 0:
+		l.endBranch(at)
 		l.conditions = l.conditions[:len(l.conditions)-1]
 	case opens:
 		if name == "ifndef" && len(l.conditions) == 0 && len(l.tokens) == 1 {
 			l.guard = view(l.src[at:l.wordEnd(l.src, at)])
 		}
 		l.conditions = append(l.conditions, condition{depth: len(l.stack)})
-		return l.branch(at)
+		return l.branch(name, at)
 	case continues && len(l.conditions) > 0:
-		return l.branch(at)
+		return l.branch(name, at)
 	}
 	return l.dropLine(at)
 }
@@ -81,19 +87,36 @@ func (l *lexer) skipBlanks(at int) int {
 }
 
 // branch begins a branch of the innermost condition, whose test is at an offset.
-func (l *lexer) branch(at int) int {
-	c := &l.conditions[len(l.conditions)-1]
+func (l *lexer) branch(name string, at int) int {
+	c := l.endBranch(at)
 	c.settled = c.settled || c.depth != len(l.stack)
 	end := l.wordEnd(l.src, at)
 	test := view(l.src[at:end])
-	never := (test == "0" || test == "false") && !hasAt(l.src, l.skipBlanks(end), "|")
-	if at = l.dropLine(at); !c.settled && !never {
+	dead := (test == "0" || test == "false") && !hasAt(l.src, l.skipBlanks(end), "|")
+	end = l.dropLine(at)
+	holds := testTruth(view(l.src[at:end]))
+	if strings.HasSuffix(name, "ndef") {
+		holds = -holds
+	}
+	if (c.taken || holds == never) && !l.forOtherSystem(uint32(end)) {
+		c.foreign, l.otherSystems = true, append(l.otherSystems, stretch{uint32(end), uint32(len(l.src))})
+	}
+	if at, c.taken = end, c.taken || holds == always; !c.settled && !dead {
 		return at
 	}
 	count := len(l.tokens)
 	at = l.nested(at, inSkipped)
 	l.tokens, l.breaks = l.tokens[:count], 2
 	return at
+}
+
+// endBranch ends the current branch, if any, of the innermost condition, and returns that.
+func (l *lexer) endBranch(at int) *condition {
+	c := &l.conditions[len(l.conditions)-1]
+	if c.foreign {
+		c.foreign, l.otherSystems[len(l.otherSystems)-1].end = false, uint32(at-1)
+	}
+	return c
 }
 
 // lexLine appends the rest of a directive to the macro tokens.

@@ -212,12 +212,12 @@ func (p *parser) primary() facts.ExprID {
 			return p.pasted()
 		}
 		name := p.str(p.i - 1)
-		if name == p.macroName {
-			// A macro is not expanded within itself, which the resolver can tell by the scope.
-			return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(p.b.Current())})
-		}
-		if bound := p.b.Bound(name); bound != 0 {
+		if bound := p.b.Bound(name); bound != 0 && name != p.macroName {
 			return bound
+		}
+		// Only in these two places does the meaning of a name depend on its scope.
+		if in := p.b.Current(); name == p.macroName || len(p.lexer.otherSystems) > 0 && p.b.Decls[in].Flags.Has(facts.OtherSystem) {
+			return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(in)})
 		}
 		return p.global(name)
 	case number, character, kwNull:

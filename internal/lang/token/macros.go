@@ -39,10 +39,18 @@ func (p *parser) include(line directive) {
 	b.Imports[len(b.Imports)-1].In = 0
 }
 
+// system returns the flag, if any, for the system that the code at an offset is for.
+func (p *parser) system(offset uint32) facts.Flags {
+	if p.lexer.forOtherSystem(offset) {
+		return facts.OtherSystem
+	}
+	return 0
+}
+
 // macro declares the macro whose name is at the cursor. Wherever it stands, it belongs to the file.
 func (p *parser) macro(start uint32) {
 	b := p.b
-	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Start: start})
+	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Flags: p.system(start), Start: start})
 	b.Decls[id].Parent = 0
 	p.i++
 	if p.kind() == '(' && p.touches(p.i) {
@@ -57,10 +65,10 @@ func (p *parser) macro(start uint32) {
 		})
 		b.Decls[id].SigStart, b.Decls[id].SigEnd = start, p.end()
 		if p.doesNothing(p.i) {
-			b.Decls[id].Flags = facts.Stub
+			b.Decls[id].Flags |= facts.Stub
 		}
 	} else {
-		b.Decls[id].Flags = facts.Const
+		b.Decls[id].Flags |= facts.Const
 	}
 	if p.kind() == number && p.peek(1) == closer {
 		p.i++
