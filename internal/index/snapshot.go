@@ -13,6 +13,7 @@ package index
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sort"
 	"strings"
@@ -239,13 +240,25 @@ func (s *Snapshot) Facts(file FileID, extent facts.Extent) *facts.File {
 // Names are matched by terms.NameHash, so the caller must compare them.
 func (s *Snapshot) Declared(dst []Symbol, name string) []Symbol {
 	hash, start := terms.NameHash(name), len(dst)
+	// Each segment costs two cache misses. In loops of their own, with no branch that depends on them, they overlap.
+	buckets := make([][]nameRow, 0, 64)
 	for i := range s.content {
-		c := &s.content[i]
-		for _, entry := range c.names.at(nameBucket(hash, c.names.len())) {
+		names := &s.content[i].names
+		buckets = append(buckets, names.at(nameBucket(hash, names.len())))
+	}
+	var touched uint32
+	for _, bucket := range buckets {
+		if len(bucket) > 0 {
+			touched += bucket[0].hash
+		}
+	}
+	runtime.KeepAlive(touched)
+	for i, bucket := range buckets {
+		for _, entry := range bucket {
 			if entry.hash != hash {
 				continue
 			}
-			if symbol := c.symbolOf(entry.unit); symbol.File != noFile {
+			if symbol := s.content[i].symbolOf(entry.unit); symbol.File != noFile {
 				dst = append(dst, symbol)
 			}
 		}

@@ -31,8 +31,11 @@ func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
 		asked = mix(asked, uint64(u.id)<<32|uint64(scope))
 	}
 	return r.remember(question(ofTopLevelName, as, 0, asked), func() value {
-		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable,
-			all: r.namesakesIn(r.home.policy, rootPlace, name)}
+		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable}
+		if v := search.soleOwn(); v.found() {
+			return v
+		}
+		search.all = r.namesakesIn(r.home.policy, rootPlace, name)
 		if v := search.find(); v.found() {
 			return v
 		}
@@ -52,6 +55,23 @@ type cSearch struct {
 	announced *namesake
 	// crowded says that some definitions in sight were left out.
 	crowded bool
+}
+
+// soleOwn returns the file's one definition of the name, if it has no other. Most names are such, and need no search of the tree.
+func (s *cSearch) soleOwn() value {
+	own := none
+	for id := range s.filed(s.home, declShelf, 0, s.name) {
+		d := &s.home.Decls[id]
+		n := namesake{Symbol: Symbol{s.home.id, facts.DeclID(id)}, kind: d.Kind, flags: d.Flags}
+		switch {
+		case !s.suits(&n) || d.Flags.Has(facts.Prototype):
+		case own.found() || d.Flags.Has(facts.Stub):
+			return none
+		default:
+			own = n.value()
+		}
+	}
+	return own
 }
 
 func (s *cSearch) find() value {
