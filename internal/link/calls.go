@@ -204,6 +204,14 @@ func (r *resolver) libraryResult(u *unit, f value, args []facts.ExprID) value {
 	switch {
 	case u.policy.libraryResults == anything, r.mentions(f, mayBeOurs):
 		return value{}
+	case u.policy.libraryResults == onlyLibraryValues && f.marks&isPath != 0:
+		// A function that is given a container of the project's values is likely generic.
+		if slices.ContainsFunc(args, func(arg facts.ExprID) bool {
+			v := r.valueAt(u, arg)
+			return v.isOutside() && r.mentions(v, mayBeOurs)
+		}) {
+			return value{}
+		}
 	case u.policy.libraryResults == whatWentIn:
 		if slices.ContainsFunc(args, func(arg facts.ExprID) bool { return r.mentions(r.valueAt(u, arg), mayBeOurs) }) {
 			return value{}

@@ -62,6 +62,7 @@ func digest(tree Tree, file string) map[Clue]uint64 {
 		pathClue(basename, path.Base(file)):   kind,
 	}}
 	d.unit = newUnit(id, file, policyFor(language.Name), tree.Facts(id, facts.Linkable))
+	d.hashes[nameClue(familyFiles, d.policy, word{})] = kind
 	d.header = mix(kind, mix(d.text(d.Package), d.text(d.Condition)))
 	d.add(pathClue(fileHeader, file), 0)
 	d.keys, d.visits = d.Keys(nil), make([]visit, len(d.Exprs))
@@ -129,7 +130,7 @@ func (d *digester) filing(on shelf, scope facts.DeclID, name word, number int) {
 		}
 		imp := d.Imports[number]
 		hash = mix(mix(d.text(imp.Module), d.text(imp.Name)), mix(d.text(imp.As), uint64(imp.Flags)<<32|uint64(d.keys[imp.In])))
-		d.add(nameClue(importedModules, d.policy, word{}), d.text(imp.Module))
+		d.add(pathClue(fileImports, d.path), d.text(imp.Module))
 		if imp.Flags&facts.Global != 0 {
 			d.add(nameClue(globalImport, d.policy, word{}), hash)
 		}

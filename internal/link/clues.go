@@ -18,7 +18,8 @@ const (
 	packageOfFolder                     // the Go package in a folder
 	basename                            // the files of one base name
 	globalImport                        // the imports flagged Global
-	importedModules                     // which modules the files import
+	fileImports                         // the modules that a file imports
+	familyFiles                         // which files a family has
 	inPlace                             // the declarations of a name in the containers of one name
 	anywhere                            // the callables and Extensions of a name
 	requirement                         // the Abstract methods of a name

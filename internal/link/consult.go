@@ -128,16 +128,23 @@ func (r *resolver) globalImports(p *policy, folder string) []FileID {
 	})
 }
 
-// allImports returns every module that the family's files import. It decodes them all.
-func (r *resolver) allImports(p *policy) map[string]bool {
-	r.clues.add(nameClue(importedModules, p, word{}))
-	modules := map[string]bool{}
+// sampledImports returns the modules that some files, spread evenly over the family's, import.
+// Being few, they are quick to decode and seldom edited.
+func (r *resolver) sampledImports(p *policy) map[string]bool {
+	const sampleSize = 64
+	r.clues.add(nameClue(familyFiles, p, word{}))
+	var files []FileID
 	for file := range FileID(r.tree.Len()) {
 		if r.policyOf(file).family == p.family {
-			u := r.unit(file)
-			for _, imp := range u.Imports {
-				modules[u.Text(imp.Module)] = true
-			}
+			files = append(files, file)
+		}
+	}
+	modules := map[string]bool{}
+	for i := 0; i < len(files); i += len(files)/sampleSize + 1 {
+		u := r.unit(files[i])
+		r.clues.add(pathClue(fileImports, u.path))
+		for _, imp := range u.Imports {
+			modules[u.Text(imp.Module)] = true
 		}
 	}
 	return modules

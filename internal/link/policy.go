@@ -202,7 +202,7 @@ type libraryResults uint8
 const (
 	anything          libraryResults = iota
 	whatWentIn                       // a library's value, unless a value of the project was passed or held
-	onlyLibraryValues                // a library's value, unless a type of the project is a type argument
+	onlyLibraryValues                // a library's value, unless the project's values are held, or passed in a container
 )
 
 // protocol is a member that the language itself uses.

@@ -140,7 +140,7 @@ func goPackageFolders(r *resolver, own *goModule, importPath string) (folders []
 func goRootPath(r *resolver) string {
 	return shared(r, "go root", "", func(r *resolver) string {
 		votes := map[string]int{}
-		for importPath := range r.allImports(policyFor("go")) {
+		for importPath := range r.sampledImports(policyFor("go")) {
 			for prefix := path.Dir(importPath); prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
 				if r.hasFolder(importPath[len(prefix)+1:]) {
 					votes[prefix]++

@@ -183,7 +183,7 @@ func pythonRootName(r *resolver) string {
 		if name := pythonNameIn(r, modules); name != "" {
 			return name
 		}
-		return pythonNameIn(r, r.allImports(policyFor("python")))
+		return pythonNameIn(r, r.sampledImports(policyFor("python")))
 	})
 }
 
