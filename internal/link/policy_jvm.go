@@ -104,8 +104,12 @@ func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
 	switch {
 	case own.found() && as == asCallee && t.form == instance && isKotlin(from):
 		return r.withExtensions(from, t, name, own)
-	case own.found(), as == asType:
+	case own.found():
 		return own
+	case as == asType && t.isOutside():
+		return r.outside(from, name) // the library's table is flat: Map.Entry
+	case as == asType:
+		return none
 	}
 	if v := r.companionMember(from, t, name, as); v.found() {
 		return v

@@ -87,8 +87,8 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func creation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	at := n.Field("type")
 	typ := w.EvalType(at)
-	if outer := n.First(); n.Has(".") && outer != at { // outer.new Inner()
-		typ = w.Member(w.Value(outer), w.BareName(typ))
+	if outer := n.First(); n.Has(".") && outer != at { // outer.new Inner(), in which outer is a value
+		typ = w.Member(w.Wrap(facts.Named, w.Value(outer)), w.BareName(typ))
 	}
 	if at.Kind() == "generic_type" {
 		at = at.First()
