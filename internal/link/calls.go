@@ -36,7 +36,11 @@ func (r *resolver) aim(u *unit, e facts.Expr, f value) value {
 			return r.aim(u, e, own)
 		}
 	case r.constructs(u, e, f):
-		f = r.constructor(u, f)
+		if typ := f; e.Op == facts.Call && isKotlin(u) {
+			f = r.merge(r.constructor(u, typ), r.companionMember(u, typ, u.policy.word("invoke"), asCallee))
+		} else {
+			f = r.constructor(u, typ)
+		}
 	case f.form == instance || f.form == parameter:
 		f = r.signature(u, f)
 	}

@@ -129,7 +129,7 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 		total += fit
 	}
 	if spreads && u.policy.spreadsLast {
-		total += misfit / 4
+		total += misfit/4 + len(params)
 	}
 	// Other things being equal, the function that needs no default and no spreading is meant.
 	if total *= 2; len(params) == len(args) && (len(params) == 0 || home.Exprs[params[len(params)-1]].Op != facts.RestParam) {

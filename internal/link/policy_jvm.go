@@ -103,7 +103,7 @@ func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
 	}
 	switch {
 	case own.found() && as == asCallee && t.form == instance && isKotlin(from):
-		return r.withExtensions(from, t, name, own)
+		return r.merge(own, r.extensionFunction(from, t, name, as))
 	case own.found():
 		return own
 	case as == asType && t.isOutside():
@@ -175,14 +175,18 @@ func withInitial(name string, change func(rune) rune) string {
 	return string(change(rune(name[0]))) + name[1:]
 }
 
-// withExtensions lets extension functions compete with the members that they are named like, which win a tie.
-func (r *resolver) withExtensions(from *unit, t value, name word, own value) value {
-	extensions := r.extensionFunction(from, t, name, asCallee)
-	if !extensions.known() || own.form != overloads && !own.isCallable() {
+// merge lets other functions compete with a type's own, which win a tie.
+func (r *resolver) merge(own, others value) value {
+	switch {
+	case others.form != overloads && !others.isCallable():
+		return own
+	case own.isType(): // it has no constructor
+		return others
+	case own.form != overloads && !own.isCallable():
 		return own
 	}
 	mark := len(r.stack)
-	for _, v := range [...]value{own, extensions} {
+	for _, v := range [...]value{own, others} {
 		if v.form == overloads {
 			r.stack = append(r.stack, r.items(v.list)...)
 		} else {

@@ -72,6 +72,9 @@ func phpMember(r *resolver, from *unit, t value, name word, as role) value {
 		return d.Flags.Has(facts.Abstract|facts.Prototype) && !d.Flags.Has(facts.Alias)
 	}
 	found := r.inheritedMember(from, t, name, as)
+	if !found.found() {
+		return r.libraryMember(from, objectType, t, name, as)
+	}
 	if isWeak(found) && (found.isVariable() || r.isInInterface(found)) {
 		receiver := r.instantiate(t)
 		receiver.marks &^= isSuper
@@ -98,6 +101,7 @@ func (r *resolver) isInInterface(member value) bool {
 }
 
 const phpLibrary = `
+@object { createMock|createStub<T>(class-string<T>) T }
 array_values|array_filter|array_reverse|array_slice|array_unique|array_merge|iterator_to_array<T>(T) T
 array_pop|array_shift|reset|end|current|next<E>(@sequence<E>) E
 array_map<E, R>(fn(E) R, @sequence<E>) @sequence<R>

@@ -2,6 +2,7 @@ package link
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -91,10 +92,30 @@ func (r *resolver) rubyConstant(u *unit, scope facts.DeclID, name word) value {
 	if v := r.inPlace(u, rootPlace, name, asValue); v.found() {
 		return v.by(ByGlobalName)
 	}
+	for _, module := range r.includedEverywhere(u.policy) {
+		if v := r.inPlace(u, module, name, asValue); v.found() {
+			return v.by(ByGlobalName)
+		}
+	}
 	if v := r.outside(u, name); v.form != foreign {
 		return v
 	}
 	return r.relativeNamespace(u, scope, name) // "class A::B" needs no declaration of A
+}
+
+// includedEverywhere returns the modules that some file includes at its top level.
+func (r *resolver) includedEverywhere(p *policy) []place {
+	return shared(r, "top-level includes", "", func(r *resolver) (modules []place) {
+		for _, file := range r.globalImports(p, "") {
+			u := r.unit(file)
+			for _, imp := range u.Imports {
+				if in := u.descend(rootPlace, imp.Module); imp.Flags&facts.Global != 0 && !slices.Contains(modules, in) {
+					modules = append(modules, in)
+				}
+			}
+		}
+		return modules
+	})
 }
 
 func (r *resolver) constantIn(from *unit, modules []value, name word) value {

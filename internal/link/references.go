@@ -222,6 +222,9 @@ func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 		return
 	}
 	r.unresolved(ref, name.text)
+	if strings.HasPrefix(name.text, "[") {
+		return // indexing something unknown is almost always a library's
+	}
 	guesses := 0
 	for _, f := range r.items(nearest.list) {
 		_, flags := r.tree.Traits(f.symbol())

@@ -101,6 +101,8 @@ func singleType(w *sitter.Walker, text string, depth int) facts.ExprID {
 		args = append(args, docType(w, arg, depth))
 	}
 	switch name = strings.TrimPrefix(strings.TrimPrefix(name, "non-empty-"), `\`); name {
+	case "class-string":
+		return w.Apply(facts.Generic, w.Literal(name), args...)
 	case "array", "list", "iterable", "Traversable", "Iterator", "IteratorAggregate", "ArrayIterator", "Generator":
 		if len(args) > 0 {
 			return w.Wrap(facts.Sequence, args[min(1, len(args)-1)])

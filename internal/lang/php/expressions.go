@@ -24,7 +24,7 @@ func member(w *sitter.Walker, object facts.ExprID, name sitter.Node) facts.ExprI
 func scoped(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	class, name := w.Type(n.First()), n.Last()
 	if w.Content(name) == "class" {
-		return 0
+		return w.Wrap(facts.Same, class)
 	}
 	if name.Kind() == "variable_name" {
 		name = name.First()
@@ -78,9 +78,7 @@ func array(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	item := w.Value(first)
 	w.Rest(n, first)
 	if text.Kind() == "string_content" && !second.Next().Exists() && !first.Has("=>") && !second.Has("=>") {
-		if object.Kind() == "class_constant_access_expression" && w.Content(object.Last()) == "class" {
-			item = className(w, object.First())
-		} else if object.Kind() != "variable_name" {
+		if object.Kind() != "variable_name" && w.Content(object.Last()) != "class" {
 			return 0
 		}
 		return w.PointTo(w.Member(item, w.Str(text)), text)

@@ -17,6 +17,14 @@ func directive(w *sitter.Walker, n sitter.Node, word string) bool {
 		importFile(w, word, args.Last())
 		w.Rest(args)
 		return true
+	case "include":
+		if w.Depth() == 0 { // into Object, so for the whole program
+			for c := range args.Children() {
+				w.Value(c)
+				w.Import(facts.Import{Module: w.Str(c), Flags: facts.Global}, c.Start())
+			}
+			return true
+		}
 	case "raise", "fail":
 		w.Refer(facts.Throws, w.Eval(args.First()), n.Start())
 		w.Rest(args, args.First())
