@@ -201,7 +201,7 @@ func (b *Builder) Import(imp Import, offset uint32) {
 // Branch counts a decision point in the innermost open declaration.
 func (b *Builder) Branch() { b.Decls[b.Current()].Branches++ }
 
-// Mark records a comment or string. Spans may come in any order but must not overlap.
+// Mark records a comment or string. Spans may come in any order; one ends where the next starts.
 func (b *Builder) Mark(kind SpanKind, start, end uint32) {
 	b.Spans = append(b.Spans, Span{Start: start, End: end, Kind: kind})
 }
@@ -223,6 +223,9 @@ func (b *Builder) Finish() *File {
 	byStart := func(x, y Span) int { return cmp.Compare(x.Start, y.Start) }
 	if !slices.IsSortedFunc(b.Spans, byStart) {
 		slices.SortFunc(b.Spans, byStart)
+	}
+	for i := 1; i < len(b.Spans); i++ { // a parser that recovers from an error may find a comment in a string
+		b.Spans[i-1].End = min(b.Spans[i-1].End, b.Spans[i].Start)
 	}
 	b.Decls[0].StartLine, b.Decls[0].EndLine = 1, uint32(len(b.lineStarts))
 	for i := 1; i < len(b.Decls); i++ {

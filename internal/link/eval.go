@@ -65,8 +65,8 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.RestParam:
 		return r.builtIn(u, sequenceType, r.typeAt(u, e.X))
 	case facts.Name:
-		if v := r.inLambdaReceivers(u, e, as); v.found() {
-			return v
+		if e.Y != 0 {
+			return r.inLambda(u, e, as)
 		}
 		return r.withArity(r.lookup(u, e.Decl(), u.word(e.Name), as), 0)
 	case facts.Declared:

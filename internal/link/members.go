@@ -39,6 +39,7 @@ func (r *resolver) member(from *unit, v value, name word, as role) value {
 // undeclaredMember tells a member that a library must have from one that is only not known.
 func (r *resolver) undeclaredMember(from *unit, v value, name word, as role) value {
 	switch {
+	case v.form == parameter && v.isOutside(): // the item of a container that may hold anything
 	case v.form == namespace:
 		return r.beyond(from, v, name, as)
 	case v.isModule() && from.policy.namespaces && (as == asType || !from.policy.modulesAreTypes):

@@ -110,7 +110,7 @@ func (r *resolver) takes(f value, count int) bool {
 
 func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 	home, params := r.parameters(f)
-	total, spreads := 0, len(params) > 0 && home.Exprs[params[len(params)-1]].Op == facts.RestParam
+	total, spreads := 0, slices.ContainsFunc(params, func(p facts.ExprID) bool { return home.Exprs[p].Op == facts.RestParam })
 	for i, arg := range args {
 		n := r.position(u, args, i, f)
 		if n < 0 {
@@ -128,8 +128,12 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 		}
 		total += fit
 	}
-	if spreads && u.policy.spreadsLast {
-		total += misfit/4 + len(params)
+	if u.policy.spreadsLast {
+		const ties = 8 // room below one step of fit, for the fewest defaults or the most parameters before a spread
+		if spreads {
+			return (total+misfit/4)*ties + min(len(params), ties-1)
+		}
+		return total*ties - min(len(params)-len(args), ties-1)
 	}
 	// Other things being equal, the function that needs no default and no spreading is meant.
 	if total *= 2; len(params) == len(args) && (len(params) == 0 || home.Exprs[params[len(params)-1]].Op != facts.RestParam) {

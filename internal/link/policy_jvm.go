@@ -106,7 +106,7 @@ func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
 		return r.merge(own, r.extensionFunction(from, t, name, as))
 	case own.found():
 		return own
-	case as == asType && t.isOutside():
+	case as == asType && t.isOutside() && t.form == declared:
 		return r.outside(from, name) // the library's table is flat: Map.Entry
 	case as == asType:
 		return none

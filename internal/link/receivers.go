@@ -2,6 +2,7 @@ package link
 
 import (
 	"iter"
+	"unicode"
 
 	"goshawk/internal/facts"
 )
@@ -17,11 +18,8 @@ func (r *resolver) lambdaReceivers(u *unit, e facts.Expr) iter.Seq[value] {
 	}
 }
 
-// inLambdaReceivers finds a bare name among the members of those receivers, or none.
-func (r *resolver) inLambdaReceivers(u *unit, e facts.Expr, as role) value {
-	if e.Y == 0 {
-		return none
-	}
+// inLambda finds a bare name among the members of those receivers, and then as anywhere else.
+func (r *resolver) inLambda(u *unit, e facts.Expr, as role) value {
 	name := u.word(e.Name)
 	for receiver := range r.lambdaReceivers(u, e) {
 		if v := r.findMember(u, receiver, name, as); v.known() {
@@ -31,7 +29,11 @@ func (r *resolver) inLambdaReceivers(u *unit, e facts.Expr, as role) value {
 			return v
 		}
 	}
-	return none
+	v := r.lookup(u, e.Decl(), name, as)
+	if as == asCallee && v.form == foreign && v.via != ByImport && withInitial(name.text, unicode.ToLower) == name.text {
+		return value{} // it may be a method of a receiver that is not known
+	}
+	return v
 }
 
 // lambdaArity returns the number of a function's parameters, and whether a receiver follows them.

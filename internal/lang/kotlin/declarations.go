@@ -46,6 +46,7 @@ func describe(w *sitter.Walker, kind facts.Kind, n, name, body sitter.Node) fact
 			w.Annotate(&d, c, annotationType(c))
 		}
 	}
+	attach(w, &d)
 	return d
 }
 
@@ -91,7 +92,7 @@ func class(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		d.SigEnd = min(d.SigEnd, body.Start())
 	}
 	id := w.Open(d)
-	w.Eval(n.Child("modifiers"))
+	annotations(w, n)
 	w.Eval(n.Child("type_parameters"))
 	classParameters(w, primary.Child("class_parameters"))
 	for c := range supertypes.Children() {
@@ -163,6 +164,7 @@ func typeAlias(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	d := describe(w, facts.Type, n, n.Field("type"), sitter.Node{})
 	d.Flags |= facts.Alias
 	w.Initialise(d, func() (facts.ExprID, facts.ExprID) {
+		annotations(w, n)
 		w.Eval(n.Child("type_parameters"))
 		return w.Type(n.Last()), 0
 	})
@@ -188,7 +190,7 @@ func receiverBefore(n, name sitter.Node) sitter.Node {
 
 // enterMember reads what precedes the name of the open function or property.
 func enterMember(w *sitter.Walker, n, name sitter.Node) {
-	w.Eval(n.Child("modifiers"))
+	annotations(w, n)
 	w.Eval(n.Child("type_parameters"))
 	if receiver := receiverBefore(n, name); receiver.Exists() {
 		owner := w.Type(receiver)

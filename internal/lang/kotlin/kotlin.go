@@ -39,14 +39,16 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 
 // state is the walker's.
 type state struct {
-	receivers   facts.ExprID // of the open lambdas
-	lambdaStart uint32       // of the innermost of those
-	classBody   sitter.Node  // one that the grammar took for a lambda
+	receivers   facts.ExprID  // of the open lambdas
+	lambdaStart uint32        // of the innermost of those
+	classBody   sitter.Node   // one that the grammar took for a lambda
+	detached    []sitter.Node // annotations that wait for their declaration
 	generic     genericCall
 }
 
 func rules() sitter.Rules {
 	return sitter.Rules{
+		"source_file":    sourceFile,
 		"package_header": packageName,
 		"import":         importName,
 

@@ -2,63 +2,12 @@ package kotlin
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/sitter"
 )
 
-// This file makes up for the places where the grammar misreads ordinary code.
-
-func prepare(text []byte) []byte { return breakBodies(joinConstructors(dropLastAnnotations(text))) }
-
-// breakBodies ends the last member of a class that is written on one line, as the grammar requires.
-func breakBodies(text []byte) []byte {
-	var broken []byte
-	end := 0
-	for line := range bytes.Lines(text) {
-		end += len(line)
-		if !bytes.Contains(bytes.TrimLeft(line, " \t"), []byte(" }")) {
-			continue
-		}
-		code, _, _ := bytes.Cut(line, []byte("//"))
-		if bytes.Contains(code, []byte("class ")) || bytes.Contains(code, []byte("object")) || bytes.Contains(code, []byte("interface ")) {
-			if broken == nil {
-				broken = bytes.Clone(text)
-			}
-			copy(broken[end-len(line):], bytes.ReplaceAll(code, []byte(" }"), []byte("\n}")))
-		}
-	}
-	if broken == nil {
-		return text
-	}
-	return broken
-}
-
-var splitHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`class \w+(<[^\n{(]*>)?(\s+(@[\w.:]+(\([^\n]*\))?|private|protected|internal|public|actual))*\s+constructor\(`)
-})
-
-// joinConstructors puts each primary constructor on its class's line, where alone the grammar finds it.
-func joinConstructors(text []byte) []byte {
-	if !bytes.Contains(text, []byte("constructor(")) {
-		return text
-	}
-	return splitHeader().ReplaceAllFunc(text, func(header []byte) []byte {
-		return bytes.ReplaceAll(header, []byte("\n"), []byte(" "))
-	})
-}
-
-// dropLastAnnotations makes plain names of the annotations on a last line that has no
-// line break: the grammar's scanner would look for one for ever.
-func dropLastAnnotations(text []byte) []byte {
-	start := bytes.LastIndexByte(text, '\n') + 1
-	if !bytes.Contains(text[start:], []byte("@")) {
-		return text
-	}
-	return append(text[:start:start], bytes.ReplaceAll(text[start:], []byte("@"), []byte("_"))...)
-}
+// This file makes up for the places where the grammar misreads ordinary code, in its tree.
 
 // splitDelegate undoes the reading of "class A : B by b { ... }" as a call of b with a lambda.
 func splitDelegate(delegate sitter.Node) (value, classBody sitter.Node) {
@@ -108,4 +57,56 @@ func finishGenericCall(w *sitter.Walker, arguments, trailing sitter.Node) facts.
 	}
 	target := callee(w, pending.callee)
 	return invoke(w, w.Apply(facts.Generic, target, w.Value(pending.typ)), pending.callee, arguments, trailing)
+}
+
+// sourceFile keeps the annotations that prepare detached for the declaration that follows them.
+func sourceFile(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	s := w.State.(*state)
+	for c := range n.Children() {
+		if c.Start() > 0 && w.Source[c.Start()-1] == '@' {
+			s.detached = append(s.detached, c)
+			continue
+		}
+		w.Value(c)
+		s.detached = nil
+	}
+	return 0
+}
+
+// splitDetached returns the name and the arguments of a detached annotation.
+func splitDetached(n sitter.Node) (name, arguments sitter.Node) {
+	if n.Kind() == "call_expression" {
+		return n.First(), n.Last()
+	}
+	return n, sitter.Node{}
+}
+
+// attach makes the detached annotations part of a declaration.
+func attach(w *sitter.Walker, d *facts.Decl) {
+	detached := w.State.(*state).detached
+	if len(detached) == 0 {
+		return
+	}
+	if d.SigEnd == 0 {
+		line, _, _ := bytes.Cut(w.Source[d.Start:d.End], []byte("\n"))
+		d.SigStart, d.SigEnd = d.Start, d.Start+uint32(len(line))
+	}
+	d.Start = detached[0].Start() - 1
+	for _, annotation := range detached {
+		name, _ := splitDetached(annotation)
+		w.Annotate(d, annotation, name)
+	}
+}
+
+// annotations reads those of the declaration just opened.
+func annotations(w *sitter.Walker, n sitter.Node) {
+	s := w.State.(*state)
+	detached := s.detached
+	s.detached = nil
+	for _, annotation := range detached {
+		name, arguments := splitDetached(annotation)
+		w.Use(facts.Decorates, w.Eval(name), name)
+		w.Rest(arguments)
+	}
+	w.Eval(n.Child("modifiers"))
 }

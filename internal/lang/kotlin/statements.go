@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"bytes"
 	"cmp"
 
 	"goshawk/internal/facts"
@@ -59,7 +60,7 @@ func when(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {
 		w.Rest(entry, result)
 		var tests []sitter.TypeTest
 		switch {
-		case condition.Next() != result:
+		case condition.Next() != result && !isGuard(w, condition):
 		case condition.Kind() == "type_test" && condition.Has("is"):
 			tests = typeTest(w, tested, condition.Last())
 		default:
@@ -68,6 +69,11 @@ func when(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {
 		value = w.Choice(value, w.Assuming(tests, result))
 	}
 	return value
+}
+
+// isGuard reports whether a condition is followed by "if", which prepare turned into a comma.
+func isGuard(w *sitter.Walker, condition sitter.Node) bool {
+	return bytes.HasPrefix(w.Source[condition.End():], []byte(" if"))
 }
 
 // typeTests returns the tests of type that hold when a condition has the given outcome.
