@@ -63,9 +63,11 @@ func (r *respeller) punctuation(c byte) {
 		r.testing = r.testing && !r.sees(">")
 	case '@':
 		r.detachAnnotation()
-	case '$': // $$"a string with another mark for interpolation"
-		if r.sees(`"`) || r.sees("$") {
-			r.text[r.at-1] = ' '
+	case '$': // $$"a string in which one dollar is only text"
+		if start := r.at - 1; r.sees(`$"`) {
+			r.at += 2
+			r.skipQuoted('"')
+			copy(r.text[start:], bytes.ReplaceAll(r.text[start:r.at], []byte("$"), []byte(" ")))
 		}
 	case '/':
 		if r.sees("/") {
@@ -128,6 +130,15 @@ func (r *respeller) word(start int) {
 		if r.sees(" ") && (r.previous == '}' || r.previous == ')') && !r.sees(" ()") {
 			r.text[start] = '_'
 		}
+	case "suspend":
+		if r.sees(" {") {
+			r.text[start] = '_'
+		}
+	case "context": // parameters that the grammar lacks
+		if found := contextParameters().Find(r.text[r.at:]); found != nil && r.previous == 0 {
+			r.at += len(found)
+			copy(r.text[start:], bytes.Repeat([]byte(" "), r.at-start))
+		}
 	case "is", "in":
 		r.testing = r.testing || r.previous == 0 || r.previous == '!'
 	case "if":
@@ -137,13 +148,16 @@ func (r *respeller) word(start int) {
 	}
 }
 
-var typeConstraint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s+\w+\s*:`) })
+var (
+	typeConstraint    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s+\w+\s*:`) })
+	contextParameters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\w+: [^()\n]{1,200}\)`) })
+)
 
 // detachAnnotation makes a statement of a top-level annotation. Otherwise the
 // grammar may take it, and the declaration with it, for an expression.
 func (r *respeller) detachAnnotation() {
 	mark := r.at - 1
-	if r.depth != 0 || r.previous != 0 {
+	if r.depth > 0 || mark > 0 && r.text[mark-1] != '\n' {
 		return
 	}
 	for r.skipWord(); r.sees("."); r.skipWord() {
@@ -152,7 +166,7 @@ func (r *respeller) detachAnnotation() {
 	if r.sees(":") || r.at == mark+1 {
 		return
 	}
-	if r.text[mark], r.annotated = ' ', true; !r.sees("(") {
+	if r.text[mark], r.annotated, r.depth = ' ', true, 0; !r.sees("(") {
 		r.endAnnotation()
 	}
 }
