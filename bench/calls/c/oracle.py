@@ -120,7 +120,7 @@ def main(root: Path, build: Path) -> None:
     resources = subprocess.check_output(["clang", "-print-resource-dir"], text=True).strip()
     oracle, index, done = Oracle(root), cindex.Index.create(), set()
     for command in cindex.CompilationDatabase.fromDirectory(str(build)).getAllCompileCommands():
-        if command.filename not in done and oracle.relative(command.filename):
+        if command.filename not in done and oracle.relative(command.filename) and Path(command.filename).exists():
             done.add(command.filename)
             arguments = [*list(command.arguments)[1:], "-w", "-resource-dir", resources]
             options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
