@@ -50,6 +50,7 @@ const (
 	Object    // an object literal or anonymous type: List Y of Named; any other item lends its members
 	Otherwise // X if its value is known, else Y
 	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
+	Qualifier // X, which stands before "::" and so is a type or module
 )
 
 // ReceiverParam is the parameter number at which a lambda is Supplied its

@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/lang/php"
 	"goshawk/internal/lang/python"
 	"goshawk/internal/lang/ruby"
+	"goshawk/internal/lang/rust"
 	"goshawk/internal/lang/script"
 	"goshawk/internal/lang/token"
 )
@@ -29,7 +30,7 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "ruby", Name: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Filenames: []string{"Rakefile", "Gemfile"},
 			Interpreters: []string{"ruby"}, grammar: ruby.Grammar},
 
-		{ID: "rust", Name: "rust", Extensions: []string{".rs"}},
+		{ID: "rust", Name: "rust", Extensions: []string{".rs"}, grammar: rust.Grammar},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx"}},
 
 		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}},

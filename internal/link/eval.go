@@ -77,6 +77,8 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 			as = asCallee
 		}
 		return r.eval(u, e.X, as)
+	case facts.Qualifier:
+		return r.eval(u, e.X, asType)
 	case facts.Self:
 		for receiver := range r.lambdaReceivers(u, e) {
 			return receiver

@@ -83,6 +83,7 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if p.walker.State = nil; g.State != nil {
 		p.walker.State = g.State()
 	}
+	p.walker.grammar = g
 	p.walker.lower(tree, b)
 	return true
 }
@@ -101,6 +102,9 @@ func (p *Parser) parseMended(g *Grammar, text []byte, damaged Tree) Tree {
 
 // Close releases the parser's memory.
 func (p *Parser) Close() {
+	if p.walker.inner != nil {
+		p.walker.inner.Close()
+	}
 	if p.arena != nil {
 		C.shim_release(p.arena)
 		p.arena = nil

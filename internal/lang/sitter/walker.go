@@ -17,6 +17,8 @@ type Walker struct {
 
 	separateMethods bool
 
+	grammar  *Grammar
+	inner    *Parser        // for Reread
 	operands []facts.ExprID // a stack, so that lists cost no allocation
 	members  map[member]facts.DeclID
 	indexed  int          // how many declarations are in members
