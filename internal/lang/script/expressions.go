@@ -11,14 +11,18 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if source := required(w, n); source.Exists() {
 		module := moduleName(w, source)
 		w.Import(facts.Import{Module: module}, n.Start())
-		return w.Add(facts.Expr{Op: facts.Imported, Name: module})
+		imported := w.Add(facts.Expr{Op: facts.Imported, Name: module})
+		if n.First().Kind() == "import" {
+			return promised(w, imported)
+		}
+		return imported
 	}
 	callee, args := n.First(), n.Last()
 	f := instantiate(w, w.Eval(callee), n)
 	if args.Kind() == "template_string" {
 		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))
 	}
-	return w.Call(facts.Call, f, callee, args)
+	return expectArguments(w, w.Call(facts.Call, f, callee, args))
 }
 
 // instantiate applies the type arguments that a call or construction spells out.
@@ -53,7 +57,7 @@ func element(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	}
 	text := w.Content(name)
 	if name.Kind() == "member_expression" || name.Kind() == "identifier" && text != "" && (text[0] < 'a' || text[0] > 'z') {
-		w.Invoke(facts.Call, w.Eval(name), []facts.ExprID{w.Apply(facts.Object, 0, attributes...)}, sitter.LastByte(name))
+		expectArguments(w, w.Invoke(facts.Call, w.Eval(name), []facts.ExprID{w.Apply(facts.Object, 0, attributes...)}, sitter.LastByte(name)))
 	}
 	return 0
 }

@@ -65,6 +65,9 @@ func (f function) declare(w *sitter.Walker) facts.ExprID {
 		result = w.Exprs[params[0]].X // a setter is read as what it takes
 	}
 	w.Decls[id].Type = result
+	if f.Flags.Has(facts.Async) && result == 0 {
+		w.Decls[id].Value = promised(w, w.Decls[id].Value)
+	}
 	annotate(w, &w.Decls[id])
 	return declared
 }
@@ -140,25 +143,6 @@ func signatureType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	result = w.Wrap(facts.Cast, result)
 	w.Exprs[lambda].X = cmp.Or(result, w.Exprs[lambda].X)
 	return lambda
-}
-
-// expect gives the untyped parameters of a function those of the type that its place calls for.
-func expect(w *sitter.Walker, value, typ facts.ExprID) facts.ExprID {
-	var params facts.List
-	switch e := w.Exprs[value]; {
-	case typ == 0:
-	case e.Op == facts.Lambda:
-		params = e.List()
-	case e.Op == facts.Declared:
-		params = w.Decls[e.Decl()].Params
-	}
-	for n, id := range w.Items(params) {
-		if p := w.Exprs[id]; p.Op == facts.Param && p.X == 0 && p.Y == 0 && n < 1<<8 {
-			supplied := w.Add(facts.Expr{Op: facts.Supplied, X: w.Wrap(facts.Cast, typ), Y: facts.ExprID(n)})
-			w.Exprs[id].Y = supplied
-		}
-	}
-	return value
 }
 
 func returnStatement(w *sitter.Walker, n sitter.Node) facts.ExprID {

@@ -184,6 +184,7 @@ func types() sitter.Rules {
 		"function_type":             signatureType,
 		"constructor_type":          signatureType,
 		"object_type":               objectType,
+		"call_expression":           importedType,
 		"lookup_type":               lookupType,
 		"type_query":                sitter.Last,
 		"conditional_type":          sitter.Block(sitter.Types),

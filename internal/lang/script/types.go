@@ -65,12 +65,16 @@ func memberType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func lookupType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	typ, index := w.Type(n.First()), n.Last()
 	if w.Type(index); index.First().Kind() == "string" {
-		return w.Member(typ, unquoted(w, index.First()))
+		return memberOfType(w, typ, unquoted(w, index.First()))
 	}
 	return w.Wrap(facts.Element, typ)
 }
 
+// importedType reads the import("./kit") in a type, which is no promise.
+func importedType(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	return w.Wrap(facts.Await, call(w, n))
+}
+
 func satisfies(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.Type(n.Last())
-	return w.Eval(n.First())
+	return expect(w, w.Eval(n.First()), w.Type(n.Last()))
 }

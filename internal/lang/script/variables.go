@@ -49,7 +49,8 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case value.Kind() == "class":
 		w.Eval(value)
 	case local:
-		w.Bind(facts.Local, w.Str(target), typeOf(w, statement, annotation), w.Value(value))
+		typ := typeOf(w, statement, annotation)
+		w.Bind(facts.Local, w.Str(target), typ, expect(w, w.Value(value), typ))
 	default:
 		variable(w, n, target, annotation, value)
 	}
@@ -80,7 +81,7 @@ func variable(w *sitter.Walker, n, name, annotation, value sitter.Node) {
 	d.Flags |= flags
 	id := w.Open(d)
 	typ, initial := w.Type(annotation), w.Value(value)
-	w.Decls[id].Type, w.Decls[id].Value = typ, initial
+	w.Decls[id].Type, w.Decls[id].Value = typ, expect(w, initial, typ)
 	w.Close(d.End)
 }
 
