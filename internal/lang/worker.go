@@ -29,7 +29,7 @@ const workerVariable = "GOSHAWK_PARSER_WORKER"
 // scanner that spins without consuming text.
 var stallLimit = 20 * time.Second
 
-func init() {
+func init() { //nolint:gochecknoinits // a worker must take over before any main, that of a test binary too
 	if os.Getenv(workerVariable) != "" {
 		serve(os.Stdin, os.Stdout)
 		os.Exit(0)
