@@ -55,7 +55,7 @@ const (
 
 // ReceiverParam is the parameter number at which a lambda is Supplied its
 // receiver, as in Kotlin. A Name or Self inside such lambdas has their receivers
-// in Y, innermost first, as a chain of Either.
+// in Y, innermost first, as a chain of Either; a Member has such a Self in Y.
 const ReceiverParam = 0xff
 
 // IsVariable reports whether the form binds a local name.

@@ -65,8 +65,8 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.RestParam:
 		return r.builtIn(u, sequenceType, r.typeAt(u, e.X))
 	case facts.Name:
-		if e.Y != 0 {
-			return r.inLambda(u, e, as)
+		if isKotlin(u) {
+			return r.at(site{u, e}, func() value { return r.inLambda(u, e, as) })
 		}
 		return r.withArity(r.lookup(u, e.Decl(), u.word(e.Name), as), 0)
 	case facts.Declared:
@@ -91,6 +91,10 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.Literal:
 		return r.instantiate(r.outside(u, u.word(e.Name)))
 	case facts.Member:
+		if e.Y != 0 {
+			receiver := r.receiver(u, e.X, as)
+			return r.at(site{u, u.Exprs[e.Y]}, func() value { return r.member(u, receiver, u.word(e.Name), as) })
+		}
 		return r.member(u, r.receiver(u, e.X, as), u.word(e.Name), as)
 	case facts.Call, facts.New:
 		return r.call(u, id)

@@ -4,8 +4,6 @@ import (
 	"path"
 	"sync"
 	"sync/atomic"
-
-	"goshawk/internal/facts"
 )
 
 // The bounds, in bytes, on what a Linker caches.
@@ -86,6 +84,8 @@ type resolver struct {
 	// partsLeft is what remains of maxTypeSize in the substitution under way.
 	partsLeft int
 	view      fileSet // what the home file includes, once that is asked
+
+	site site
 }
 
 func (l *Linker) resolver(home *unit) *resolver {

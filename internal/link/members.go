@@ -387,6 +387,9 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 			continue
 		}
 		fit := r.fit(receiver, r.typeAt(u, d.Owner))
+		if sees := from.policy.seesExtension; fit < best || sees != nil && !sees(r, from, n.Symbol) {
+			continue
+		}
 		if fit > best {
 			best = fit
 			r.pop(mark)

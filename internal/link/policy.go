@@ -110,6 +110,8 @@ type policy struct {
 	isHeader func(path string) bool
 	// sees reports whether a file can name what another puts in a namespace.
 	sees func(r *resolver, from *unit, file FileID) bool
+	// seesExtension reports whether an extension function is in scope at the resolver's site.
+	seesExtension func(r *resolver, from *unit, extension Symbol) bool
 	// facadeSuffix ends the name of a class that stands for its package's functions.
 	facadeSuffix string
 	// affinity ranks a declaration that has namesakes in other files: the highest is meant, and

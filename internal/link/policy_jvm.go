@@ -15,6 +15,7 @@ func jvmPolicy() *policy {
 		namespaces:         true,
 		sees:               seesSourceSet,
 		facadeSuffix:       "Kt",
+		seesExtension:      seesExtension,
 		affinity:           jvmAffinity,
 		typeMember:         jvmMember,
 		methodPointers:     true,
@@ -56,11 +57,8 @@ func seesSourceSet(r *resolver, from *unit, file FileID) bool {
 	return from.Package == 0 || !isJava(from) || r.header(file).Package != 0
 }
 
-// jvmAffinity prefers the nearest module, and in it the main code. It hides extensions that are not in scope.
+// jvmAffinity prefers the nearest module, and in it the main code.
 func jvmAffinity(r *resolver, from *unit, candidate Symbol) int {
-	if _, flags := r.tree.Traits(candidate); flags.Has(facts.Extends) && candidate.File != from.id && !r.seesExtension(from, candidate) {
-		return -1
-	}
 	near := 2 * r.nearness(from, candidate.File)
 	if set := sourceSet(r.path(candidate.File)); set == "main" || set == "commonMain" {
 		near++
@@ -68,16 +66,17 @@ func jvmAffinity(r *resolver, from *unit, candidate Symbol) int {
 	return near
 }
 
-func (r *resolver) seesExtension(from *unit, extension Symbol) bool {
+// seesExtension reports whether an extension is in the file's package, is imported, or is a member of an implicit receiver.
+func seesExtension(r *resolver, from *unit, extension Symbol) bool {
 	u, d := r.decl(extension)
 	in := u.placeOf(extension.Decl)
 	switch parent := r.declIn(u, d.Parent); {
-	case isJava(from):
+	case !isKotlin(from):
 		return false
 	case d.Parent == 0 && in == from.descend(rootPlace, from.Package):
 		return true
-	case parent.Kind.IsType() && !parent.Flags.Has(facts.Static):
-		return true // the class may be inherited, or be a lambda's receiver
+	case parent.Kind.IsType() && r.hasReceiver(from, r.instantiate(u.declaration(d.Parent))):
+		return true
 	}
 	for _, name := range [...]word{u.word(d.Name), u.word(0)} {
 		for i := range r.filed(from, importShelf, 0, name) {
@@ -138,13 +137,19 @@ func (r *resolver) isInvoked(from *unit, field value) bool {
 	return r.valueOf(field).form == function
 }
 
-func (r *resolver) companionMember(from *unit, t value, name word, as role) value {
-	u := r.unit(t.file)
-	if !isKotlin(u) {
-		return none
+// companion returns a type's companion object, or none.
+func (r *resolver) companion(t value) value {
+	if u := r.unit(t.file); isKotlin(u) {
+		for id := range r.filed(u, declShelf, t.symbol().Decl, flagged(facts.Embedded)) {
+			return r.instantiate(u.declaration(facts.DeclID(id)))
+		}
 	}
-	for id := range r.filed(u, declShelf, t.symbol().Decl, flagged(facts.Embedded)) {
-		return r.inheritedMember(from, r.instantiate(u.declaration(facts.DeclID(id))), name, as)
+	return none
+}
+
+func (r *resolver) companionMember(from *unit, t value, name word, as role) value {
+	if companion := r.companion(t); companion.found() {
+		return r.inheritedMember(from, companion, name, as)
 	}
 	return none
 }
@@ -224,6 +229,11 @@ func jvmFit(r *resolver, v, t value) (int, bool) {
 	switch {
 	case !v.known() || v.form == foreign && v.id == 0:
 		return undecided, v.known() && t.form == instance && t.isOutside() || !v.known()
+	case v.isType(): // as a value, the name of an object, or of a class for its companion
+		if companion := r.companion(v); companion.found() {
+			return r.fit(companion, t), true
+		}
+		return r.fit(r.instantiate(v), t), true
 	case have == "null" && to >= 0:
 		return misfit, true
 	case want == "Object":

@@ -30,10 +30,54 @@ func (r *resolver) inLambda(u *unit, e facts.Expr, as role) value {
 		}
 	}
 	v := r.lookup(u, e.Decl(), name, as)
-	if as == asCallee && v.form == foreign && v.via != ByImport && withInitial(name.text, unicode.ToLower) == name.text {
+	if e.Y != 0 && as == asCallee && v.form == foreign && v.via != ByImport && withInitial(name.text, unicode.ToLower) == name.text {
 		return value{} // it may be a method of a receiver that is not known
 	}
 	return v
+}
+
+// site is the Name or Self whose implicit receivers hold for the look-up under way.
+type site struct {
+	unit *unit
+	facts.Expr
+}
+
+// at makes a look-up from a site.
+func (r *resolver) at(site site, find func() value) value {
+	outer := r.site
+	r.site = site
+	v := find()
+	r.site = outer
+	return v
+}
+
+// hasReceiver reports whether a lambda or declaration around the site has a receiver of a type.
+func (r *resolver) hasReceiver(u *unit, t value) bool {
+	site := r.site
+	if site.unit != u {
+		return false
+	}
+	isOfType := func(v value) bool {
+		if v.form == parameter {
+			v = r.bound(v)
+		}
+		view, _ := r.viewAs(v, t)
+		if !view.found() && v.form == instance {
+			view, _ = r.viewAs(r.companion(v), t)
+		}
+		return view.found()
+	}
+	for at := site.Decl(); at != 0; at = u.Decls[at].Parent {
+		if isOfType(r.selfOf(u, at, r.declIn(u, at))) {
+			return true
+		}
+	}
+	for receiver := range r.lambdaReceivers(u, site.Expr) {
+		if isOfType(receiver) {
+			return true
+		}
+	}
+	return false
 }
 
 // lambdaArity returns the number of a function's parameters, and whether a receiver follows them.

@@ -122,7 +122,7 @@ func argument(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 func infix(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	name := n.First().Next()
-	target := w.Member(w.Value(n.First()), nameOf(w, name))
+	target := member(w, w.Value(n.First()), nameOf(w, name))
 	return w.Invoke(facts.Call, target, []facts.ExprID{w.Value(name.Next())}, name.Start())
 }
 

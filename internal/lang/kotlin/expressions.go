@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -96,7 +97,16 @@ func navigation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if n.Has("::") {
 		return reference(w, n)
 	}
-	return w.Member(w.Value(n.First()), nameOf(w, n.Last()))
+	return member(w, w.Value(n.First()), nameOf(w, n.Last()))
+}
+
+// member is object.name, with the implicit receivers that may declare it as an extension.
+func member(w *sitter.Walker, object facts.ExprID, name facts.Str) facts.ExprID {
+	s := w.State.(*state)
+	if here := (facts.Expr{Op: facts.Self, X: facts.ExprID(w.Current()), Y: s.receivers}); w.Exprs[s.self] != here {
+		s.self = w.Add(here)
+	}
+	return w.Add(facts.Expr{Op: facts.Member, X: object, Name: name, Y: s.self})
 }
 
 // reference reads X::class, and makes a pointer of X::member or ::name.
@@ -108,24 +118,29 @@ func reference(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case name == n.First():
 		target = callee(w, name)
 	default:
-		target = w.Member(w.Value(n.First()), nameOf(w, name))
+		target = member(w, w.Value(n.First()), nameOf(w, name))
 	}
 	return w.PointTo(target, n)
 }
 
-func index(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	name := "get"
-	if n.Role() == "left" && n.Parent().Kind() == "assignment" {
-		name = "set"
+func index(w *sitter.Walker, n sitter.Node) facts.ExprID { return indexOperator(w, n, "get") }
+
+func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	target, value := n.Field("left"), w.Value(n.Field("right"))
+	if target.Kind() == "index_expression" {
+		indexOperator(w, target, "set", value)
+	} else {
+		w.Use(facts.Writes, w.Eval(target), target)
 	}
+	return 0
+}
+
+func indexOperator(w *sitter.Walker, n sitter.Node, name string, assigned ...facts.ExprID) facts.ExprID {
 	operands := w.Each(n, (*sitter.Walker).Value)
 	if len(operands) == 0 || operands[0] == 0 {
 		return 0
 	}
-	if name == "set" {
-		operands = append(operands[:len(operands):len(operands)], 0)
-	}
-	return w.Invoke(facts.Call, w.Member(operands[0], w.Intern(name)), operands[1:], sitter.LastByte(n.First()))
+	return w.Invoke(facts.Call, member(w, operands[0], w.Intern(name)), slices.Concat(operands[1:], assigned), sitter.LastByte(n.First()))
 }
 
 func binary(w *sitter.Walker, n sitter.Node) facts.ExprID {

@@ -43,6 +43,7 @@ type state struct {
 	lambdaStart uint32        // of the innermost of those
 	classBody   sitter.Node   // one that the grammar took for a lambda
 	detached    []sitter.Node // annotations that wait for their declaration
+	self        facts.ExprID  // the latest Self that a member was given
 	generic     genericCall
 }
 
@@ -69,7 +70,7 @@ func rules() sitter.Rules {
 		"function_body":             sitter.Last,
 
 		"block":              sitter.Block(sitter.Last),
-		"assignment":         sitter.Assign("left", "right"),
+		"assignment":         assignment,
 		"for_statement":      sitter.Branch(sitter.Block(loop)),
 		"while_statement":    sitter.Branch(sitter.Children),
 		"do_while_statement": sitter.Branch(sitter.Children),
