@@ -57,7 +57,7 @@ Iterable|Sequence|MutableIterable<E> {
 	filterIsInstance<R>() List<R>; toTypedArray() @sequence<E>; joinToString(fn(E)) String
 	associateBy<K>(fn(E) K) Map<K, E>; associateWith<V>(fn(E) V) Map<E, V>; groupBy<K>(fn(E) K) Map<K, List<E>>; associate(fn(E)) ?
 }
-Collection|MutableCollection|AbstractCollection<E> : Iterable<E> { stream|parallelStream() Stream<E>; size() int; isEmpty|contains() boolean }
+Collection|MutableCollection|AbstractCollection<E> : Iterable<E> { stream|parallelStream() Stream<E>; toArray<T>(T) T; size() int; isEmpty|contains() boolean }
 List|MutableList|AbstractList<E> : Collection<E> {
 	get|remove|set|getFirst|getLast|removeFirst|removeLast|removeAt|getOrNull() E; subList() List<E>; sort(fn(E, E)); indexOf() int
 	of<T>(T) List<T>; copyOf<T>(Iterable<T>) List<T>
@@ -104,7 +104,7 @@ Collections {
 }
 Math { min|max|abs<T>(T) T }
 Mockito { mock<T>(Class<T>) T; spy|verify<T>(T) T }
-mock<T>(Class<T>) T; assertThrows<T>(Class<T>) T; spy|verify|requireNonNull|checkNotNull|requireNotNull<T>(T) T
+mock<T>(Class<T>) T; assertThrows|assertInstanceOf<T>(Class<T>) T; spy|verify|requireNonNull|checkNotNull|requireNotNull<T>(T) T
 listOf|mutableListOf|arrayListOf|listOfNotNull|emptyList|sequenceOf<T>(T) List<T>; setOf|mutableSetOf|emptySet<T>(T) Set<T>
 arrayOf<T>(T) @sequence<T>; mapOf|mutableMapOf|linkedMapOf|hashMapOf|emptyMap<K, V>(Pair<K, V>) Map<K, V>
 with<T, R>(T, fn(this T) R) R; run<R>(fn() R) R; synchronized<R>(?, fn() R) R; lazy<T>(fn() T) Lazy<T>

@@ -4,6 +4,8 @@ import (
 	"path"
 	"sync"
 	"sync/atomic"
+
+	"goshawk/internal/facts"
 )
 
 // The bounds, in bytes, on what a Linker caches.

@@ -98,7 +98,11 @@ func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
 	}
 	own := r.inheritedMember(from, t, name, as)
 	if as == asCallee && own.isVariable() && !r.isInvoked(from, own) {
-		own = none
+		heir := t
+		heir.marks |= isSuper // the field hides no method of a supertype
+		if own = r.inheritedMember(from, heir, name, as); own.isVariable() {
+			own = none
+		}
 	}
 	switch {
 	case own.found() && as == asCallee && t.form == instance && isKotlin(from):
