@@ -181,7 +181,7 @@ func (r *resolver) apply(u *unit, args []facts.ExprID, f value) value {
 	case f.form == overloads:
 		candidates := r.items(f.list)
 		first := r.apply(u, args, candidates[0])
-		if slices.ContainsFunc(candidates[1:], func(other value) bool { return !r.sameType(first, r.apply(u, args, other)) }) {
+		if len(candidates) > maxOverloads || slices.ContainsFunc(candidates[1:], func(other value) bool { return !r.sameType(first, r.apply(u, args, other)) }) {
 			return value{}
 		}
 		return first

@@ -171,7 +171,7 @@ func (r *resolver) recordMember(v value, name word, as role) value {
 		u := r.unit(v.file)
 		items := u.Items(u.Exprs[v.id].List())
 		for _, id := range slices.Backward(items) {
-			if e := u.Exprs[id]; e.Op == facts.Named && u.word(e.Name).hash == name.hash {
+			if e := u.Exprs[id]; e.Op == facts.Named && u.Text(e.Name) == name.text {
 				member := r.eval(u, e.X, as)
 				if member.isType() && !u.policy.dynamic || member.form == foreign {
 					member = r.instantiate(member)

@@ -16,6 +16,9 @@ const (
 	fitsExact = 32 // less one for each step up to a supertype
 )
 
+// maxOverloads bounds the functions that are weighed for one call. Among more, it stays undecided.
+const maxOverloads = 512
+
 // pick chooses among overloads by a call's arguments. It returns overloads again if they leave it open.
 func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 	if !u.policy.overloads || f.form != overloads && !f.isCallable() {
@@ -31,6 +34,9 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 		return value{form: overloads, list: r.listOf(f)} // another overload, which a library has, must be meant
 	}
 	candidates := r.items(f.list)
+	if len(candidates) > maxOverloads {
+		return f
+	}
 	mark, best := len(r.stack), math.MinInt
 	for _, c := range candidates {
 		if !r.takes(c, len(args)) {
@@ -48,7 +54,7 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 				best = score
 				r.pop(mark)
 			}
-			if score == best {
+			if score == best && len(r.stack)-mark <= maxGuesses {
 				r.addRival(u, mark, c)
 			}
 		}

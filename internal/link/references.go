@@ -99,7 +99,8 @@ func (r *resolver) linkReferences() {
 func (r *resolver) linkUse(ref *facts.Ref, v value) {
 	switch {
 	case v.form == union || v.form == overloads:
-		for _, alternative := range r.items(v.list) {
+		alternatives := r.items(v.list)
+		for _, alternative := range alternatives[:min(len(alternatives), maxGuesses)] {
 			r.linkUse(ref, alternative)
 		}
 	case v.form != declared || v.isOutside() || v.isModule() && !r.home.policy.modulesAreTypes:
