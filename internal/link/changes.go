@@ -111,6 +111,12 @@ func (d *digester) declarations() {
 		if decl.Kind == facts.Extension {
 			d.add(fileClue(d.unit, declShelf, name), hash)
 		}
+		if d.policy.structural && decl.Kind == facts.Method {
+			d.add(placeClue(d.policy, in, anyMethod), name.hash)
+			if decl.Flags.Has(facts.Abstract) {
+				d.add(nameClue(requirement, d.policy, name), d.companion(facts.DeclID(i)))
+			}
+		}
 		for _, kind := range [...]clueKind{anywhere, requirement, extension} {
 			if kind.covers(decl.Kind, decl.Flags) {
 				d.add(nameClue(kind, d.policy, name), hash)

@@ -17,7 +17,7 @@ const (
 )
 
 // maxOverloads bounds the functions that are weighed for one call. Among more, it stays undecided.
-const maxOverloads = 512
+const maxOverloads = 256
 
 // pick chooses among overloads by a call's arguments. It returns overloads again if they leave it open.
 func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {

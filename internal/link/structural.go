@@ -11,17 +11,7 @@ import (
 func (r *resolver) linkSatisfied(owner, method value, d *facts.Decl) {
 	u := r.home
 	name := u.word(d.Name)
-	r.clues.add(nameClue(requirement, u.policy, name))
-	all := r.namesakes(u.policy, name, &r.declared)
-	hasRequirement := false
-	for i := range all {
-		hasRequirement = hasRequirement || all[i].flags.Has(facts.Abstract)
-	}
-	if !hasRequirement {
-		return
-	}
-	asking := r.requirementsNamed(u.policy, name)
-	for _, wanted := range slices.Concat(asking[u.shape(d)], asking[generic]) {
+	for _, wanted := range r.likelyRequirements(owner, name, u.shape(d)) {
 		home := r.unit(wanted.File)
 		iface := home.declaration(home.Decls[wanted.Decl].Parent)
 		first := r.satisfies(owner, r.instantiate(iface))
@@ -63,17 +53,76 @@ func (r *resolver) linkCombination(iface value, d *facts.Decl) {
 // generic is the shape of a method whose types are not all fixed.
 const generic = 0
 
-// requirementsNamed returns the methods of a name that interfaces ask for, by their shape.
-func (r *resolver) requirementsNamed(p *policy, name word) map[uint64][]Symbol {
-	return shared(r, p.family, name.text, func(r *resolver) map[uint64][]Symbol {
-		byShape := map[uint64][]Symbol{}
+// likelyRequirements returns the interface methods of a name and shape whose companion
+// a type has too. Thousands of interfaces may ask for a name such as Get.
+func (r *resolver) likelyRequirements(t value, name word, shape uint64) (likely []Symbol) {
+	p := r.home.policy
+	r.clues.add(nameClue(requirement, p, name))
+	all := r.namesakes(p, name, &r.declared)
+	isAsked := false
+	for i := 0; i < len(all) && !isAsked; i++ {
+		isAsked = all[i].flags.Has(facts.Abstract)
+	}
+	if !isAsked {
+		return nil
+	}
+	asking := shared(r, "requirements", name.text, func(r *resolver) map[uint64][]Symbol {
+		asking := map[uint64][]Symbol{}
 		for n := range r.everywhere(requirement, p, name, nil) {
 			u := r.unit(n.File)
-			shape := u.shape(&u.Decls[n.Decl])
-			byShape[shape] = append(byShape[shape], n.Symbol)
+			key := mix(u.shape(&u.Decls[n.Decl]), u.companion(n.Decl))
+			asking[key] = append(asking[key], n.Symbol)
 		}
-		return byShape
+		return asking
 	})
+	for _, holder := range slices.Concat([]value{none, t}, r.ancestors(t)) {
+		for _, companion := range r.methodNames(holder) {
+			likely = append(append(likely, asking[mix(shape, companion)]...), asking[mix(generic, companion)]...)
+		}
+	}
+	return likely
+}
+
+// companion returns the hash of the name of the method next to one in an interface, or zero.
+func (u *unit) companion(id facts.DeclID) uint64 {
+	for _, other := range [...]facts.DeclID{id + 1, id - 1} {
+		if int(other) < len(u.Decls) && u.Decls[other].Parent == u.Decls[id].Parent {
+			return u.word(u.Decls[other].Name).hash
+		}
+	}
+	return 0
+}
+
+// anyMethod is the name under which a place's clue stands for the names of all its methods.
+var anyMethod = word{hash: 2}
+
+// methodNames returns the hashes of the names of a type's own methods. For none it returns the lack of a companion.
+func (r *resolver) methodNames(t value) []uint64 {
+	if !t.found() {
+		return []uint64{0}
+	}
+	if t.form != instance || t.isOutside() {
+		return nil
+	}
+	home, d := r.decl(t.symbol())
+	in := home.placeOf(t.symbol().Decl).inside(home.word(d.Name))
+	r.clues.add(placeClue(home.policy, in, anyMethod))
+	return shared(r, "methods", home.folder, func(r *resolver) map[place][]uint64 {
+		names := map[place][]uint64{}
+		for file := range filesIn(r.tree, home.folder) {
+			if r.policyOf(file) != home.policy {
+				continue
+			}
+			u := r.unit(file)
+			for id := range u.Decls {
+				if d := &u.Decls[id]; d.Kind == facts.Method {
+					at := u.placeOf(facts.DeclID(id))
+					names[at] = append(names[at], u.word(d.Name).hash)
+				}
+			}
+		}
+		return names
+	})[in]
 }
 
 // shape hashes a method's parameter and result types as they are spelled, less their qualifiers.
