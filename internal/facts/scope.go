@@ -70,6 +70,9 @@ func (b *Builder) Open(d Decl) DeclID {
 	return id
 }
 
+// Enter makes a declaration that was made earlier the innermost open one, until Close.
+func (b *Builder) Enter(id DeclID) { b.push(declScope, id) }
+
 // OpenLambda starts an anonymous function, until Close.
 func (b *Builder) OpenLambda() { b.push(lambdaScope, b.Current()) }
 

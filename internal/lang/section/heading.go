@@ -39,15 +39,13 @@ func (m markup) read(b *facts.Builder) {
 	var open heading
 	for _, next := range append(m.headings(b.Source), heading{start: len(b.Source)}) {
 		if open.title == nil {
-			divide(b, 0, next.start)
+			Divide(b, 0, next.start)
 			open = next
 			continue
 		}
 		from, to := uint32(open.titleStart), uint32(open.titleStart+len(open.title))
 		b.Open(facts.Decl{Kind: facts.Section, Name: b.Slice(from, to), Start: uint32(open.start), SigStart: from, SigEnd: to})
-		if first := firstCut(b.Source[open.start:next.start]); open.start+first < next.start {
-			divide(b, open.start+first, next.start)
-		}
+		DivideLong(b, open.start, next.start)
 		b.Close(uint32(next.start))
 		open = next
 	}

@@ -15,9 +15,10 @@ const (
 )
 
 // Plain divides the whole text into nameless sections.
-func Plain(b *facts.Builder) { divide(b, 0, len(b.Source)) }
+func Plain(b *facts.Builder) { Divide(b, 0, len(b.Source)) }
 
-func divide(b *facts.Builder, start, end int) {
+// Divide makes nameless sections of the text between two offsets.
+func Divide(b *facts.Builder, start, end int) {
 	for {
 		text := b.Source[start:end]
 		blank := len(text) - len(bytes.TrimLeft(text, " \t\r\n"))
@@ -30,6 +31,9 @@ func divide(b *facts.Builder, start, end int) {
 		start += size
 	}
 }
+
+// DivideLong is Divide for all but the first section, which belongs to the open declaration.
+func DivideLong(b *facts.Builder, start, end int) { Divide(b, start+firstCut(b.Source[start:end]), end) }
 
 // firstCut returns the length of a text's first section. It cuts before the
 // least indented line in reach, and for choice after a blank line.

@@ -44,6 +44,7 @@ const (
 	inFile mode = iota
 	inDirective
 	inSkipped // a branch of the preprocessor whose tokens are dropped
+	inParenHole
 	inHole
 	inFormatHole
 )
@@ -261,8 +262,10 @@ func (l *lexer) close(c byte, at int) {
 		for aligned && l.indent == 0 && len(l.stack) > l.floor && l.top().kind != '{' {
 			l.abandon()
 		}
-	case c == '}' && l.mode >= inHole:
+	case c == '}' && l.mode >= inHole, c == ')' && l.mode == inParenHole && len(l.stack) == l.floor:
 		l.done = true
+	case l.loose:
+		l.emit(kind(c), at, at+1)
 	default:
 		l.unpaired(uint32(at))
 	}
@@ -286,7 +289,7 @@ func (l *lexer) abandon() {
 
 // unpaired notes a bracket without a mate. Macros and skipped branches may rightly have them.
 func (l *lexer) unpaired(at uint32) {
-	if l.unbalanced == 0 && l.mode == inFile {
+	if l.unbalanced == 0 && l.mode == inFile && (!l.loose || l.src[at] == '{') {
 		l.unbalanced = at + 1
 	}
 }

@@ -13,7 +13,7 @@ func (l *lexer) special(at int) int {
 	c := l.src[at]
 	for i := range l.quotesAt[c] {
 		q := &l.quotesAt[c][i]
-		if !hasAt(l.src, at, q.open) || q.lineStart && at > 0 && l.src[at-1] != '\n' {
+		if !hasAt(l.src, at, q.open) || q.lineStart && at > 0 && l.src[at-1] != '\n' || q.placed != nil && !q.placed(l.src[:at]) {
 			continue
 		}
 		size := len(q.open)
@@ -25,6 +25,9 @@ func (l *lexer) special(at int) int {
 		}
 		if q.comment {
 			return l.comment(q, at, at+size)
+		}
+		if q.close == "" {
+			return l.literal(character, at, at+size)
 		}
 		return l.text(q, at, at+size)
 	}
@@ -118,6 +121,8 @@ func (l *lexer) hole(at int, formats bool) int {
 	m := inHole
 	if formats {
 		m = inFormatHole
+	} else if l.src[at-1] == '(' {
+		m = inParenHole
 	}
 	l.open(hole, at-1)
 	at = l.nested(at, m)
@@ -262,6 +267,9 @@ func (l *lexer) openHeredoc(start int) int {
 	}
 	if hasAt(l.src, at, ` "`) || hasAt(l.src, at, " '") {
 		at += oneIf(l.joiner != "") // elsewhere this appends a string
+	}
+	if l.loose && at+1 < len(l.src) && (l.src[at] == '\\' || l.src[at] == ' ' && l.src[at+1] < 'a') {
+		at++
 	}
 	var terminator []byte
 	switch {

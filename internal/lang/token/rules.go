@@ -29,6 +29,8 @@ type rules struct {
 	patterns bool
 	// directives are lines for a C-style preprocessor.
 	directives bool
+	// loose text, such as a shell script, may rightly have brackets without mates.
+	loose bool
 
 	// shape finds the declarations among the tokens.
 	shape func(*parser)
@@ -45,6 +47,8 @@ type quote struct {
 	// fence, if set, reads an opening of varying form at the start of text. It
 	// returns the opening's length, or zero if there is none, and adjusts the quote.
 	fence func(text []byte, q *quote) int
+	// placed, if set, reports whether the quote may open after some text.
+	placed func(above []byte) bool
 
 	comment   bool
 	nests     bool
@@ -53,7 +57,7 @@ type quote struct {
 	escapes   bool // a backslash protects the next byte
 	doubling  bool // the closing mark, twice, stands for itself
 	character bool
-	// hole opens code that runs to the matching brace.
+	// hole opens code that runs to the matching brace or parenthesis.
 	hole string
 	// formats says that a colon ends the code in a hole, and that "{{" is text.
 	formats bool

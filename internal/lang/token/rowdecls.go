@@ -1,0 +1,253 @@
+package token
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang/section"
+)
+
+const (
+	maxNameSize = 200
+	// maxSections bounds the keys that a file of data is known by. The rest is searched in nameless sections.
+	maxSections = 500
+)
+
+// declare opens the declaration that a rule has matched. A variable in a function is only bound.
+func (w *walker) declare(r *rule) {
+	b := w.b
+	if r.level > 0 {
+		w.closeLevel(r.level, w.first())
+	}
+	holder, direct := w.holderKind()
+	isMember := direct && (holder.IsType() || holder == facts.Extension)
+	if r.kind == facts.Variable && !isMember && (!direct || holder > facts.Module) {
+		w.bindCaptured()
+		return
+	}
+	if r.kind == facts.Section && len(b.Decls) > maxSections && len(w.frames) == 1 {
+		section.Divide(b, int(w.t[w.first()].start), len(b.Source))
+		w.i = w.top().stop
+		return
+	}
+	d := w.heading(r, isMember)
+	if d.Name == 0 && d.Owner == 0 && r.kind != facts.Extension || !w.hasRoom() {
+		return
+	}
+	stop, params := w.stopOf(r), w.paramsOf(r)
+	d.SigStart, d.SigEnd = w.signature(r, stop)
+	w.document(&d, r, stop)
+	if d.Kind.IsCallable() && slices.Contains(w.row.Link, "overloads") {
+		d.Overload = w.overload(r, params)
+	}
+	id := w.enter(r, d)
+	w.push(r, id, stop)
+	if w.row.hoists && d.Kind.IsCallable() {
+		b.Hoisting()
+	}
+	w.bindParams(params)
+	w.bindWords(w.m.names)
+}
+
+// enter opens a declaration, or the latest one again if this is a further clause of it.
+func (w *walker) enter(r *rule, d facts.Decl) facts.DeclID {
+	b := w.b
+	id, latest := w.latest, &b.Decls[w.latest]
+	if r.options&hasClauses == 0 || id == 0 || latest.Parent != b.Current() || latest.Name != d.Name ||
+		latest.Kind != d.Kind || latest.Overload != d.Overload || latest.Owner != d.Owner {
+		hidden := b.Bound(d.Name)
+		if id = b.Declare(d); b.InFunction() && (d.Owner != 0 || d.Flags.Has(facts.Unlisted)) {
+			b.Restore(d.Name, hidden)
+		}
+	}
+	b.Enter(id)
+	return id
+}
+
+// heading makes a declaration of what a rule captured.
+func (w *walker) heading(r *rule, isMember bool) facts.Decl {
+	name, owner := w.m.name, w.m.owner
+	d := facts.Decl{Kind: r.kind, Flags: r.flags, Start: w.t[w.first()].start}
+	switch {
+	case r.kind == facts.Extension:
+		name, owner = stretch{}, name
+	case !name.isSet():
+		name = stretch{w.i, w.i + 1} // the keyword, as in "init"
+	case !w.m.isText && name.to-name.from > 1 && r.kind != facts.Module && r.options&isDotted == 0:
+		name, owner = stretch{name.to - 1, name.to}, stretch{name.from, name.to - 2}
+	}
+	d.Name = w.spelling(name)
+	for i := owner.from; i < owner.to; i += 2 {
+		if d.Owner == 0 {
+			d.Owner = w.b.FreeName(w.str(i))
+		} else {
+			d.Owner = w.member(d.Owner, w.str(i))
+		}
+	}
+	switch {
+	case d.Kind == facts.Function && (isMember || d.Owner != 0):
+		d.Kind = facts.Method
+	case d.Kind == facts.Variable && isMember:
+		d.Kind = facts.Field
+	}
+	// A function that is the value of a key is known by no bare name.
+	if w.t[w.at[w.i].holder].kind == '{' && d.Kind == facts.Function && name.from == w.i && w.t[name.to].kind == '=' && !w.juxtaposes {
+		d.Flags |= facts.Unlisted
+	}
+	if r.kind == facts.Variable || r.kind == facts.Field {
+		d.Type, d.Value = w.typeAndValue(name.to)
+	} else if r.kind.IsType() || r.kind == facts.Extension {
+		d.Bases = w.basesAfter(w.m.name.to)
+	}
+	if d.Kind != facts.Section {
+		d.Flags |= w.traits(r, &d, isMember)
+	}
+	return d
+}
+
+func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flags) {
+	private, public := r.options&isPrivate != 0, len(w.row.public) == 0
+	for i := w.first(); i <= w.i; i = w.after(i) {
+		private, public = private || w.isOneOf(i, w.row.private), public || w.isOneOf(i, w.row.public)
+		if w.is(i, "override") {
+			flags |= facts.Overrides
+		}
+	}
+	switch name := w.b.Text(d.Name); {
+	case name == "main" && d.Kind.IsCallable():
+		flags |= facts.EntryPoint
+	case private && !isMember:
+		flags |= facts.FileLocal
+	case public && !private && !strings.HasPrefix(name, "_") && !w.b.InFunction() && !d.Flags.Has(facts.Unlisted):
+		flags |= facts.Exported
+	}
+	return flags
+}
+
+// spelling returns the text of some tokens, without the marks around a string.
+func (w *walker) spelling(s stretch) facts.Str {
+	if !s.isSet() {
+		return 0
+	}
+	text := view(w.b.Source[w.t[s.from].start:w.at[s.to-1].end])
+	if len(text) > maxNameSize || strings.Contains(text, "\n") {
+		return 0
+	}
+	if w.m.isText && w.valueEnd(s.from) == s.to || w.t[s.from].kind == quoted && w.adjoins(s.to-1) {
+		text = strings.Trim(text, "\"'`")
+	}
+	return w.b.Intern(text)
+}
+
+// signature runs from the modifiers on the keyword's line to the body, or else to the end of the heading's line.
+func (w *walker) signature(r *rule, stop int) (start, end uint32) {
+	first := w.i
+	for first > w.first() && w.t[first].breaks == 0 {
+		first--
+	}
+	i := w.i + 1
+	for ; i < min(stop, w.i+maxLookahead); i++ {
+		t := w.t[i]
+		if i >= w.m.name.to && (t.kind == '{' || t.breaks > 0 && (r.ending != withBraces || r.kind == facts.Variable)) {
+			break
+		}
+		if (t.kind == '(' || t.kind == '[') && r.kind != facts.Variable && r.kind != facts.Section && w.after(i) < w.i+maxLookahead {
+			i = w.after(i) - 1
+		}
+	}
+	return w.t[first].start, max(w.t[first].start, w.t[i-1].end)
+}
+
+// document finds a doc string. Comments above a declaration are found by the builder.
+func (w *walker) document(d *facts.Decl, r *rule, stop int) {
+	doc := w.doc
+	for i, n := w.m.name.to, 0; r.options&hasDocstring != 0 && i > 0 && i < stop-2 && n < 2 && w.t[i].kind != closer; i, n = w.after(i), n+1 {
+		if w.t[i].kind == quoted {
+			doc = stretch{i, i + 1}
+			break
+		}
+	}
+	if doc.isSet() {
+		d.DocStart, d.DocEnd = w.t[doc.from].start, w.at[doc.to-1].end
+	}
+}
+
+// basesAfter lists the types that a heading names after the row's marks of inheritance.
+func (w *walker) basesAfter(from int) facts.List {
+	height, listing := len(w.items), false
+	for i := max(from, w.i+1); len(w.row.bases) > 0 && i < from+maxLookahead; i = max(w.after(i), w.anglesEnd(i)) {
+		k := w.t[i].kind
+		if k == closer || k == '{' || k == ';' || k == '=' || w.leaves(i, w.at[w.i].indent) || w.is(i, "where") {
+			break
+		}
+		if w.isOneOf(i, w.row.bases) || listing && k == ',' {
+			if listing = true; w.t[i+1].kind == word && w.t[i+1].breaks == 0 {
+				w.items = append(w.items, w.pathExpr(stretch{i + 1, w.pathEnd(i + 1)}))
+			}
+		} else if w.t[i].breaks > 0 && listing && w.t[i-1].kind != ',' {
+			break
+		}
+	}
+	return w.b.List(w.popItems(height)...)
+}
+
+// paramsOf returns the brackets that a rule captured as parameters, or else those after a function's name.
+func (w *walker) paramsOf(r *rule) stretch {
+	if w.m.params.isSet() || !r.kind.IsCallable() && r.kind != facts.Macro || w.juxtaposes {
+		return w.m.params
+	}
+	for _, i := range [...]int{max(w.m.name.to, w.i+1), w.m.end} {
+		if i = max(i, w.anglesEnd(i)); w.t[i].kind == '[' {
+			i = w.after(i)
+		}
+		if w.t[i].kind == '(' && w.t[i].breaks == 0 && w.t[w.i].kind != '(' {
+			return stretch{i, w.after(i)}
+		}
+	}
+	return stretch{}
+}
+
+// overload tells functions of one name apart: by their number of parameters if they have clauses, else by their text.
+func (w *walker) overload(r *rule, params stretch) facts.Str {
+	count := 0
+	var text strings.Builder
+	for item := range w.listed(params) {
+		if count++; count > 1 {
+			text.WriteByte(',')
+		}
+		for i := item.from; i < item.to && w.t[i].kind != '=' && text.Len() < maxNameSize; i++ {
+			text.WriteString(w.text(i))
+		}
+	}
+	if r.options&hasClauses != 0 {
+		return w.b.Intern(strconv.Itoa(count))
+	}
+	return w.b.Intern(text.String())
+}
+
+// divide cuts a long section that holds nothing else into parts that a search can cite.
+func (w *walker) divide(id facts.DeclID, end uint32) {
+	if d := w.b.Decls[id]; d.Kind == facts.Section && int(id) == len(w.b.Decls)-1 && d.Start < end {
+		section.DivideLong(w.b, int(d.Start), int(end))
+	}
+}
+
+// promoteOwners makes a module of each variable that functions are declared in, as a Lua table is.
+func (w *walker) promoteOwners() {
+	if !slices.Contains(w.row.Link, "tables") {
+		return
+	}
+	b, owners := w.b, map[facts.Str]bool{}
+	for _, d := range b.Decls {
+		if e := b.Exprs[d.Owner]; e.Op == facts.Name {
+			owners[e.Name] = true
+		}
+	}
+	for i := range b.Decls {
+		if d := &b.Decls[i]; d.Kind == facts.Variable && owners[d.Name] {
+			d.Kind, d.Value = facts.Module, 0
+		}
+	}
+}

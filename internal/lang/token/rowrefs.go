@@ -1,0 +1,320 @@
+package token
+
+import (
+	"iter"
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+// maxListed bounds, in tokens, the part of a list of parameters or imports that is read.
+const maxListed = 4 * maxLookahead
+
+// listed yields the items of a list, which may be in brackets.
+func (w *walker) listed(list stretch) iter.Seq[stretch] {
+	return func(yield func(stretch) bool) {
+		if list.isSet() && w.isGroup(list.from) {
+			list = stretch{list.from + 1, list.to - 1}
+		}
+		from, end := list.from, min(list.to, list.from+maxListed)
+		for i := from; i < end; {
+			k := w.t[i].kind
+			if k == ',' || k == ';' {
+				if i > from && !yield(stretch{from, i}) {
+					return
+				}
+				from = i + 1
+			}
+			if k == '<' && w.adjoins(i) {
+				i = max(i, w.anglesEnd(i)-1)
+			}
+			i = w.after(i)
+		}
+		if from < end {
+			yield(stretch{from, end})
+		}
+	}
+}
+
+// bindParams binds parameters, written as "name: Type", "Type name" or "name", or as patterns.
+func (w *walker) bindParams(params stretch) {
+	for item := range w.listed(params) {
+		op, name, typ, typed := facts.Param, 0, facts.ExprID(0), false
+		for i := item.from; i < item.to && op != facts.OptionalParam; i = w.after(i) {
+			switch text := w.text(i); {
+			case text == "=" && !w.row.patterns || text == `\\`:
+				op = facts.OptionalParam
+			case text == "..." || text == "*" && i == item.to-1:
+				op = facts.RestParam
+			case typed:
+			case text == ":" || text == "::" || w.sameText(text, "as"):
+				typ, typed = w.typeAt(i+1), true
+			case w.t[i].kind == word:
+				name = i
+			case w.t[i].kind == '{' || w.t[i].kind == '[' && name == 0:
+				op = facts.RestParam // a group of optional parameters
+				w.bindWords(stretch{i, w.after(i)})
+			}
+		}
+		if !typed && name > item.from && w.typeEnd(item.from) == name {
+			typ = w.typeAt(item.from)
+		}
+		switch {
+		case w.row.patterns || name == 0:
+			w.b.Bind(op, 0, 0, 0)
+			w.bindWords(stretch{item.from, item.from + (item.to-item.from)*oneIf(w.row.patterns)})
+		case !w.isOneOf(name, w.row.selves):
+			w.b.Bind(op, w.str(name), typ, 0)
+		}
+	}
+	// Further lists, as in f(a)(b).
+	for i, n := params.to, 0; params.isSet() && w.t[i].kind == '(' && w.adjoins(i) && n < maxPath; i, n = w.after(i), n+1 {
+		w.bindWords(stretch{i, w.after(i)})
+	}
+}
+
+// bindWords binds every word in a pattern but those that name types and constructors.
+func (w *walker) bindWords(s stretch) {
+	for i := s.from; i < min(s.to, s.from+maxListed); i++ {
+		if w.t[i].kind == word && !w.isUpper(i) && !w.isMember(i) && !w.isOneOf(i, w.row.selves) {
+			w.b.Bind(facts.Local, w.str(i), 0, 0)
+		}
+	}
+}
+
+// bindCaptured binds local variables until the end of the brackets that they are in.
+func (w *walker) bindCaptured() {
+	if holder := w.at[w.i].holder; holder != w.top().holder && w.t[holder].kind == '{' && len(w.frames) < maxOpen/2 {
+		w.push(nil, 0, w.limit())
+		w.b.OpenBlock()
+	}
+	if len(w.frames) == 1 {
+		return // it would hide its namesakes from the rest of the file
+	}
+	if name := w.m.name; name.isSet() && !w.isOneOf(name.from, w.row.selves) {
+		typ, value := w.typeAndValue(name.to)
+		w.b.Bind(facts.Local, w.spelling(name), typ, value)
+	}
+	w.bindWords(w.m.names)
+	w.bindWords(w.m.params)
+}
+
+// typeAndValue reads a variable's type, and its initialiser if that is only a name or a call of one.
+func (w *walker) typeAndValue(i int) (typ, value facts.ExprID) {
+	if w.m.typ.isSet() {
+		typ = w.typeAt(w.m.typ.from)
+	}
+	if w.t[i].kind == ':' {
+		return w.typeAt(i + 1), 0
+	}
+	if w.t[i].kind != '=' || !w.callsByParens {
+		return typ, 0
+	}
+	if i++; w.is(i, "new") || w.is(i, "try") {
+		i++
+	}
+	if w.t[i].kind != word {
+		return typ, 0
+	}
+	path := stretch{i, w.pathEnd(i)}
+	end := path.to
+	if w.t[end].kind == '(' && w.t[end].breaks == 0 {
+		end = w.after(end)
+	}
+	if next := w.t[end]; next.kind != ';' && next.kind != closer && (next.breaks == 0 || w.at[end].indent > w.at[w.i].indent) {
+		return typ, 0
+	}
+	if value = w.pathExpr(path); end > path.to {
+		value = w.b.Apply(facts.Call, value, w.arguments(path.from, path.to)...)
+	}
+	return typ, value
+}
+
+// typeAt returns the type that starts at a token, if it is a plain name or a pointer to one.
+func (w *walker) typeAt(i int) facts.ExprID {
+	for n := 0; n < 3 && (w.t[i].kind == '*' || w.t[i].kind == '?' || w.is(i, "const") || w.is(i, "inout")); n++ {
+		i++
+	}
+	end := w.pathEnd(i)
+	if w.t[i].kind != word || w.t[end].kind == otherOp || w.t[end].kind == '[' && w.t[end+1].kind == closer {
+		return 0
+	}
+	return w.pathExpr(stretch{i, end})
+}
+
+// pathExpr returns the expression for a name or a qualified one.
+func (w *walker) pathExpr(path stretch) (x facts.ExprID) {
+	for i := path.from; i < path.to; i += 2 {
+		if i > path.from {
+			x = w.member(x, w.str(i))
+		} else {
+			x = w.nameExpr(i)
+		}
+	}
+	return x
+}
+
+func (w *walker) nameExpr(i int) facts.ExprID {
+	switch {
+	case w.isOneOf(i, w.row.selves):
+		return w.b.Receiver(facts.Self)
+	case len(w.row.selves) > 0 && w.is(i, "super"):
+		return w.b.Receiver(facts.Super)
+	}
+	return w.b.Name(w.str(i))
+}
+
+// mention reads a name that no rule has taken, as a call or a use.
+func (w *walker) mention() {
+	i, k := w.i, w.kind()
+	isMember := w.isMember(i)
+	if k == kwBranch && !isMember {
+		w.b.Branch()
+	}
+	if len(w.row.calls) == 0 || k != word && !isMember {
+		return
+	}
+	var x facts.ExprID
+	if isMember {
+		x = w.member(w.at[i-2].value, w.str(i))
+	} else {
+		x = w.nameExpr(i)
+	}
+	w.at[i].value = x
+	open := i + 1
+	if w.adjoins(open) {
+		open = max(open, w.anglesEnd(open))
+	}
+	switch next := w.t[open]; {
+	case w.isMember(i + 2):
+		if !w.juxtaposes {
+			w.refer(facts.Reads, x, i)
+		}
+	case w.juxtaposes && w.isUpper(i):
+		w.refer(facts.UsesType, x, i)
+	case w.juxtaposes && w.isApplied(i):
+		w.invoke(x, nil, i)
+	case next.breaks == 0 && (next.kind == '(' && w.callsByParens || next.kind == quoted && w.callsByStrings ||
+		next.kind == '{' && w.callsByBraces && w.takesBlock(i)):
+		w.at[w.valueEnd(open)-1].value = w.invoke(x, w.arguments(i, open), i)
+	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
+		w.refer(facts.Reads, x, i)
+	}
+}
+
+// pathStart returns the first token of the qualified name that ends at one.
+func (w *walker) pathStart(i int) int {
+	for n := 0; n < maxPath && w.isMember(i) && w.t[i-2].kind.isWord(); n++ {
+		i -= 2
+	}
+	return i
+}
+
+// isApplied reports whether a name stands where a function does, and not as an argument or a field.
+func (w *walker) isApplied(i int) bool {
+	first := w.pathStart(i)
+	before := w.t[first-1].kind
+	if w.t[first].breaks > 0 && w.at[first].indent <= w.at[first-1].indent {
+		before = ';'
+	}
+	return !before.endsOperand() && w.t[i+1].kind != '=' && w.t[i+1].kind != ':'
+}
+
+// takesBlock tells "each { ... }" from the name that ends a heading, as in "if ready { ... }".
+func (w *walker) takesBlock(i int) bool {
+	first := w.pathStart(i)
+	return w.startsStatement(first) || w.t[first-1].kind == '=' || w.t[first].breaks == 0 && w.t[first-1].kind == '.' || w.is(first-1, "return")
+}
+
+// arguments returns as many unknown values as a call has arguments. They are valid until the next list.
+func (w *walker) arguments(name, open int) []facts.ExprID {
+	count := 1
+	if w.t[open].kind == '(' {
+		count = 0
+		for range w.listed(stretch{open, w.after(open)}) {
+			count++
+		}
+		next := w.after(open)
+		count += oneIf(w.t[next].breaks == 0 && (w.callsByBraces && w.t[next].kind == '{' && w.takesBlock(name) && w.t[open+1].kind == closer ||
+			 w.row.patterns && w.is(next, "do") && w.startsStatement(w.pathStart(name))))
+	}
+	count += oneIf(w.text(w.pathStart(name)-1) == "|>")
+	height := len(w.items)
+	w.items = append(w.items, make([]facts.ExprID, count)...)
+	return w.popItems(height)
+}
+
+func (w *walker) invoke(callee facts.ExprID, args []facts.ExprID, at int) facts.ExprID {
+	if callee == 0 || w.b.Exprs[callee].Op.IsVariable() {
+		return 0
+	}
+	return w.b.Invoke(facts.Call, callee, args, w.t[at].start)
+}
+
+// referCaptured records the call or use that a rule has matched.
+func (w *walker) referCaptured(r *rule) {
+	name := w.m.name
+	if !name.isSet() {
+		return
+	}
+	var x facts.ExprID
+	switch {
+	case w.m.owner.isSet():
+		x = w.member(w.pathExpr(w.m.owner), w.spelling(name))
+	case r.flags.Has(facts.Unlisted):
+		x = w.member(0, w.spelling(name))
+	case w.m.isText || r.options&isDotted != 0:
+		x = w.b.Name(w.spelling(name))
+	default:
+		x = w.pathExpr(name)
+	}
+	if r.ref == facts.Calls {
+		w.invoke(x, nil, name.from)
+	} else {
+		w.refer(r.ref, x, name.from)
+	}
+}
+
+// importCaptured records an import of a module, or of each item that it lists.
+func (w *walker) importCaptured(r *rule) {
+	b, at := w.b, w.t[w.i].start
+	imp := facts.Import{Module: w.spelling(w.m.name), As: w.spelling(w.m.alias)}
+	if imp.Module == 0 {
+		return
+	}
+	for item := range w.listed(w.m.items) {
+		one := facts.Import{Module: imp.Module, Name: w.str(item.from), As: w.str(item.from)}
+		switch last := item.to - 1; {
+		case w.text(last) == "_" && last > item.from, w.t[item.from].kind == '(':
+			continue
+		case w.text(last) == "_" || w.text(last) == "*":
+			one = facts.Import{Module: imp.Module, Flags: facts.Star}
+		case imp.As != 0:
+			one.As = imp.As
+		case last > item.from && w.t[last].kind == word:
+			one.As = w.str(last)
+		}
+		b.Import(one, at)
+	}
+	switch {
+	case w.m.items.to-w.m.items.from > 2*oneIf(w.isGroup(w.m.items.from)):
+		return
+	case r.options&isStar != 0:
+		imp.Flags = facts.Star
+	case r.options&bindsLast != 0 && imp.As == 0:
+		path := b.Text(imp.Module)
+		imp.As = b.Intern(path[strings.LastIndexAny(path, "./:")+1:])
+	case imp.As == 0:
+		w.at[w.m.end-1].value = b.Add(facts.Expr{Op: facts.Imported, Name: imp.Module})
+	}
+	b.Import(imp, at)
+}
+
+// namePackage sets the file's package. A second clause names one inside the first.
+func (w *walker) namePackage() {
+	b, name := w.b, w.spelling(w.m.name)
+	if outer := b.Text(b.Package); outer != "" && len(outer) < maxNameSize {
+		name = b.Intern(outer + "." + b.Text(name))
+	}
+	b.Package = name
+}
