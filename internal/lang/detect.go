@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -11,7 +12,7 @@ import (
 
 // Detector chooses the language of a file.
 type Detector struct {
-	// Extensions maps an extension to a language's ID, ahead of the table.
+	// Extensions maps an extension, or another of the Marks, in lower case, to a language's ID, ahead of the table.
 	Extensions map[string]string
 	// Disabled languages, by Name, are read as plain text.
 	Disabled map[string]bool
@@ -20,7 +21,7 @@ type Detector struct {
 // Detect returns the language of a file from its path and text. It is never nil.
 func (d Detector) Detect(file string, text []byte) *Language {
 	name := strings.ToLower(path.Base(file))
-	found := ByID(d.Extensions[path.Ext(name)])
+	found := d.chosen(name, text)
 	if found == nil {
 		found = detect(name, text)
 	}
@@ -30,12 +31,24 @@ func (d Detector) Detect(file string, text []byte) *Language {
 	return found
 }
 
+// chosen returns the language that the settings give a file, or nil.
+func (d Detector) chosen(name string, text []byte) *Language {
+	if len(d.Extensions) == 0 {
+		return nil
+	}
+	return ByID(cmp.Or(d.Extensions[name], d.Extensions[path.Ext(name)], d.Extensions["!"+strings.ToLower(interpreter(text))]))
+}
+
 func detect(name string, text []byte) *Language {
 	extension := path.Ext(name)
 	if extension == ".h" {
 		return ByID(headerLanguage(text))
 	}
-	for _, key := range [...]string{name, extension} {
+	if found := claimant(extension, text); found != nil {
+		return found
+	}
+	// A double extension, as in "page.blade.php", comes before the last one.
+	for _, key := range [...]string{name, name[max(strings.LastIndexByte(name[:len(name)-len(extension)], '.'), 0):], extension} {
 		if found := byFilename()[key]; found != nil {
 			return found
 		}
@@ -48,7 +61,7 @@ func detect(name string, text []byte) *Language {
 		}
 	}
 	// Dockerfile.dev and Makefile.am are what their first part says.
-	if l := byFilename()[strings.TrimSuffix(name, extension)]; l != nil && l.Category == Build {
+	if l := byFilename()[strings.TrimSuffix(name, extension)]; l != nil && (l.Category == Build || l.ID == "dotenv") {
 		return l
 	}
 	return nil
@@ -97,7 +110,7 @@ func headerLanguage(text []byte) string {
 			continue
 		}
 		switch line = line[at:]; string(line[:6]) {
-		case "@inter", "@proto":
+		case "@inter", "@proto", "#impor":
 			if at == 0 {
 				return "objective-c"
 			}

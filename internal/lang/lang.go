@@ -3,10 +3,13 @@
 package lang
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/sitter"
+	"goshawk/internal/lang/token"
 )
 
 // Category is what the files of a language are for.
@@ -32,14 +35,36 @@ type Language struct {
 	Interpreters []string
 	Category     Category
 
+	// claims is a list of extensions and, after a space, a regular expression: a
+	// file with such an extension and such a line is of this language.
+	claims string
+	// compiled is set if a row of plain text describes the language.
+	compiled func() *token.Compiled
+
 	// read adds a file's facts to the builder, in this process.
 	read func(*facts.Builder)
 	// grammar, if there is one, reads the file instead; read takes the files that it gives up on.
 	grammar func() *sitter.Grammar
 }
 
-// ByID returns a row of the table, or nil.
-func ByID(id string) *Language { return byID()[id] }
+// Marks lists what tells the language's files: extensions, names, and interpreters after "!".
+func (l *Language) Marks() []string {
+	marks := slices.Concat(l.Extensions, l.Filenames)
+	for _, program := range l.Interpreters {
+		marks = append(marks, "!"+program)
+	}
+	return marks
+}
+
+// ByID returns a row of the table or one that Define made, or nil.
+func ByID(id string) *Language {
+	if strings.Contains(id, "@") {
+		l, _ := defined.Load(id)
+		language, _ := l.(*Language)
+		return language
+	}
+	return byID()[id]
+}
 
 var byID = sync.OnceValue(func() map[string]*Language {
 	index := map[string]*Language{}

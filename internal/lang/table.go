@@ -26,17 +26,19 @@ var All = sync.OnceValue(func() []*Language {
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},
 		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}, grammar: kotlin.Grammar},
-		{ID: "php", Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, grammar: php.Grammar},
+		{ID: "php", Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, grammar: php.Grammar,
+			claims: `.inc,.module <\?(php|=|$)`},
 		{ID: "ruby", Name: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Filenames: []string{"Rakefile", "Gemfile"},
 			Interpreters: []string{"ruby"}, grammar: ruby.Grammar},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}, grammar: rust.Grammar},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx"}},
 
-		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}},
+		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}, claims: `.inc #\s*(include|define|ifndef|ifdef|pragma)\b`},
 		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}},
-		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"}},
-	}, sectioned()...)
+		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"},
+			claims: `.pl #!.*perl|use \w|package \w|my [$@%(]|sub \w`},
+	}, append(sectioned(), described()...)...)
 	// The token reader serves each language that it has rules for, behind any grammar.
 	for _, l := range table {
 		if l.read == nil {

@@ -61,7 +61,7 @@ func digest(tree Tree, file string) map[Clue]uint64 {
 		pathClue(folderFiles, folderOf(file)): kind,
 		pathClue(basename, path.Base(file)):   kind,
 	}}
-	d.unit = newUnit(id, file, policyFor(language.Name), tree.Facts(id, facts.Linkable))
+	d.unit = newUnit(id, file, policyOfLanguage(language), tree.Facts(id, facts.Linkable))
 	d.hashes[nameClue(familyFiles, d.policy, word{})] = kind
 	d.header = mix(kind, mix(d.text(d.Package), d.text(d.Condition)))
 	d.add(pathClue(fileHeader, file), 0)

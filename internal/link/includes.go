@@ -224,7 +224,7 @@ func staleHeaders(before, after Tree, paths []string, changed []Clue) (stale []C
 			if !exists || !isHeader(at) {
 				return false
 			}
-			u := newUnit(file, at, policyFor(tree.Language(file).Name), &facts.File{})
+			u := newUnit(file, at, policyOfLanguage(tree.Language(file)), &facts.File{})
 			return u.policy.family == cFamily && (isChanged(pathClue(pathExists, at)) || isChanged(fileClue(u, importShelf, u.word(0))))
 		})
 	}

@@ -62,7 +62,7 @@ func (l *Linker) Link(file FileID, result *Result) {
 func (l *Linker) policyOf(file FileID) *policy {
 	p := l.policies[file].Load()
 	if p == nil {
-		p = policyFor(l.tree.Language(file).Name)
+		p = policyOfLanguage(l.tree.Language(file))
 		l.policies[file].Store(p)
 	}
 	return p

@@ -58,7 +58,7 @@ func policyFor(language string) *policy {
 
 // CanCall reports whether code in one language can name a declaration in another.
 func CanCall(from, to *lang.Language) bool {
-	return policyFor(from.Name).family == policyFor(to.Name).family
+	return policyOfLanguage(from).family == policyOfLanguage(to).family
 }
 
 // policy is all that sets one language apart. Its hooks must reach the tree only

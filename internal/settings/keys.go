@@ -42,6 +42,10 @@ func keys() []key {
 		},
 		field(key{name: "extensions", help: "the language of files with an extension", inProject: true},
 			func(s *Settings) *map[string]string { return &s.Extensions }, parseExtensions),
+		{
+			name: "languages", help: "further languages, each described by a row", inProject: true,
+			set: addLanguages, get: func(s *Settings) any { return slices.Sorted(maps.Keys(s.Languages)) },
+		},
 		field(key{name: "disabled_languages", help: "languages to read as plain text", inProject: true, get: showDisabled},
 			func(s *Settings) *map[string]bool { return &s.DisabledLanguages }, parseLanguages),
 		field(key{name: "encoding", help: "the encoding of files that are not UTF-8", inProject: true},

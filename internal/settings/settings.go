@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"goshawk/internal/lang"
 	"goshawk/internal/nearest"
 	"goshawk/internal/source"
 )
@@ -41,6 +42,8 @@ type Settings struct {
 	Ignore []string
 	// Extensions maps an extension, in lower case with its dot, to a language's ID.
 	Extensions map[string]string
+	// Languages holds those that the settings add, by name. Extensions has their marks.
+	Languages map[string]*lang.Language
 	// DisabledLanguages is a set of language names.
 	DisabledLanguages map[string]bool
 	// Encoding is that of files which are not UTF-8.
@@ -76,6 +79,7 @@ func Load(root string) (Settings, error) {
 	if err := s.applyEnvironment(); err != nil {
 		return Settings{}, err
 	}
+	s.markLanguages()
 	return s, nil
 }
 

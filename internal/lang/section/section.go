@@ -33,7 +33,9 @@ func Divide(b *facts.Builder, start, end int) {
 }
 
 // DivideLong is Divide for all but the first section, which belongs to the open declaration.
-func DivideLong(b *facts.Builder, start, end int) { Divide(b, start+firstCut(b.Source[start:end]), end) }
+func DivideLong(b *facts.Builder, start, end int) {
+	Divide(b, start+firstCut(b.Source[start:end]), end)
+}
 
 // firstCut returns the length of a text's first section. It cuts before the
 // least indented line in reach, and for choice after a blank line.

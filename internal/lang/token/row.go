@@ -68,7 +68,7 @@ type Compiled struct {
 	starts, continues, joins       []string
 	private, public, bases, selves []string
 	calls                          []string
-	patterns, hoists               bool
+	patterns, hoists, apart        bool
 }
 
 // Read adds the facts of the builder's text.
@@ -204,6 +204,8 @@ func (c *Compiled) addLine(words []string, lexical *rules) error {
 		lexical.patterns = true
 	case "patterns":
 		c.patterns = true
+	case "apart":
+		c.apart = true
 	case "hoists":
 		c.hoists = true
 	case "comment", "string", "char":

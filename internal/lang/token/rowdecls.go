@@ -72,11 +72,11 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 	d := facts.Decl{Kind: r.kind, Flags: r.flags, Start: w.t[w.first()].start}
 	switch {
 	case r.kind == facts.Extension:
-		name, owner = stretch{}, name
+		name, owner = extent{}, name
 	case !name.isSet():
-		name = stretch{w.i, w.i + 1} // the keyword, as in "init"
+		name = extent{w.i, w.i + 1} // the keyword, as in "init"
 	case !w.m.isText && name.to-name.from > 1 && r.kind != facts.Module && r.options&isDotted == 0:
-		name, owner = stretch{name.to - 1, name.to}, stretch{name.from, name.to - 2}
+		name, owner = extent{name.to - 1, name.to}, extent{name.from, name.to - 2}
 	}
 	d.Name = w.spelling(name)
 	for i := owner.from; i < owner.to; i += 2 {
@@ -127,7 +127,7 @@ func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flag
 }
 
 // spelling returns the text of some tokens, without the marks around a string.
-func (w *walker) spelling(s stretch) facts.Str {
+func (w *walker) spelling(s extent) facts.Str {
 	if !s.isSet() {
 		return 0
 	}
@@ -150,7 +150,7 @@ func (w *walker) signature(r *rule, stop int) (start, end uint32) {
 	i := w.i + 1
 	for ; i < min(stop, w.i+maxLookahead); i++ {
 		t := w.t[i]
-		if i >= w.m.name.to && (t.kind == '{' || t.breaks > 0 && (r.ending != withBraces || r.kind == facts.Variable)) {
+		if i >= w.m.name.to && (t.kind == '{' && (r.ending != withBraces || w.after(i) >= stop-1) || t.breaks > 0 && (r.ending != withBraces || r.kind == facts.Variable)) {
 			break
 		}
 		if (t.kind == '(' || t.kind == '[') && r.kind != facts.Variable && r.kind != facts.Section && w.after(i) < w.i+maxLookahead {
@@ -165,7 +165,7 @@ func (w *walker) document(d *facts.Decl, r *rule, stop int) {
 	doc := w.doc
 	for i, n := w.m.name.to, 0; r.options&hasDocstring != 0 && i > 0 && i < stop-2 && n < 2 && w.t[i].kind != closer; i, n = w.after(i), n+1 {
 		if w.t[i].kind == quoted {
-			doc = stretch{i, i + 1}
+			doc = extent{i, i + 1}
 			break
 		}
 	}
@@ -184,7 +184,7 @@ func (w *walker) basesAfter(from int) facts.List {
 		}
 		if w.isOneOf(i, w.row.bases) || listing && k == ',' {
 			if listing = true; w.t[i+1].kind == word && w.t[i+1].breaks == 0 {
-				w.items = append(w.items, w.pathExpr(stretch{i + 1, w.pathEnd(i + 1)}))
+				w.items = append(w.items, w.pathExpr(extent{i + 1, w.pathEnd(i + 1)}))
 			}
 		} else if w.t[i].breaks > 0 && listing && w.t[i-1].kind != ',' {
 			break
@@ -194,7 +194,7 @@ func (w *walker) basesAfter(from int) facts.List {
 }
 
 // paramsOf returns the brackets that a rule captured as parameters, or else those after a function's name.
-func (w *walker) paramsOf(r *rule) stretch {
+func (w *walker) paramsOf(r *rule) extent {
 	if w.m.params.isSet() || !r.kind.IsCallable() && r.kind != facts.Macro || w.juxtaposes {
 		return w.m.params
 	}
@@ -203,14 +203,14 @@ func (w *walker) paramsOf(r *rule) stretch {
 			i = w.after(i)
 		}
 		if w.t[i].kind == '(' && w.t[i].breaks == 0 && w.t[w.i].kind != '(' {
-			return stretch{i, w.after(i)}
+			return extent{i, w.after(i)}
 		}
 	}
-	return stretch{}
+	return extent{}
 }
 
 // overload tells functions of one name apart: by their number of parameters if they have clauses, else by their text.
-func (w *walker) overload(r *rule, params stretch) facts.Str {
+func (w *walker) overload(r *rule, params extent) facts.Str {
 	count := 0
 	var text strings.Builder
 	for item := range w.listed(params) {

@@ -2,14 +2,14 @@ package token
 
 import "strings"
 
-// stretch is the tokens from one index up to another.
-type stretch struct{ from, to int }
+// extent is the tokens from one index up to another.
+type extent struct{ from, to int }
 
-func (s stretch) isSet() bool { return s.to > s.from }
+func (s extent) isSet() bool { return s.to > s.from }
 
 // match is what a pattern captured.
 type match struct {
-	name, owner, alias, params, items, names, typ stretch
+	name, owner, alias, params, items, names, typ extent
 	// end follows the last token matched, and cut is where "<ahead>" stood.
 	end, cut int
 	// lineEnd is a line's end that the pattern spelt out, and so may cross.
@@ -107,9 +107,9 @@ func (w *walker) holds(a *atom, i int) bool {
 // atom returns the index after the tokens that an atom matches, or no more than i.
 func (w *walker) atom(a *atom, i int) int {
 	k, m := w.t[i].kind, &w.m
-	capture := func(s *stretch, end int) int {
+	capture := func(s *extent, end int) int {
 		if end > i {
-			*s = stretch{i, end}
+			*s = extent{i, end}
 		}
 		return end
 	}
@@ -171,9 +171,9 @@ func (w *walker) run(op atomOp, rest []element, from int) bool {
 	try := func(to int) bool {
 		switch w.m = saved; op {
 		case aNames:
-			w.m.names = stretch{from, to}
+			w.m.names = extent{from, to}
 		case aRest, aText:
-			w.m.name, w.m.isText = stretch{from, to}, true
+			w.m.name, w.m.isText = extent{from, to}, true
 		}
 		return w.sequence(rest, to)
 	}

@@ -11,16 +11,16 @@ import (
 const maxListed = 4 * maxLookahead
 
 // listed yields the items of a list, which may be in brackets.
-func (w *walker) listed(list stretch) iter.Seq[stretch] {
-	return func(yield func(stretch) bool) {
+func (w *walker) listed(list extent) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
 		if list.isSet() && w.isGroup(list.from) {
-			list = stretch{list.from + 1, list.to - 1}
+			list = extent{list.from + 1, list.to - 1}
 		}
 		from, end := list.from, min(list.to, list.from+maxListed)
 		for i := from; i < end; {
 			k := w.t[i].kind
 			if k == ',' || k == ';' {
-				if i > from && !yield(stretch{from, i}) {
+				if i > from && !yield(extent{from, i}) {
 					return
 				}
 				from = i + 1
@@ -31,13 +31,13 @@ func (w *walker) listed(list stretch) iter.Seq[stretch] {
 			i = w.after(i)
 		}
 		if from < end {
-			yield(stretch{from, end})
+			yield(extent{from, end})
 		}
 	}
 }
 
 // bindParams binds parameters, written as "name: Type", "Type name" or "name", or as patterns.
-func (w *walker) bindParams(params stretch) {
+func (w *walker) bindParams(params extent) {
 	for item := range w.listed(params) {
 		op, name, typ, typed := facts.Param, 0, facts.ExprID(0), false
 		for i := item.from; i < item.to && op != facts.OptionalParam; i = w.after(i) {
@@ -53,7 +53,7 @@ func (w *walker) bindParams(params stretch) {
 				name = i
 			case w.t[i].kind == '{' || w.t[i].kind == '[' && name == 0:
 				op = facts.RestParam // a group of optional parameters
-				w.bindWords(stretch{i, w.after(i)})
+				w.bindWords(extent{i, w.after(i)})
 			}
 		}
 		if !typed && name > item.from && w.typeEnd(item.from) == name {
@@ -62,19 +62,19 @@ func (w *walker) bindParams(params stretch) {
 		switch {
 		case w.row.patterns || name == 0:
 			w.b.Bind(op, 0, 0, 0)
-			w.bindWords(stretch{item.from, item.from + (item.to-item.from)*oneIf(w.row.patterns)})
+			w.bindWords(extent{item.from, item.from + (item.to-item.from)*oneIf(w.row.patterns)})
 		case !w.isOneOf(name, w.row.selves):
 			w.b.Bind(op, w.str(name), typ, 0)
 		}
 	}
 	// Further lists, as in f(a)(b).
 	for i, n := params.to, 0; params.isSet() && w.t[i].kind == '(' && w.adjoins(i) && n < maxPath; i, n = w.after(i), n+1 {
-		w.bindWords(stretch{i, w.after(i)})
+		w.bindWords(extent{i, w.after(i)})
 	}
 }
 
 // bindWords binds every word in a pattern but those that name types and constructors.
-func (w *walker) bindWords(s stretch) {
+func (w *walker) bindWords(s extent) {
 	for i := s.from; i < min(s.to, s.from+maxListed); i++ {
 		if w.t[i].kind == word && !w.isUpper(i) && !w.isMember(i) && !w.isOneOf(i, w.row.selves) {
 			w.b.Bind(facts.Local, w.str(i), 0, 0)
@@ -116,7 +116,7 @@ func (w *walker) typeAndValue(i int) (typ, value facts.ExprID) {
 	if w.t[i].kind != word {
 		return typ, 0
 	}
-	path := stretch{i, w.pathEnd(i)}
+	path := extent{i, w.pathEnd(i)}
 	end := path.to
 	if w.t[end].kind == '(' && w.t[end].breaks == 0 {
 		end = w.after(end)
@@ -139,11 +139,11 @@ func (w *walker) typeAt(i int) facts.ExprID {
 	if w.t[i].kind != word || w.t[end].kind == otherOp || w.t[end].kind == '[' && w.t[end+1].kind == closer {
 		return 0
 	}
-	return w.pathExpr(stretch{i, end})
+	return w.pathExpr(extent{i, end})
 }
 
 // pathExpr returns the expression for a name or a qualified one.
-func (w *walker) pathExpr(path stretch) (x facts.ExprID) {
+func (w *walker) pathExpr(path extent) (x facts.ExprID) {
 	for i := path.from; i < path.to; i += 2 {
 		if i > path.from {
 			x = w.member(x, w.str(i))
@@ -160,6 +160,8 @@ func (w *walker) nameExpr(i int) facts.ExprID {
 		return w.b.Receiver(facts.Self)
 	case len(w.row.selves) > 0 && w.is(i, "super"):
 		return w.b.Receiver(facts.Super)
+	case w.row.apart && w.t[i+1].kind != '.':
+		return w.b.FreeName(w.str(i))
 	}
 	return w.b.Name(w.str(i))
 }
@@ -190,13 +192,15 @@ func (w *walker) mention() {
 		if !w.juxtaposes {
 			w.refer(facts.Reads, x, i)
 		}
-	case w.juxtaposes && w.isUpper(i):
+	case i < w.typesEnd && w.t[i].end-w.t[i].start == 1: // a type variable
+	case w.juxtaposes && w.isUpper(i), i < w.typesEnd:
 		w.refer(facts.UsesType, x, i)
 	case w.juxtaposes && w.isApplied(i):
 		w.invoke(x, nil, i)
 	case next.breaks == 0 && (next.kind == '(' && w.callsByParens || next.kind == quoted && w.callsByStrings ||
 		next.kind == '{' && w.callsByBraces && w.takesBlock(i)):
 		w.at[w.valueEnd(open)-1].value = w.invoke(x, w.arguments(i, open), i)
+	case w.row.apart && !w.isUpper(i):
 	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
 		w.refer(facts.Reads, x, i)
 	}
@@ -231,12 +235,12 @@ func (w *walker) arguments(name, open int) []facts.ExprID {
 	count := 1
 	if w.t[open].kind == '(' {
 		count = 0
-		for range w.listed(stretch{open, w.after(open)}) {
+		for range w.listed(extent{open, w.after(open)}) {
 			count++
 		}
 		next := w.after(open)
 		count += oneIf(w.t[next].breaks == 0 && (w.callsByBraces && w.t[next].kind == '{' && w.takesBlock(name) && w.t[open+1].kind == closer ||
-			 w.row.patterns && w.is(next, "do") && w.startsStatement(w.pathStart(name))))
+			w.row.patterns && w.is(next, "do") && w.startsStatement(w.pathStart(name))))
 	}
 	count += oneIf(w.text(w.pathStart(name)-1) == "|>")
 	height := len(w.items)
@@ -255,6 +259,9 @@ func (w *walker) invoke(callee facts.ExprID, args []facts.ExprID, at int) facts.
 func (w *walker) referCaptured(r *rule) {
 	name := w.m.name
 	if !name.isSet() {
+		if r.ref == facts.UsesType && w.i >= w.typesEnd {
+			w.typesEnd = w.stopOf(r)
+		}
 		return
 	}
 	var x facts.ExprID

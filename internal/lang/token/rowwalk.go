@@ -21,9 +21,11 @@ type walker struct {
 
 	// lead is the first of the modifiers and attributes just passed, and doc a doc string among them.
 	lead int
-	doc  stretch
+	doc  extent
 	// latest is the declaration that closed last, which a further clause may go on with.
 	latest facts.DeclID
+	// typesEnd is the token before which every name is a type's.
+	typesEnd int
 
 	juxtaposes, callsByParens, callsByBraces, callsByStrings bool
 }
@@ -143,7 +145,7 @@ func (w *walker) step() {
 			}
 		}
 	}
-	w.lead, w.doc = 0, stretch{}
+	w.lead, w.doc = 0, extent{}
 	w.mention()
 	w.i++
 }
@@ -186,7 +188,7 @@ func (w *walker) apply(r *rule) {
 	case leads, documents:
 		w.lead, next = w.first(), w.passed(r, next)
 		if r.action == documents {
-			w.doc = stretch{w.i, next}
+			w.doc = extent{w.i, next}
 		}
 		w.i = next
 		return
@@ -209,7 +211,7 @@ func (w *walker) apply(r *rule) {
 	case refers:
 		w.referCaptured(r)
 	}
-	w.i, w.lead, w.doc = max(w.i, next), 0, stretch{}
+	w.i, w.lead, w.doc = max(w.i, next), 0, extent{}
 }
 
 // passed returns the end of what a rule passes over unread.
