@@ -3,6 +3,7 @@ package lang
 import (
 	"bytes"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -135,6 +136,18 @@ func TestLimitsOfEveryGrammar(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestEndlessRecoveryIsCutShort(t *testing.T) {
+	tokens := strings.Split("a b ( ) { } [ ] , ; : = < > class def if . => \n \n 1", " ")
+	random := rand.New(rand.NewPCG(1, 2))
+	text := []byte("def first(): pass\n")
+	for range 100_000 {
+		text = append(append(text, tokens[random.IntN(len(tokens))]...), ' ')
+	}
+	var r Reader
+	defer r.Close()
+	expect(t, r.Read(ByID("python"), text), facts.TooComplex, "first")
 }
 
 // BenchmarkGrammars reads the files under the folder in GOSHAWK_CORPUS that have a grammar, without a worker.

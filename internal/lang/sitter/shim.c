@@ -42,7 +42,9 @@ enum {
   MAX_MEMORY = 256 << 20, // of one parse
   // Work is counted in allocations, steps of the parser and bytes fed to the lexer.
   BASE_WORK = 1 << 20,
-  WORK_PER_BYTE = 64,
+  WORK_PER_BYTE = 8, // real code needs up to 3
+  MAX_WORK = 24 << 20,
+  RECOVERY_WEIGHT = 10, // a step costs far more while the parser recovers from an error
   STEPS_PER_REPORT = 100,
   FEED = 4096,
   CHUNK = 1 << 20,
@@ -169,7 +171,7 @@ static const char *feed(void *payload, uint32_t offset, Point point, uint32_t *s
 
 static bool should_stop(Progress *progress) {
   Arena *a = progress->payload;
-  a->work_left -= STEPS_PER_REPORT;
+  a->work_left -= progress->has_error ? STEPS_PER_REPORT * RECOVERY_WEIGHT : STEPS_PER_REPORT;
   return exhausted(a);
 }
 
@@ -211,6 +213,7 @@ Flat shim_parse(Arena *arena, const void *language, const bool *aside, const cha
   arena->text = text;
   arena->size = size;
   arena->work_left = BASE_WORK + (int64_t)size * WORK_PER_BYTE;
+  if (arena->work_left > MAX_WORK) arena->work_left = MAX_WORK;
   current = arena;
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
