@@ -101,10 +101,17 @@ func (r *resolver) methodNames(t value) []uint64 {
 	if !t.found() {
 		return []uint64{0}
 	}
-	if t.form != instance || t.isOutside() {
+	if t.form != instance {
 		return nil
 	}
 	home, d := r.decl(t.symbol())
+	if home.isLibrary() {
+		var names []uint64
+		for id := range r.requirements(home, t) {
+			names = append(names, home.word(home.Decls[id].Name).hash)
+		}
+		return names
+	}
 	in := home.placeOf(t.symbol().Decl).inside(home.word(d.Name))
 	r.clues.add(placeClue(home.policy, in, anyMethod))
 	return shared(r, "methods", home.folder, func(r *resolver) map[place][]uint64 {
