@@ -160,6 +160,10 @@ func (r *resolver) companionMember(from *unit, t value, name word, as role) valu
 
 // accessor finds the property behind Java's getName(), or the getter behind Kotlin's name.
 func (r *resolver) accessor(from *unit, t value, name word, as role) value {
+	inOtherLanguage := func(v value) bool { return v.known() && !v.isOutside() && isJava(r.unit(v.file)) != isJava(from) }
+	if !inOtherLanguage(t) && !slices.ContainsFunc(r.ancestors(t.with(0)), inOtherLanguage) {
+		return none
+	}
 	if as == asValue && isKotlin(from) {
 		for _, getter := range [...]string{"get" + withInitial(name.text, unicode.ToUpper), name.text} {
 			f := r.pick(from, nil, r.inheritedMember(from, t, from.policy.word(getter), asCallee))
