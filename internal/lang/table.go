@@ -3,6 +3,7 @@ package lang
 import (
 	"sync"
 
+	"goshawk/internal/lang/cpp"
 	"goshawk/internal/lang/golang"
 	"goshawk/internal/lang/java"
 	"goshawk/internal/lang/kotlin"
@@ -32,7 +33,7 @@ var All = sync.OnceValue(func() []*Language {
 			Interpreters: []string{"ruby"}, grammar: ruby.Grammar},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}, grammar: rust.Grammar},
-		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx"}},
+		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".c++", ".ipp", ".tpp", ".inl"}, grammar: cpp.Grammar},
 
 		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}, claims: `.inc #\s*(include|define|ifndef|ifdef|pragma)\b`},
 		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}},

@@ -38,15 +38,20 @@ type parser struct {
 
 const recentBits = 9
 
-func (p *parser) read(s *syntax, b *facts.Builder) {
+// begin lexes a text and puts the cursor at its start.
+func (p *parser) begin(s *syntax, b *facts.Builder) {
 	p.lexer.lex(s, b)
 	*p = parser{syntax: s, lexer: p.lexer, b: b, t: p.lexer.tokens, i: 1, items: p.items[:0], globals: p.globals[:0],
 		lines: p.lexer.lines}
 	if s.typeFirst {
 		p.lines, p.nextLine = nil, math.MaxUint32
 	}
-	s.shape(p)
+}
+
+// release returns the parser to its pool.
+func (p *parser) release() {
 	p.b, p.lexer.b, p.lexer.src = nil, nil, nil
+	parsers.Put(p)
 }
 
 // kind returns the kind of the token at the cursor.

@@ -134,14 +134,17 @@ func outlined(keywords map[kind]string, quotes ...quote) rules {
 	}
 }
 
-func cppRules() rules {
-	raw := quote{open: `R"`, multiline: true, fence: func(text []byte, q *quote) int {
+func rawString() quote {
+	return quote{open: `R"`, multiline: true, fence: func(text []byte, q *quote) int {
 		paren := bytes.IndexByte(text[:min(len(text), 20)], '(')
 		q.close = ")" + string(text[2:max(paren, 2)]) + `"`
 		return paren + 1
 	}}
+}
+
+func cppRules() rules {
 	r := outlined(map[kind]string{kwModule: "namespace", kwClass: "class", kwStruct: "struct union", kwEnum: "enum", kwNew: "new",
-		kwLoop: "for"}, raw, characters)
+		kwLoop: "for"}, rawString(), characters)
 	r.bareFunctions, r.directives = true, true
 	return r
 }

@@ -27,8 +27,9 @@ func Reader(id string) func(*facts.Builder) {
 	compiled := sync.OnceValue(func() *syntax { return compile(row()) })
 	return func(b *facts.Builder) {
 		p := parsers.Get().(*parser)
-		p.read(compiled(), b)
-		parsers.Put(p)
+		p.begin(compiled(), b)
+		p.shape(p)
+		p.release()
 	}
 }
 
@@ -67,6 +68,7 @@ const (
 	stepOp
 	ellipsis
 	paste
+	scopeOp
 
 	// word is a name. The kinds after it are keywords.
 	word
