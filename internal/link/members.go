@@ -25,6 +25,11 @@ func (r *resolver) member(from *unit, v value, name word, as role) value {
 		if found := r.extensionFunction(from, v, name, as); found.found() {
 			return found
 		}
+		if lent := from.policy.lentMember; lent != nil {
+			if found := lent(r, from, v, name, as); found.found() {
+				return found
+			}
+		}
 		inner := r.protocol(from, v, derefOf)
 		if !inner.found() {
 			break
@@ -319,7 +324,8 @@ func (r *resolver) pushDetached(u *unit, t value, name word, as role) {
 	}
 	all := r.namesakesIn(u.policy, in, name)
 	for i := range all {
-		if n := &all[i]; u.policy.rank(n.kind, as) > 0 {
+		// A constructor that bears its type's name is no meaning of that name.
+		if n := &all[i]; u.policy.rank(n.kind, as) > 0 && (!n.flags.Has(facts.Constructor) || uint32(name.hash) != in.last) {
 			if at, named := r.place(n, name); named && at.last == in.last && r.isOwnedBy(n.Symbol, t) {
 				r.offer(u.policy, n.Symbol, n.kind, n.flags, as)
 			}

@@ -28,7 +28,7 @@ func (r *resolver) pushPlaced(from *unit, in place, name word, as role) {
 			p.folderPackages && folderOf(r.path(n.File)) != from.folder:
 			continue
 		}
-		if at, named := r.place(n, name); named && at == in && (p.sees == nil || p.sees(r, from, n.File)) {
+		if at, named := r.place(n, name); named && at == in && (p.sees == nil || p.sees(r, from, n)) {
 			sawModule = sawModule || n.kind == facts.Module
 			r.offer(p, n.Symbol, n.kind, n.flags, as)
 		}

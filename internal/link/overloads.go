@@ -21,7 +21,7 @@ const maxOverloads = 256
 
 // pick chooses among overloads by a call's arguments. It returns overloads again if they leave it open.
 func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
-	if !u.policy.overloads || f.form != overloads && !f.isCallable() {
+	if f.form == overloads && !u.policy.overloads && !u.policy.traitTwins || f.form != overloads && (!u.policy.overloads || !f.isCallable()) {
 		return f
 	}
 	if f.form != overloads {
@@ -75,7 +75,7 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 func (r *resolver) addRival(from *unit, mark int, c value) {
 	for i := mark; i < len(r.stack); i++ {
 		other := r.stack[i]
-		if !r.sameParameters(other, c) {
+		if from.policy.traitTwins || !r.sameParameters(other, c) {
 			continue
 		}
 		if other.isOutside() || c.isOutside() || !r.samePlace(other, c) || other.file == c.file {

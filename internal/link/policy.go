@@ -25,6 +25,9 @@ func newPolicies() map[string]*policy {
 		"php":    phpPolicy(),
 		"ruby":   rubyPolicy(),
 
+		"rust": rustPolicy(),
+		"cpp":  cppPolicy(),
+
 		"c":      cPolicy(),
 		"csharp": csharpPolicy(),
 		"perl":   perlPolicy(),
@@ -109,7 +112,7 @@ type policy struct {
 	// isHeader reports whether other files may see the FileLocal declarations at a path.
 	isHeader func(path string) bool
 	// sees reports whether a file can name what another puts in a namespace.
-	sees func(r *resolver, from *unit, file FileID) bool
+	sees func(r *resolver, from *unit, n *namesake) bool
 	// seesExtension reports whether an extension function is in scope at the resolver's site.
 	seesExtension func(r *resolver, from *unit, extension Symbol) bool
 	// facadeSuffix ends the name of a class that stands for its package's functions.
@@ -122,6 +125,8 @@ type policy struct {
 
 	// typeMember, if set, finds the members of types and instances, most often by way of r.inheritedMember.
 	typeMember func(r *resolver, from *unit, t value, name word, as role) value
+	// lentMember is asked for a member that a value lacks, before its wrapper is looked through.
+	lentMember func(r *resolver, from *unit, v value, name word, as role) value
 	// methodPointers: a function is a value only inside a Pointer.
 	methodPointers bool
 	// implicitThis: a bare name may be a member of an enclosing type.
@@ -153,6 +158,8 @@ type policy struct {
 
 	// overloads: the arguments choose among functions of one name.
 	overloads bool
+	// traitTwins: without overloads, the arguments still choose among the methods that typeMember offers.
+	traitTwins bool
 	// exactArity: a call that no overload takes is of one that a library has.
 	exactArity bool
 	// tieBreak ranks overloads that the types of the arguments leave equal.
@@ -163,6 +170,8 @@ type policy struct {
 	spreadsLast bool
 	// conversions: calling a type converts to it, and is only a use of the type.
 	conversions bool
+	// plainTypes: making a value of an enum, or of an alias for a library's type, is only a use of the type.
+	plainTypes bool
 	// inheritsConstructors: a type with no constructor is built by its supertype's.
 	inheritsConstructors bool
 	// dynamic: a variable may stand for a type, and calling one calls the function that it holds.

@@ -49,12 +49,12 @@ func sourceSet(path string) string {
 }
 
 // seesSourceSet keeps tests from main code, and the default package from named ones.
-func seesSourceSet(r *resolver, from *unit, file FileID) bool {
-	own, other := sourceSet(from.path), sourceSet(r.path(file))
+func seesSourceSet(r *resolver, from *unit, n *namesake) bool {
+	own, other := sourceSet(from.path), sourceSet(r.path(n.File))
 	if (own == "main" || strings.HasSuffix(own, "Main")) && (other == "test" || strings.HasSuffix(other, "Test")) {
 		return false
 	}
-	return from.Package == 0 || !isJava(from) || r.header(file).Package != 0
+	return from.Package == 0 || !isJava(from) || r.header(n.File).Package != 0
 }
 
 // jvmAffinity prefers the nearest module, and in it the main code.

@@ -186,7 +186,7 @@ func (r *resolver) linkTarget(ref *facts.Ref, f value, via Strategy) {
 			r.unresolved(ref, u.Text(d.Name))
 		}
 	case f.form != declared:
-	case f.isType() && r.home.policy.conversions:
+	case f.isType() && (r.home.policy.conversions || r.home.policy.plainTypes && f.declKind() >= facts.Enum):
 		r.emitTo(ref, Usage, f, via)
 	default:
 		r.emitTo(ref, Calls, f, via)

@@ -76,6 +76,9 @@ func (u *unit) eachFiling(visit func(on shelf, scope facts.DeclID, name word, nu
 		if d.Kind != facts.Extension {
 			visit(declShelf, scope, u.word(d.Name), i)
 		}
+		if parent := &u.Decls[scope]; u.policy.openEnums && parent.Kind == facts.Enum && d.Flags.Has(facts.Const) {
+			visit(declShelf, u.scopeOf(parent), u.word(d.Name), i)
+		}
 		for flags := d.Flags & roleFlags; flags != 0; flags &= flags - 1 {
 			if flag := flags & -flags; flag == facts.Constructor && d.Kind.IsType() {
 				visit(declShelf, facts.DeclID(i), flagged(flag), i) // it stands for its primary constructor

@@ -74,8 +74,9 @@ type Compiled struct {
 // Read adds the facts of the builder's text.
 func (c *Compiled) Read(b *facts.Builder) {
 	p := parsers.Get().(*parser)
-	p.read(c.syntax, b)
-	parsers.Put(p)
+	p.begin(c.syntax, b)
+	p.shape(p)
+	p.release()
 }
 
 // Limits on a row, which a project that is not trusted may supply.

@@ -1,0 +1,110 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+func cppPolicy() *policy {
+	return &policy{
+		family:          cFamily,
+		locate:          locateIncludeOrUsing,
+		includes:        true,
+		namespaces:      true,
+		outerNamespaces: true,
+		openEnums:       true,
+		isHeader:        isHeader,
+		affinity:        includeAffinity,
+		sees:            isAnnounced,
+		implicitThis:    true,
+		detached:        true,
+		overloads:       true,
+		fit:             cppFit,
+		plainTypes:      true,
+		library:         cppLibrary,
+		libraryResults:  whatWentIn,
+		protocols:       map[protocol][]string{awaitOf: {"operator*", "operator->"}, elementOf: {"operator[]"}, callOf: {"operator()"}},
+	}
+}
+
+func locateIncludeOrUsing(r *resolver, u *unit, imp facts.Import) value {
+	if imp.Flags&facts.Reexport != 0 {
+		return locateInclude(r, u, imp)
+	}
+	path, isGlobal := strings.CutPrefix(u.Text(imp.Module), "::")
+	if isGlobal {
+		return r.walk(u, r.rootNamespace(), path, asType)
+	}
+	head, rest, _ := strings.Cut(path, "::")
+	return r.walk(u, r.lookup(u, imp.In, u.policy.word(head), asType), rest, asType)
+}
+
+// isAnnounced reports whether a declaration may stand before a file's code. A
+// header may lean on its includers, and a type may be known by a pointer alone.
+func isAnnounced(r *resolver, from *unit, n *namesake) bool {
+	return n.File == from.id || n.kind == facts.Module || r.sees(n.File) ||
+		isHeader(r.path(n.File)) && (n.kind.IsType() || isHeader(from.path) && n.kind != facts.Macro)
+}
+
+// cppFit adds the implicit conversions: among numbers, of a pointer to a base, and by a constructor.
+func cppFit(r *resolver, v, t value) (int, bool) {
+	const fitsConverted = fitsOpen - 1
+	if t.form != instance || v.form != instance || r.sameType(v, t) {
+		return 0, false
+	}
+	isNumber := func(v value) bool {
+		view, _ := r.viewAs(v, r.builtIn(r.home, "@number"))
+		return view.found() || v.declKind() == facts.Enum
+	}
+	if isNumber(v) && isNumber(t) && t.isOutside() {
+		return fitsConverted, true
+	}
+	if view, _ := r.viewAs(v, t); view.found() {
+		return 0, false
+	}
+	constructors := r.ownMember(t, flagged(facts.Constructor), asCallee, false)
+	candidates := []value{constructors}
+	if constructors.form == overloads {
+		candidates = r.items(constructors.list)
+	}
+	return fitsConverted, slices.ContainsFunc(candidates, func(c value) bool {
+		if !c.isCallable() || !r.takes(c, 1) {
+			return false
+		}
+		param := r.parameterType(c, 0)
+		view, _ := r.viewAs(v, param)
+		return view.found() || param.form == instance && isNumber(param) && isNumber(v)
+	})
+}
+
+const cppLibrary = `
+@number {}; bool : @number {}; char|int8_t|uint8_t : @number {}; short|int16_t|uint16_t : @number {}; int|int32_t : @number {}
+unsigned|uint32_t : @number {}; long|int64_t|ssize_t|ptrdiff_t : @number {}; size_t|uint64_t : @number {}
+float : @number {}; double : @number {}
+@sequence<E> { @element E; @await E; @deref E }
+string|wstring { new(@sequence<char>); c_str|data() @sequence<char>; size|length() size_t; substr() string }
+string_view { new(string); new(@sequence<char>); data() @sequence<char>; size|length() size_t; substr() string_view }
+unique_ptr|shared_ptr|auto_ptr<T> { @await T; @element T; get|release() @sequence<T> }
+weak_ptr<T> { lock() shared_ptr<T> }
+optional|expected<T> { @await T; value|value_or|emplace() T }
+reference_wrapper|future|shared_future<T> { get() T }
+atomic<T> { load|exchange() T }
+function<F> { @deref F }
+pair<A, B> { first A; second B }
+@iterator<E> { @await E; @element E }
+vector|deque|list|forward_list|array|span|initializer_list|set|multiset|unordered_set|queue|stack|priority_queue<E> {
+	@element E
+	at|front|back|top|emplace_back() E; data() @sequence<E>; size() size_t; empty() bool
+	begin|end|cbegin|cend|rbegin|rend|find|erase|lower_bound|upper_bound() @iterator<E>
+}
+map|multimap|unordered_map|unordered_multimap<K, V> {
+	@element V; @iterated pair<K, V>
+	at() V; size|count() size_t; empty() bool; insert|emplace|try_emplace() pair<@iterator<pair<K, V>>, bool>
+	begin|end|cbegin|cend|rbegin|rend|find|erase|lower_bound|upper_bound() @iterator<pair<K, V>>
+}
+make_unique<T>() unique_ptr<T>; make_shared|static_pointer_cast|dynamic_pointer_cast<T>() shared_ptr<T>
+move|forward|min|max|exchange|as_const|ref|cref|prev|next|find|find_if|lower_bound|upper_bound<T>(T) T
+make_pair<A, B>(A, B) pair<A, B>; declval<T>() T
+`
