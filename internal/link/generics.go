@@ -142,7 +142,7 @@ func (r *resolver) substituteItems(l, bindings valueList, depth, stride int) val
 // mentions reports whether a value, or one of its type arguments, passes a test.
 func (r *resolver) mentions(v value, test func(value) bool) bool {
 	pending := append(make([]value, 0, 16), v)
-	for i := 0; i < min(len(pending), maxTypeSize); i++ {
+	for i := 0; i < len(pending) && i < maxTypeSize; i++ {
 		if v = pending[i]; test(v) {
 			return true
 		}

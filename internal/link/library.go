@@ -165,7 +165,8 @@ func (l *libraryReader) types(closer string) (types []facts.ExprID) {
 }
 
 func (l *libraryReader) optionalType() facts.ExprID {
-	if strings.Contains("\n;},)>", l.token) {
+	switch l.token {
+	case "", "\n", ";", "}", ",", ")", ">":
 		return 0
 	}
 	return l.typ()

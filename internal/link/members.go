@@ -285,15 +285,16 @@ func (r *resolver) ownMember(t value, name word, as role, static bool) value {
 	}
 	return r.remember(question(ofOwnMember, as, t.file, mix(subject, name.hash)), func() value {
 		mark := len(r.stack)
-		if t.declKind() == facts.Module && p.namespaces && name.text != "" {
+		switch {
+		case t.declKind() == facts.Module && p.namespaces && name.text != "":
 			// A module may be opened in thousands of files, of which few have the name.
 			r.declIn(u, t.symbol().Decl)
 			r.pushPlaced(u, u.placeWithin(t.symbol().Decl, maxContainers), name, as)
-		} else if p.openTypes || t.declKind() == facts.Module {
+		case p.openTypes || t.declKind() == facts.Module:
 			for _, part := range r.parts(t) {
 				r.pushChildren(r.unit(part.file), part.symbol().Decl, name, as, 0)
 			}
-		} else {
+		default:
 			r.pushChildren(u, t.symbol().Decl, name, as, 0)
 		}
 		if p.detached && len(r.stack) == mark && name.text != "" && name.text[0] != '@' && !u.isLibrary() {

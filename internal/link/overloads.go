@@ -123,7 +123,8 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 			total += misfit
 			continue
 		}
-		param, fit := r.parameterType(f, n), 0
+		param := r.parameterType(f, n)
+		var fit int
 		if isLambda(u, arg) {
 			fit = r.lambdaFit(u, len(u.Items(u.Exprs[unnamed(u, arg)].List())), param)
 		} else {

@@ -58,12 +58,14 @@ func main() {
 
 // locate returns a position's path from the root, or "" if it lies outside.
 func (o oracle) locate(pos token.Pos) (string, int) {
-	position := o.files.PositionFor(pos, false)
-	path, err := filepath.Rel(o.root, position.Filename)
-	if err != nil || !filepath.IsLocal(path) {
-		return "", 0
+	// Line directives count only in the copies that cgo makes outside the root.
+	for _, followDirectives := range [...]bool{false, true} {
+		position := o.files.PositionFor(pos, followDirectives)
+		if path, err := filepath.Rel(o.root, position.Filename); err == nil && filepath.IsLocal(path) {
+			return filepath.ToSlash(path), position.Line
+		}
 	}
-	return filepath.ToSlash(path), position.Line
+	return "", 0
 }
 
 func (o oracle) print(s site) {

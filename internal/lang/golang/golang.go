@@ -279,6 +279,9 @@ func (r *reader) variables(spec *ast.ValueSpec, typ ast.Expr, whole ast.Node, co
 		if i < len(spec.Values) {
 			d.Value = r.value(spec.Values[i])
 		}
+		if constant && len(spec.Values) == 0 && id > 1 && r.Decls[id-1].Flags.Has(facts.Const) {
+			d.Value = r.Decls[id-1].Value // it repeats the one before, as in Kind(iota)
+		}
 		if i == 0 {
 			first = d
 		}
