@@ -228,7 +228,7 @@ func (f *Folder) compare(c *Change, old blob, read bool) bool {
 	default:
 		c.Kind = Modified
 	}
-	c.Opaque = !read || old.id != "" && (!old.read || isKeyFile(path.Base(c.OldPath)))
+	c.Opaque = !read || old.id != "" && (!old.read || isKeyFile(c.OldPath))
 	if exists && !c.Opaque {
 		text, err := f.Read(c.Path, nil)
 		c.New, c.Opaque = text.Bytes, err != nil || text.Skip != NotSkipped

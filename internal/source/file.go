@@ -33,7 +33,7 @@ type fileInfo struct {
 	hardLinked bool
 }
 
-func (info fileInfo) skip(name string, maxSize int64) Skip {
+func (info fileInfo) skip(file string, maxSize int64) Skip {
 	switch {
 	case info.kind == unknownKind:
 		return Unreadable
@@ -41,7 +41,7 @@ func (info fileInfo) skip(name string, maxSize int64) Skip {
 		return Symlink
 	case info.kind != regularKind:
 		return NotRegular
-	case isKeyFile(name):
+	case isKeyFile(file):
 		return Secret
 	case info.stamp.Size > maxSize:
 		return TooLarge

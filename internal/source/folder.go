@@ -156,7 +156,7 @@ func (f *Folder) readBytes(file string, buf []byte, maxSize int64) ([]byte, Stam
 	if err != nil {
 		return nil, Stamp{}, Unreadable, nil //nolint:nilerr // The skip reports it.
 	}
-	if skip := info.skip(path.Base(file), maxSize); skip != NotSkipped {
+	if skip := info.skip(file, maxSize); skip != NotSkipped {
 		return nil, info.stamp, skip, nil
 	}
 	const firstRead = 256 << 10 // of a large binary file, no more is read
@@ -187,7 +187,7 @@ func (f *Folder) unopened(file string, failure error) ([]byte, Stamp, Skip, erro
 	if err != nil && !errors.Is(err, fs.ErrPermission) {
 		return nil, Stamp{}, NotSkipped, fs.ErrNotExist
 	}
-	return nil, info.stamp, cmp.Or(info.skip(path.Base(file), f.maxSize), Unreadable), nil
+	return nil, info.stamp, cmp.Or(info.skip(file, f.maxSize), Unreadable), nil
 }
 
 // lstat describes a file without following a link to it, or on the way to it.

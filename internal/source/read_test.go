@@ -68,3 +68,15 @@ func FuzzTextKeepsLines(f *testing.F) {
 		}
 	})
 }
+
+func TestCredentialFilesAreKnownByTheirPaths(t *testing.T) {
+	for file, want := range map[string]bool{
+		"ID_RSA": true, "ops/.ssh/deploy": true, ".aws/credentials": true, ".kube/config": true, ".docker/config.json": true,
+		"prod.tfstate.backup": true, ".cargo/credentials.toml": true,
+		"credentials": false, ".aws/task.json": false, ".docker/Dockerfile": false, ".cargo/config": false, "ssh/client.go": false,
+	} {
+		if isKeyFile(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}

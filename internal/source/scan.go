@@ -129,7 +129,7 @@ func (f *Folder) admit(ctx context.Context, n *node, h handle, e dirent) {
 	case err != nil:
 		n.files = append(n.files, Entry{Path: file, Skip: Unreadable})
 	default:
-		n.files = append(n.files, Entry{Path: file, Stamp: info.stamp, Skip: info.skip(e.name, f.maxSize)})
+		n.files = append(n.files, Entry{Path: file, Stamp: info.stamp, Skip: info.skip(file, f.maxSize)})
 		if info.hardLinked && f.watcher != nil {
 			n.linked = append(n.linked, file)
 		}

@@ -6,16 +6,26 @@ import (
 	"strings"
 )
 
-// isKeyFile reports whether a file holds nothing but credentials, by its name.
-func isKeyFile(name string) bool {
+// isKeyFile reports whether a file holds nothing but credentials, by its path.
+func isKeyFile(file string) bool {
+	folder, name := path.Split(strings.ToLower(file))
 	switch name {
 	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk",
-		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc":
+		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc", ".dockercfg", ".s3cfg", ".vault-token":
 		return true
 	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk":
+	switch path.Ext(strings.TrimSuffix(name, ".backup")) {
+	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".tfstate":
 		return true
+	}
+	// Projects keep ordinary files in most of these folders too.
+	switch path.Base(folder) {
+	case ".ssh", ".gnupg":
+		return true
+	case ".aws", ".cargo", ".gem":
+		return name == "credentials" || name == "credentials.toml"
+	case ".kube", ".docker":
+		return name == "config" || name == "config.json"
 	}
 	return false
 }
