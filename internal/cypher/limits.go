@@ -41,7 +41,8 @@ type budget struct {
 	ctx     context.Context
 	expired atomic.Bool
 	held    int
-	walked  int // the length of the paths now being followed
+	isLarge bool // it has held muchMemory
+	walked  int  // the length of the paths now being followed
 }
 
 // tick stops the query if its time is up. Every loop that can run long calls it.
@@ -112,7 +113,9 @@ func (b *budget) account() *account { return &account{budget: b} }
 func (a *account) add(bytes int) {
 	a.budget.require(bytes, 1)
 	a.bytes += bytes
-	a.budget.held += bytes
+	if a.budget.held += bytes; a.budget.held > muchMemory && !a.budget.isLarge {
+		a.budget.collectEagerly()
+	}
 }
 
 func (a *account) keep(v Value) Value {

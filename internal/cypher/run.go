@@ -58,6 +58,7 @@ func (q *Query) Run(ctx context.Context, graph Graph, options Options) (result *
 	c := newCompiler(graph, q.text, options.Params)
 	c.ctx = ctx
 	c.Limits = Limits{cmp.Or(options.Limits.Time, DefaultTime), cmp.Or(options.Limits.Memory, DefaultMemory)}
+	defer c.finish()
 	expire := func() { c.expired.Store(true) }
 	defer time.AfterFunc(c.Time, expire).Stop()
 	defer context.AfterFunc(ctx, expire)()
