@@ -34,7 +34,7 @@ func randomRegexp(rng *rand.Rand, depth int) string {
 	if depth == 0 {
 		return regexp.QuoteMeta(randomLiteral(rng))
 	}
-	forms := []string{"%s%s", "%s|%s", "(%s)?%s", "(%s)+%s", "%s.*%s", `\b%s\s*%s`, "^%s|%s$", "(?i:%s)%s", "(%s){0,2}(%s){2}", "(%s|)[^a]%s"}
+	forms := []string{"%s%s", "%s|%s", "(%s)?%s", "(%s)+%s", "%s.*%s", `\b%s\s*%s`, "^%s|%s$", "(?i:%s)%s", "(%s){0,2}(%s){2}", "(%s|)[^a]%s", `%s\b%s\b`}
 	return fmt.Sprintf(forms[rng.IntN(len(forms))], randomRegexp(rng, rng.IntN(depth)), randomRegexp(rng, rng.IntN(depth)))
 }
 
@@ -108,6 +108,24 @@ func TestBadPatternsAreNamed(t *testing.T) {
 	for pattern, want := range map[string]string{"": "empty", "a(": "missing closing )", "(?=a)": "look-around", "a\nb": "line break", strings.Repeat("a", 1<<20): "longer"} {
 		if _, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: pattern, Regexp: true}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.10q: got %v, want %q", pattern, err, want)
+		}
+	}
+}
+
+func TestAPatternThatNeedsALineBreakIsRefused(t *testing.T) {
+	for pattern, refused := range map[string]bool{`try:\n\s+x`: true, `a\n|(b\r?\n)+`: true, `a\n?`: false, `a|b\n`: false, `[^\n]`: false, `\\n`: false} {
+		if err := (grep.Query{Pattern: pattern, Regexp: true}).Check(); (err != nil) != refused {
+			t.Errorf("%s: %v", pattern, err)
+		}
+	}
+}
+
+func TestWordFindsOnlyTheWholeName(t *testing.T) {
+	snapshot := projecttest.Snapshot(t, "-- a.txt --\ntarget\nget_all\nx.get()\nif valid? then\ninvalid?\n")
+	for name, line := range map[string]int{"get": 3, "valid?": 4} {
+		result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: grep.Word(name), Regexp: true, Limit: 9})
+		if err != nil || result.Total != 1 || result.Matches[0].Line != line {
+			t.Errorf("%s: got %+v, %v", name, result, err)
 		}
 	}
 }

@@ -30,6 +30,8 @@ type pattern struct {
 	exact bool
 }
 
+var errLineBreak = errors.New("the pattern holds a line break, but each line is matched alone; search for one of its lines")
+
 func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 	switch {
 	case text == "":
@@ -37,7 +39,7 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 	case len(text) > MaxPatternBytes:
 		return nil, fmt.Errorf("the pattern is longer than %d bytes", MaxPatternBytes)
 	case strings.Contains(text, "\n"):
-		return nil, errors.New("the pattern holds a line break, but each line is matched alone; search for one of its lines")
+		return nil, errLineBreak
 	}
 	flags := syntax.Perl
 	if !isRegexp {
@@ -57,7 +59,9 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (the syntax is RE2's: no look-around or back-references)", err)
 	}
-	p.filter = filterOf(tree)
+	if p.filter = filterOf(tree); needsLineBreak(p.filter) {
+		return nil, errLineBreak
+	}
 	anchors := anchorsOf(p.filter)
 	p.folded = slices.ContainsFunc(anchors, func(a index.Filter) bool { return a.Folded })
 	for _, anchor := range anchors {
@@ -66,8 +70,24 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 		}
 		p.anchors = append(p.anchors, anchor.Literal)
 	}
-	p.exact = tree.Op == syntax.OpLiteral && len(anchors) == 1 && !p.folded && anchors[0].Literal == string(tree.Rune) && !slices.Contains(tree.Rune, '\n')
+	p.exact = tree.Op == syntax.OpLiteral && len(anchors) == 1 && !p.folded && anchors[0].Literal == string(tree.Rune)
 	return p, nil
+}
+
+func needsLineBreak(filter index.Filter) bool {
+	return strings.Contains(filter.Literal, "\n") || slices.ContainsFunc(filter.All, needsLineBreak) ||
+		len(filter.Any) > 0 && !slices.ContainsFunc(filter.Any, func(part index.Filter) bool { return !needsLineBreak(part) })
+}
+
+// Word returns a regular expression that finds a name, but not as part of a longer one.
+func Word(name string) string {
+	boundary := func(at int) string {
+		if name != "" && syntax.IsWordChar(rune(name[at])) {
+			return `\b`
+		}
+		return ""
+	}
+	return boundary(0) + strings.ReplaceAll(regexp.QuoteMeta(name), "\n", `\n?`) + boundary(len(name)-1)
 }
 
 // Filter describes the files in which a regular expression can match.
@@ -91,8 +111,13 @@ func filterOf(re *syntax.Regexp) (filter index.Filter) {
 			return filterOf(re.Sub[0])
 		}
 	case syntax.OpConcat:
-		for _, part := range re.Sub {
-			filter.All = append(filter.All, filterOf(part))
+		for i, part := range re.Sub {
+			needed := filterOf(part)
+			if part.Op == syntax.OpLiteral {
+				needed.StartsWord = i > 0 && re.Sub[i-1].Op == syntax.OpWordBoundary
+				needed.EndsWord = i+1 < len(re.Sub) && re.Sub[i+1].Op == syntax.OpWordBoundary
+			}
+			filter.All = append(filter.All, needed)
 		}
 	case syntax.OpAlternate:
 		for _, part := range re.Sub {

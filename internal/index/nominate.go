@@ -15,6 +15,8 @@ type Filter struct {
 	// Literal must stand in the file. If Folded, it may stand in any letter case.
 	Literal string
 	Folded  bool
+	// StartsWord and EndsWord say that a word at that end of Literal goes no further in the file.
+	StartsWord, EndsWord bool
 	// All must each admit the file, and so must one of Any, if there are any.
 	All, Any []Filter
 }
@@ -99,7 +101,15 @@ func pieceNeeds(filter Filter) []pieceNeed {
 	var needs []pieceNeed
 	text := filter.Literal
 	// A letter beyond ASCII may stand for an ASCII one, so it ends no piece.
-	open := func(at int) bool { return at < 0 || at == len(text) || filter.Folded && text[at] >= utf8.RuneSelf }
+	open := func(at int) bool {
+		switch {
+		case at < 0:
+			return !filter.StartsWord
+		case at == len(text):
+			return !filter.EndsWord
+		}
+		return filter.Folded && text[at] >= utf8.RuneSelf
+	}
 	for at := 0; at < len(text); at++ {
 		start := at
 		for at < len(text) && terms.InPiece(text[at]) {
