@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"goshawk/internal/tools"
 )
@@ -73,6 +74,12 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
+			return fmt.Errorf("%w (an operand that starts with - goes after --)", err)
+		}
+		return err
+	})
 	root.SetVersionTemplate("goshawk {{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "folder or name of the project (default: inferred from the working folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")

@@ -3,6 +3,7 @@ package cypher
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"goshawk/internal/nearest"
 )
@@ -16,8 +17,12 @@ func (c *compiler) noteUnknown(what, name string, known []string) {
 		return
 	}
 	note := fmt.Sprintf("there is no %s %q", what, excerpt(name))
-	if best, _ := nearest.Name(name, known); best != "" {
+	best, likely := nearest.Name(name, known)
+	if best != "" {
 		note += "; the nearest is " + best
+	}
+	if best != "" && !likely {
+		note += ", of " + strings.Join(known, ", ")
 	}
 	if !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)

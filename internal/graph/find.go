@@ -76,14 +76,15 @@ func (g *Graph) Resolve(name string) []Node {
 	if len(words) == 0 {
 		return g.Named(name)
 	}
-	bare := words[len(words)-1]
+	qualifiers, bare := words[:len(words)-1], words[len(words)-1]
 	candidates := slices.Concat(g.namedLike(bare), g.namedLike(name[strings.LastIndexAny(name, ":.")+1:]), g.namedLike(name))
 	slices.Sort(candidates)
 	candidates = slices.Compact(candidates)
 	for _, matches := range []func(Node) bool{
 		func(n Node) bool { return g.Name(n) == name || g.hasTail(n, name) },
-		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, words[:len(words)-1]) },
-		func(n Node) bool { return g.liesIn(n, words[:len(words)-1]) },
+		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, qualifiers) && g.isOwnedBy(n, qualifiers) },
+		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, qualifiers) },
+		func(n Node) bool { return g.liesIn(n, qualifiers) },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(candidates), func(n Node) bool { return !matches(n) }); len(found) > 0 {
 			return g.withoutShadows(found)
@@ -143,6 +144,22 @@ func (g *Graph) liesIn(n Node, qualifiers []string) bool {
 		around = around[at+1:]
 	}
 	return true
+}
+
+// isOwnedBy reports whether the last qualifier is exactly what holds a node: its container,
+// or for one without any, its package, file or folder.
+func (g *Graph) isOwnedBy(n Node, qualifiers []string) bool {
+	if len(qualifiers) == 0 {
+		return false
+	}
+	owner := qualifiers[len(qualifiers)-1]
+	outline, _ := g.decl(n)
+	if within := nameWords(outline.Path(n.Symbol().Decl)); len(within) > 1 {
+		return within[len(within)-2] == owner
+	}
+	folder, file := path.Split(g.FilePath(n))
+	inPackage := nameWords(outline.Text(outline.Package))
+	return before(file, ".") == owner || path.Base(folder) == owner || len(inPackage) > 0 && inPackage[len(inPackage)-1] == owner
 }
 
 // withoutShadows drops candidates that only echo another: a heading that names

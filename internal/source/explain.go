@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ func (f *Folder) Explain(file string) Explanation {
 		return excluded(step, "it is "+Symlink.String())
 	}
 	if _, err := f.lstat(file); err != nil && !errors.Is(err, fs.ErrPermission) {
-		return Explanation{Standing: Missing, Reason: file + " does not exist" + n.suggest(name, file[len(step):])}
+		return Explanation{Standing: Missing, Reason: file + " does not exist" + cmp.Or(f.suggestDeeper(file), n.suggest(name, file[len(step):]))}
 	}
 	if why, _ := n.scope.judge(ctx, step, name, info.kind == folderKind); why != "" {
 		return excluded(step, why)
@@ -90,4 +91,22 @@ func (n *node) suggest(name, rest string) string {
 		return "; did you mean " + n.path + best + rest + "?"
 	}
 	return ""
+}
+
+// suggestDeeper offers the files whose paths end in one that was given without its first folders.
+func (f *Folder) suggestDeeper(file string) string {
+	const named = 3
+	var found []string
+	for i, tail := 0, "/"+file; f.listing != nil && i < len(f.listing.Entries); i++ {
+		if whole := f.listing.Entries[i].Path; strings.HasSuffix(whole, tail) {
+			found = append(found, whole)
+		}
+	}
+	if len(found) == 0 {
+		return ""
+	}
+	if len(found) > named {
+		found = append(found[:named], fmt.Sprintf("one of %d more", len(found)-named))
+	}
+	return "; did you mean " + strings.Join(found, " or ") + "?"
 }

@@ -7,6 +7,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // ErrOutside reports a path that leads out of the root.
@@ -54,6 +57,25 @@ func relativeTo(root, file string) string {
 		}
 	}
 	return file
+}
+
+// Respell returns the listed path that looks like a clean one but has other bytes, if just one does:
+// its accents are composed otherwise, or it holds a backslash or bytes that are not UTF-8.
+func (f *Folder) Respell(file string) (listed string, found bool) {
+	looks := func(file string) string { return norm.NFC.String(string([]rune(strings.ReplaceAll(file, `\`, "/")))) }
+	wanted := looks(file)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for i := 0; f.listing != nil && i < len(f.listing.Entries); i++ {
+		other := f.listing.Entries[i].Path
+		if strings.ContainsFunc(other, func(r rune) bool { return r >= utf8.RuneSelf || r == '\\' }) && looks(other) == wanted {
+			if found {
+				return "", false
+			}
+			listed, found = other, true
+		}
+	}
+	return listed, found
 }
 
 // isInside reports whether a path is relative and has no ".." in it.

@@ -66,7 +66,7 @@ type Text struct {
 func (s Skip) String() string {
 	return [...]string{
 		NotSkipped: "not skipped",
-		Binary:     "binary (if it is UTF-16 without a byte order mark, set encoding)",
+		Binary:     "binary",
 		TooLarge:   "too large (raise max_file_size to include it)",
 		NotRegular: "not a regular file (a pipe, socket or device)",
 		Symlink:    "a symbolic link (links are not followed; a target inside the root is listed under its own path)",

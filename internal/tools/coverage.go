@@ -36,28 +36,28 @@ type coverageResult struct {
 func checkIndexCoverage(ctx context.Context, c *Call, a *coverageArguments) (*coverageResult, error) {
 	asked := slices.Concat(a.Paths, a.Scopes)
 	if len(asked) == 0 {
-		asked = []string{"."}
+		asked = []string{""}
 	}
 	var r coverageResult
 	return &r, c.View(ctx, func(s *index.Snapshot) error {
 		var rows []coverage
 		for _, given := range asked {
-			rows = append(rows, coverageAt(s, c.lease.Folder(), given)...)
+			rows = append(rows, c.coverageAt(s, given)...)
 		}
 		r.Paths, r.Page = paged(rows, a.Offset, a.Limit)
 		return nil
 	})
 }
 
-func coverageAt(s *index.Snapshot, folder *source.Folder, given string) []coverage {
-	path, err := source.CleanPath(folder.Root(), given)
+func (c *Call) coverageAt(s *index.Snapshot, given string) []coverage {
+	path, why, err := c.place(given)
 	if err != nil {
 		return []coverage{{Path: given, Status: excluded, Reason: err.Error(), Freshness: "fresh"}}
 	}
 	if file, found := s.Find(path); found {
 		return []coverage{coverageOf(s.File(file))}
 	}
-	switch why := folder.Explain(path); {
+	switch {
 	case why.Standing == source.Excluded:
 		return []coverage{{Path: path, Status: excluded, Reason: why.Reason, Freshness: "fresh"}}
 	case why.Standing == source.Missing:

@@ -41,7 +41,7 @@ func coverageOf(info index.FileInfo) coverage {
 	c := coverage{Path: info.Path, Status: partial, Freshness: "fresh"}
 	switch {
 	case info.Skip != source.NotSkipped:
-		c.Status, c.Reason = skipped, info.Skip.String()
+		c.Status, c.Reason = skipped, skipReason(info.Path, info.Skip)
 	case info.Pending:
 		c.Reason, c.Freshness = "not read yet", "pending"
 	case info.Undecodable:
@@ -52,6 +52,18 @@ func coverageOf(info index.FileInfo) coverage {
 		c.Status = indexed
 	}
 	return c
+}
+
+func skipReason(path string, skip source.Skip) string {
+	if skip == source.Binary && hasTextName(path) {
+		return "binary (it holds NUL bytes; if it is UTF-16 without a byte order mark, set encoding)"
+	}
+	return skip.String()
+}
+
+// hasTextName reports whether a file's name is of some known kind of text.
+func hasTextName(path string) bool {
+	return lang.Detector{}.Detect(path, nil).ID != "text" || strings.HasSuffix(strings.ToLower(path), ".txt")
 }
 
 // flawedFiles returns the files that were skipped or only partly understood.
@@ -81,36 +93,69 @@ func isSourceName(path string) bool {
 
 // noteFlaws names the first few flawed files that bear on the answer, and counts the rest.
 func (c *Call) noteFlaws(s *index.Snapshot, bears func(index.FileInfo) bool) {
-	const named = 3
-	count := 0
+	var bearing []index.FileInfo
 	for _, info := range flawedFiles(s) {
-		if !bears(info) {
-			continue
-		}
-		if count++; count <= named {
-			c.noteFlaw(info)
+		if bears(info) {
+			bearing = append(bearing, info)
 		}
 	}
-	if count > named {
-		c.Notef("%d more files were skipped or read in part; check_index_coverage lists them", count-named)
+	c.noteFirstFlaws(bearing)
+}
+
+func (c *Call) noteFirstFlaws(files []index.FileInfo) {
+	const named = 3
+	for _, info := range files[:min(named, len(files))] {
+		c.noteFlaw(info)
 	}
+	if len(files) > named {
+		c.Notef("%d more files were skipped or read in part; check_index_coverage lists them", len(files)-named)
+	}
+}
+
+// codeGaps are the files from which uses of names may be missing.
+type codeGaps struct {
+	unread []index.FileInfo
+	partly map[string]bool
 }
 
 // noteFlawsNaming names the flawed files in which a use of some name may have been missed.
 func (c *Call) noteFlawsNaming(ctx context.Context, s *index.Snapshot, name string) error {
-	if len(flawedFiles(s)) == 0 {
-		return nil
-	}
-	gapped := map[string]bool{}
-	for _, info := range flawedFiles(s) {
-		gapped[info.Path] = info.Gap != facts.Whole
-	}
-	found, err := grep.Search(ctx, s, grep.Query{Pattern: name, Admit: func(path string) bool { return gapped[path] }})
-	c.noteFlaws(s, func(info index.FileInfo) bool {
-		return isUnreadText(info) && isSourceName(info.Path) ||
-			slices.ContainsFunc(found.Files, func(f grep.FileCount) bool { return s.Path(f.File) == info.Path })
+	type key struct{}
+	gaps := index.Memo(s, key{}, func() codeGaps {
+		gaps := codeGaps{partly: map[string]bool{}}
+		for _, info := range flawedFiles(s) {
+			if info.Gap != facts.Whole {
+				gaps.partly[info.Path] = true
+			} else if isUnreadText(info) && isSourceName(info.Path) {
+				gaps.unread = append(gaps.unread, info)
+			}
+		}
+		return gaps
 	})
-	return err
+	bearing := slices.Clone(gaps.unread)
+	if len(gaps.partly) > 0 {
+		found, err := grep.Search(ctx, s, grep.Query{Pattern: grep.Word(name), Regexp: true, Admit: func(path string) bool { return gaps.partly[path] }})
+		if err != nil {
+			return err
+		}
+		for _, file := range found.Files {
+			bearing = append(bearing, s.File(file.File))
+		}
+	}
+	c.noteFirstFlaws(bearing)
+	return nil
+}
+
+// noteIfNoFile tells filters that leave nothing to look in from a search that found nothing.
+func (c *Call) noteIfNoFile(s *index.Snapshot, admit func(path string) bool) {
+	for file := range index.FileID(s.Len()) {
+		if admit(s.Path(file)) {
+			return
+		}
+	}
+	if s.Complete() {
+		c.Notef("no file was searched: the project has none, or none passes the path filters (paths are relative to the root)")
+	}
 }
 
 // noteFlaw names a file if it is not wholly indexed.

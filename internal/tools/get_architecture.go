@@ -117,7 +117,7 @@ func within[T any](ctx context.Context, find func(context.Context) (T, error)) f
 func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*architectureResult, error) {
 	var r architectureResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		folder, err := indexedPath(s, c.lease.Folder(), a.Path)
+		folder, err := c.indexedPath(s, a.Path)
 		if err != nil {
 			return err
 		}
@@ -160,15 +160,12 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 }
 
 // indexedPath cleans a path that must name a file or folder of the project.
-func indexedPath(s *index.Snapshot, folder *source.Folder, given string) (string, error) {
-	path, err := source.CleanPath(folder.Root(), given)
+func (c *Call) indexedPath(s *index.Snapshot, given string) (string, error) {
+	path, why, err := c.place(given)
 	if err != nil {
 		return "", UsageError{err}
 	}
-	if _, isFile := s.Find(path); isFile {
-		return path, nil
-	}
-	if why := folder.Explain(path); why.Standing != source.Included {
+	if _, isFile := s.Find(path); !isFile && why.Standing != source.Included {
 		return "", errors.New(why.Reason)
 	}
 	return path, nil

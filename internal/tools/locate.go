@@ -116,8 +116,12 @@ func (c *Call) rank(ctx context.Context, q question, language string, enrich fun
 				return err
 			}
 		}
+		admit := func(path string) bool { return strings.Contains(strings.ToLower(path), strings.ToLower(q.FilePath)) }
+		if r.Total == 0 {
+			c.noteIfNoFile(s, admit)
+		}
 		c.noteFlaws(s, func(info index.FileInfo) bool {
-			return isUnreadText(info) && strings.Contains(strings.ToLower(info.Path), strings.ToLower(q.FilePath)) ||
+			return isUnreadText(info) && admit(info.Path) ||
 				slices.ContainsFunc(r.Citations, func(cited citation) bool { return cited.Path == info.Path })
 		})
 		return nil

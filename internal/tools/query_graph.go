@@ -47,7 +47,8 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 	options := cypher.Options{Params: params.(map[string]any), Offset: a.Offset, MaxRows: a.MaxRows}
 	var r queryResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		answer, err := query.Run(ctx, c.graphFor(ctx, s, a), options)
+		queried := &anchoredGraph{Graph: c.graphFor(ctx, s, a)}
+		answer, err := query.Run(ctx, queried, options)
 		if fault, ok := errors.AsType[*cypher.Error](err); ok && fault.Line > 0 {
 			return UsageError{err}
 		} else if err != nil {
@@ -58,6 +59,9 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 			c.Notef("%s", note)
 		}
 		if a.Graph == "code" {
+			for _, missed := range queried.missed {
+				c.noteMissedAnchor(graph.Of(s), missed)
+			}
 			c.noteGraphGaps(s, answer.Total == 0 && strings.Contains(a.Query, "CALLS"))
 		}
 		return nil

@@ -2,10 +2,10 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -65,16 +65,20 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 		return nil, Usagef("read needs a path or a symbol")
 	case a.Path == "":
 		return readSymbol(ctx, c, a.Symbol, false)
-	case a.Symbol != "":
-		return readSymbol(ctx, c, a.Path+"::"+a.Symbol, false)
 	}
 	open, err := c.Project()
 	if err != nil {
 		return nil, err
 	}
-	path, err := findFile(ctx, open.Folder(), a)
+	path, err := c.findFile(ctx, a)
+	if a.Symbol != "" {
+		return readSymbol(ctx, c, cmp.Or(path, a.Path)+"::"+a.Symbol, false)
+	}
 	if _, missing := errors.AsType[missingFileError](err); missing && mayBeSymbol(a) {
-		return readSymbol(ctx, c, a.Path, false)
+		// Response.json may be either.
+		if r, symbolErr := readSymbol(ctx, c, a.Path, false); symbolErr == nil || !looksLikeFile(a.Path) {
+			return r, symbolErr
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +88,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 		return nil, err
 	}
 	if text.Skip != source.NotSkipped {
-		return nil, fmt.Errorf("%s is not read: it is %v", path, text.Skip)
+		return nil, fmt.Errorf("%s is not read: it is %s", path, skipReason(path, text.Skip))
 	}
 	if text.Undecodable {
 		c.Notef("%s: %s", path, undecodable)
@@ -106,19 +110,18 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 type missingFileError struct{ error }
 
 // findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
-func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (string, error) {
-	if _, err := folder.List(ctx); err != nil {
+func (c *Call) findFile(ctx context.Context, a *readArguments) (string, error) {
+	if _, err := c.lease.Folder().List(ctx); err != nil {
 		return "", err
 	}
-	path, err := source.CleanPath(folder.Root(), a.Path)
-	if err != nil {
-		return "", err
-	}
-	why := folder.Explain(path)
-	if bare, start, end, ok := cutLines(path); ok && why.Standing == source.Missing && a.Start == 0 && a.End == 0 {
-		path, a.Start, a.End, why = bare, start, end, folder.Explain(bare)
+	path, why, err := c.place(a.Path)
+	if bare, start, end, ok := cutLines(a.Path); ok && why.Standing == source.Missing && a.Start == 0 && a.End == 0 {
+		a.Start, a.End = start, end
+		path, why, err = c.place(bare)
 	}
 	switch {
+	case err != nil:
+		return "", err
 	case why.Standing == source.Missing:
 		return "", missingFileError{errors.New(why.Reason)}
 	case why.Standing != source.Included:
@@ -127,18 +130,6 @@ func findFile(ctx context.Context, folder *source.Folder, a *readArguments) (str
 		return "", fmt.Errorf("%s is a folder; name a file", a.Path)
 	}
 	return path, nil
-}
-
-// cutLines splits "path:START-END" or "path:LINE".
-func cutLines(place string) (path string, start, end int, ok bool) {
-	colon := strings.LastIndexByte(place, ':')
-	first, last, isRange := strings.Cut(place[colon+1:], "-")
-	if !isRange {
-		last = first
-	}
-	start, startErr := strconv.Atoi(first)
-	end, endErr := strconv.Atoi(last)
-	return place[:max(colon, 0)], start, end, colon > 0 && startErr == nil && endErr == nil && end > 0
 }
 
 // fill takes lines start to end of a text, zero meaning its edge. If it cannot take all, it says what is left.
@@ -220,6 +211,10 @@ func (c *Call) outline(s *index.Snapshot, r *readResult) error {
 func (r *readResult) Render(t *Text) {
 	if r.isOpen() {
 		r.Choice.render(t)
+		return
+	}
+	if r.TotalLines == 0 {
+		t.Empty(r.Path + " is empty")
 		return
 	}
 	t.Uncap()

@@ -7,7 +7,6 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
-	"goshawk/internal/lang"
 	"goshawk/internal/trace"
 )
 
@@ -38,9 +37,10 @@ const maxNeighbours = 10
 
 // mayBeSymbol tells a name from the path of a file that is not there.
 func mayBeSymbol(a *readArguments) bool {
-	looksLikeFile := strings.Contains(a.Path, "/") || lang.Detector{}.Detect(a.Path, nil).ID != "text"
-	return a.Start == 0 && a.End == 0 && (strings.Contains(a.Path, "::") || !looksLikeFile)
+	return a.Start == 0 && a.End == 0 && (strings.Contains(a.Path, "::") || !strings.Contains(a.Path, "/"))
 }
+
+func looksLikeFile(name string) bool { return !strings.Contains(name, "::") && hasTextName(name) }
 
 func readSymbol(ctx context.Context, c *Call, name string, withNeighbours bool) (*readResult, error) {
 	view := c.View

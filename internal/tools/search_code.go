@@ -18,7 +18,8 @@ func searchCodeTool() *Tool {
 	return define(Tool{
 		Name:    "search_code",
 		Summary: "Find exact text or a regex, like grep, with the symbol around each match. file_pattern is a glob, path_filter a regex.",
-		Details: "It gives the lines that a scan of every file would, by path and line. Regular expressions are RE2's and match within one line.",
+		Details: "It gives the lines that a scan of every file would, by path and line. Regular expressions are RE2's and match within one line; " +
+			`\w, \s and \b know only ASCII.`,
 		Verb: Verb{Usage: "grep PATTERN", Operands: []string{"pattern"},
 			Example: "goshawk grep ErrTimeout\ngoshawk grep -E 'TODO|FIXME' -g '*.go'"},
 	}, searchCode)
@@ -110,12 +111,7 @@ func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) 
 	if !query.Regexp && (strings.ContainsAny(query.Pattern, `|\^`) || strings.Contains(query.Pattern, ".*")) {
 		c.Notef("the pattern was taken as plain text; set regex for a regular expression")
 	}
-	for file := range index.FileID(s.Len()) {
-		if query.Admit(s.Path(file)) {
-			return
-		}
-	}
-	c.Notef("no file was searched: the project has none, or none passes the path filters")
+	c.noteIfNoFile(s, query.Admit)
 }
 
 // pathFilter admits the paths that match a glob and a regular expression, either of which may be empty.
@@ -148,6 +144,7 @@ func (r *searchCodeResult) Render(t *Text) {
 		t.List(r.Page, len(r.Files), func(i int) { t.Linef("%s (%d)", Place(r.Files[i].Path), r.Files[i].Count) })
 		return
 	}
+	shownTo := 0 // the last line written of the file at hand
 	t.List(r.Page, len(r.Matches), func(i int) {
 		m := r.Matches[i]
 		symbol, text := "", m.Text
@@ -158,6 +155,14 @@ func (r *searchCodeResult) Render(t *Text) {
 			t.Linef("%s: %s%s", Place(m.Path+":"+strconv.Itoa(m.Line)), strings.TrimSpace(text), Faint(symbol))
 			return
 		}
+		// Matches that lie close together share their context.
+		if i > 0 && r.Matches[i-1].Path == m.Path {
+			m.Before = m.Before[max(0, len(m.Before)-(m.Line-shownTo-1)):]
+		}
+		if i+1 < len(r.Matches) && r.Matches[i+1].Path == m.Path {
+			m.After = m.After[:min(len(m.After), r.Matches[i+1].Line-m.Line-1)]
+		}
+		shownTo = m.Line + len(m.After)
 		t.Linef("%s%s", Place(m.Path+":"+strconv.Itoa(m.Line)), Faint(symbol))
 		t.Source(m.Line-len(m.Before), strings.Join(slices.Concat(m.Before, []string{text}, m.After), "\n")+"\n")
 	})

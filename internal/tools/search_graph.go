@@ -19,7 +19,8 @@ func searchGraphTool() *Tool {
 	return define(Tool{
 		Name:    "search_graph",
 		Summary: "List declarations by words (query), name regex, label, file glob or degree, with their qualified names and fan-in and fan-out.",
-		Details: "Degrees count proven edges of code, or those of relationship if it is given.",
+		Details: "Degrees count proven edges of code, or those of relationship if it is given. " +
+			"With query, total counts only as far as one past this page.",
 		Verb: Verb{Usage: "symbols [QUERY]", Operands: []string{"query"},
 			Example: "goshawk symbols 'parse header'\ngoshawk symbols --label Function --name-pattern 'Handler$'"},
 	}, searchGraph)
@@ -74,6 +75,8 @@ type searchGraphResult struct {
 	Results []foundNode `json:"results"`
 	Page
 	Envelope
+
+	ranked bool
 }
 
 func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*searchGraphResult, error) {
@@ -97,7 +100,7 @@ func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*search
 			return err
 		}
 		nodes, _ = paged(nodes, a.Offset, a.Limit)
-		r = searchGraphResult{Results: make([]foundNode, len(nodes)), Page: pageAt(a.Offset, len(nodes), total)}
+		r = searchGraphResult{Results: make([]foundNode, len(nodes)), Page: pageAt(a.Offset, len(nodes), total), ranked: a.isRanked()}
 		reader := g.Reader()
 		for i, n := range nodes {
 			row := &r.Results[i]
@@ -115,21 +118,22 @@ func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*search
 			}
 		}
 		if total == 0 {
+			c.noteIfNoFile(s, selection.Admit)
 			c.noteFlaws(s, func(info index.FileInfo) bool { return isUnreadText(info) && selection.Admit(info.Path) })
 		}
 		return nil
 	})
 }
 
-// maxRanked is how far down a query's ranking can be paged.
-const maxRanked = 60
+func (a *searchGraphArguments) isRanked() bool { return strings.TrimSpace(a.Query) != "" }
 
 // find returns the selected nodes up to the end of the page, and how many there are.
+// A ranking has no end, so it is counted only as far as one past the page.
 func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selection graph.Selection) ([]graph.Node, int, error) {
-	if strings.TrimSpace(a.Query) == "" {
+	if !a.isRanked() {
 		return g.Select(ctx, selection, a.Offset+a.Limit)
 	}
-	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.Query, Limit: max(maxRanked, a.Offset+a.Limit),
+	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.Query, Limit: a.Offset + a.Limit + 1,
 		Keep: func(symbol index.Symbol) bool {
 			return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol))
 		}})
@@ -207,7 +211,11 @@ func (r *searchGraphResult) Render(t *Text) {
 	if r.Total == 0 {
 		t.Empty("no symbols match")
 	}
-	t.List(r.Page, len(r.Results), func(i int) {
+	page := r.Page
+	if r.ranked && r.HasMore {
+		page.Total--
+	}
+	shown := t.List(page, len(r.Results), func(i int) {
 		row := &r.Results[i]
 		t.Linef("%s %s %s", row.place(), row.symbol(), Faint(fmt.Sprintf("%s, in %d, out %d", row.Label, row.InDegree, row.OutDegree)))
 		fields := row.byName()
@@ -220,4 +228,7 @@ func (r *searchGraphResult) Render(t *Text) {
 			t.Linef("  %s %s", Faint(other.Via+" "+other.Direction), other.QualifiedName)
 		}
 	})
+	if r.ranked && r.HasMore && shown == len(r.Results) {
+		t.Footer("for weaker matches pass " + t.Argument("offset", page.Total))
+	}
 }

@@ -24,7 +24,7 @@ func tracePathTool() *Tool {
 
 type tracePathArguments struct {
 	FunctionName    string   `arg:"function_name,required" help:"name, qualified name or path:line of a function, method or type"`
-	Direction       string   `arg:"direction" enum:"both,inbound,outbound" default:"both" help:"callers, callees or both"`
+	Direction       string   `arg:"direction" enum:"both,inbound,outbound" default:"both" help:"inbound gives callers, outbound callees"`
 	Depth           int      `arg:"depth" default:"3" min:"1" max:"20" short:"d" help:"most hops to follow"`
 	Mode            string   `arg:"mode" enum:"calls,data_flow" default:"calls" help:"follow calls, or arguments through parameters"`
 	ParameterName   string   `arg:"parameter_name" help:"the one parameter that data_flow follows"`

@@ -1,0 +1,55 @@
+package tools
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"goshawk/internal/project"
+	"goshawk/internal/source"
+)
+
+// place finds what a path argument names in the open project, as last listed. Paths are relative to
+// the root; on the command line, where the shell completes them, also to the working folder.
+func (c *Call) place(given string) (string, source.Explanation, error) {
+	folder := c.lease.Folder()
+	path, err := source.CleanPath(folder.Root(), given)
+	why := source.Explanation{Standing: source.Missing}
+	if err == nil {
+		why = folder.Explain(path)
+	}
+	scope := c.host.Scope
+	saysHere := given == "." || strings.HasPrefix(filepath.ToSlash(given), "./")
+	if scope.Access == project.AnyFolder && !filepath.IsAbs(given) && (why.Standing == source.Missing || saysHere) {
+		if near, err := source.CleanPath(folder.Root(), filepath.Join(scope.WorkDir, given)); err == nil {
+			if why := folder.Explain(near); why.Standing != source.Missing {
+				return near, why, nil
+			}
+		}
+	}
+	if err == nil && why.Standing == source.Missing {
+		if listed, found := folder.Respell(path); found {
+			return listed, folder.Explain(listed), nil
+		}
+	}
+	return path, why, err
+}
+
+// cutLines splits a place as tools and sites write it: "path:START-END", "path:LINE",
+// "path:LINE:COLUMN" or "path#LSTART-LEND".
+func cutLines(place string) (path string, start, end int, ok bool) {
+	parts := placeWithLines().FindStringSubmatch(place)
+	if parts == nil {
+		return "", 0, 0, false
+	}
+	start, _ = strconv.Atoi(parts[2])
+	end, _ = strconv.Atoi(cmp.Or(parts[3], parts[2]))
+	return parts[1], start, end, end > 0
+}
+
+var placeWithLines = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^(.+?)(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?:?$`)
+})
