@@ -148,6 +148,8 @@ type Decl struct {
 	Overload Str
 	// Branches counts decision points; cyclomatic complexity is one more.
 	Branches uint32
+	// Condition is the preprocessor's tests around a function or macro, as package condition writes them.
+	Condition Str
 }
 
 // IsNode reports whether the declaration is a node of the graph.

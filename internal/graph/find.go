@@ -93,6 +93,18 @@ func (g *Graph) Resolve(name string) []Node {
 	return nil
 }
 
+// AreTwins reports whether several nodes differ only in their number: one file defines the name more than once.
+func (g *Graph) AreTwins(nodes []Node) bool {
+	unnumbered := func(n Node) string {
+		name := g.QualifiedName(n)
+		if head, numbered := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "#"); numbered {
+			return head
+		}
+		return name
+	}
+	return len(nodes) > 1 && !slices.ContainsFunc(nodes, func(n Node) bool { return unnumbered(n) != unnumbered(nodes[0]) })
+}
+
 func (g *Graph) atLine(place string) (Node, bool) {
 	colon := strings.LastIndexByte(place, ':')
 	line, err := strconv.Atoi(place[colon+1:])

@@ -18,6 +18,9 @@ func Changes(before, after Tree, paths []string) []Clue {
 	var changed []Clue
 	for _, file := range paths {
 		changed = append(changed, pathClue(fileText, file))
+		if configuresBuild(file) {
+			changed = append(changed, pathClue(buildScripts, ""))
+		}
 		old, now := digest(before, file), digest(after, file)
 		if header := pathClue(fileHeader, file); old[header] != now[header] && goPackageChanged(before, after, folderOf(file)) {
 			changed = append(changed, pathClue(packageOfFolder, folderOf(file)))
@@ -96,7 +99,7 @@ func (d *digester) declarations() {
 		decl, in := &d.Decls[i], d.placeOf(facts.DeclID(i))
 		d.round, d.visited = d.round+1, 0
 		hash := mix(uint64(d.keys[i])<<32|uint64(d.keys[decl.Parent]), uint64(decl.Kind)<<32|uint64(decl.Flags))
-		parts := [...]uint64{uint64(in.path), uint64(d.Decls[decl.Parent].Kind), d.text(decl.Name), d.text(decl.Overload),
+		parts := [...]uint64{uint64(in.path), uint64(d.Decls[decl.Parent].Kind), d.text(decl.Name), d.text(decl.Overload), d.text(decl.Condition),
 			d.expr(decl.Owner), d.expr(decl.Type), d.list(decl.Bases), d.list(decl.Params), d.list(decl.TypeParams), 0}
 		if decl.Type == 0 || !decl.Kind.IsCallable() {
 			parts[len(parts)-1] = d.expr(decl.Value)

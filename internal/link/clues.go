@@ -25,6 +25,7 @@ const (
 	requirement                         // the Abstract methods of a name
 	extension                           // the extension functions of a name
 	headerReach                         // the headers that a header leads to
+	buildScripts                        // the text of every file that configures a C build
 )
 
 func pathClue(kind clueKind, path string) Clue { return Clue(mix(uint64(kind), xxh3.HashString(path))) }

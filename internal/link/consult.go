@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -148,6 +149,23 @@ func (r *resolver) sampledImports(p *policy) map[string]bool {
 		}
 	}
 	return modules
+}
+
+// buildWords returns the words, less any "-D", of the files that configure a C build.
+func (r *resolver) buildWords() map[string]bool {
+	return shared(r, "build words", "", func(r *resolver) map[string]bool {
+		r.clues.add(pathClue(buildScripts, ""))
+		words := map[string]bool{}
+		for file := range FileID(r.tree.Len()) {
+			if configuresBuild(r.path(file)) {
+				text := strings.ReplaceAll(string(r.tree.Text(file)), "-D", " ")
+				for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+					words[word] = true
+				}
+			}
+		}
+		return words
+	})
 }
 
 type sharedResult struct {

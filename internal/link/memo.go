@@ -31,6 +31,7 @@ const (
 	ofDefinition
 	ofSatisfaction
 	ofGuess
+	ofSwitch
 	ofPolicy // for a policy's own questions
 )
 

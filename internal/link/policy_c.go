@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/condition"
 )
 
 func cPolicy() *policy {
@@ -22,16 +23,18 @@ func cPolicy() *policy {
 }
 
 // cName finds what a name means in the translation unit of the file being linked.
-// A scope is given only within code for another system, and for a macro's own name, which is not expanded again.
+// A scope is given only within conditional code, and for a macro's own name, which is not expanded again.
 func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
 	d := r.declIn(u, scope)
 	noMacros, portable := d.Kind == facts.Macro && u.Text(d.Name) == name.text, !d.Flags.Has(facts.OtherSystem)
 	asked := name.hash
-	if scope != 0 {
+	if noMacros || !portable {
 		asked = mix(asked, uint64(u.id)<<32|uint64(scope))
+	} else if scope != 0 {
+		asked = mix(^asked, uint64(u.id)<<32|uint64(d.Condition))
 	}
 	return r.remember(question(ofTopLevelName, as, 0, asked), func() value {
-		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable}
+		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable, given: u.Text(d.Condition)}
 		if v := search.soleOwn(); v.found() {
 			return v
 		}
@@ -50,6 +53,7 @@ type cSearch struct {
 	as       role
 	noMacros bool
 	portable bool
+	given    string // the condition of the code that has the name
 	all      []namesake
 	// announced is the nearest prototype in sight, if there is one.
 	announced *namesake
@@ -65,7 +69,7 @@ func (s *cSearch) soleOwn() value {
 		n := namesake{Symbol: Symbol{s.home.id, facts.DeclID(id)}, kind: d.Kind, flags: d.Flags}
 		switch {
 		case !s.suits(&n) || d.Flags.Has(facts.Prototype):
-		case own.found() || d.Flags.Has(facts.Stub):
+		case own.found() || d.Flags.Has(facts.Stub) || d.Condition != 0 && standardFunctions()[s.name.text]:
 			return none
 		default:
 			own = n.value()
@@ -225,24 +229,18 @@ func (s *cSearch) outOfSight(found []*namesake) value {
 	return s.undecided(found)
 }
 
-// among chooses from the definitions that different configurations have. If all
-// but one are stubs or for other systems, that one is called and the rest may be.
+// among chooses from the definitions that different configurations have. If the
+// evidence leaves one, that one is called and the rest may be.
 func (s *cSearch) among(twins []*namesake) value {
-	chosen, likely := 0, 0
-	for i, n := range twins {
-		if len(twins) > 1 && !n.flags.Has(facts.Stub) && s.suitsSystem(n) {
-			if likely++; likely == 1 || s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
-				chosen = i
-			}
-		}
-	}
+	chosen, likely := s.likeliestTwin(twins)
 	one := twins[chosen].value()
 	if one.file != s.home.id {
 		one.via = ByImport
 	}
 	switch {
 	case s.as == asCallee && twins[chosen].flags.Has(facts.Const) && s.isSystems(),
-		s.as == asCallee && standardFunctions()[s.name.text] && !s.suitsSystem(twins[chosen]):
+		s.as == asCallee && standardFunctions()[s.name.text] && !s.suitsSystem(twins[chosen]),
+		s.as == asCallee && s.standsInForSystems(twins[chosen]):
 		return s.undecided(twins) // "#define open _open" holds only where the system lacks it
 	case s.crowded && s.as == asCallee:
 		return s.undecided(twins)
@@ -254,6 +252,47 @@ func (s *cSearch) among(twins []*namesake) value {
 		return s.undecided(twins)
 	}
 	return value{form: union, via: one.via, list: s.listOf(one, s.undecided(slices.Delete(twins, chosen, chosen+1)))}
+}
+
+// likeliestTwin returns the best of the twins that the build may have, and how many are as likely. Stubs come last.
+func (s *cSearch) likeliestTwin(twins []*namesake) (chosen, likely int) {
+	if len(twins) == 1 {
+		return 0, 1
+	}
+	// Only a call has one target: any other use of a name is a use of every twin.
+	weighsConditions := s.as == asCallee && !s.crowded
+	best, b := 0, s.build()
+	for i, n := range twins {
+		if !s.suitsSystem(n) {
+			continue
+		}
+		score := 2
+		if n.flags.Has(facts.Stub) {
+			score = 1
+		}
+		if !weighsConditions || b.compiles(n, s.name.text, twins) != condition.Never {
+			score += 2
+		}
+		if score > best {
+			best, chosen, likely = score, i, 0
+		}
+		if score == best {
+			if likely++; s.home.policy.rank(n.kind, s.as) > s.home.policy.rank(twins[chosen].kind, s.as) {
+				chosen = i
+			}
+		}
+	}
+	return chosen, likely
+}
+
+// standsInForSystems reports whether a definition of a standard name is only for builds that lack the system's.
+func (s *cSearch) standsInForSystems(n *namesake) bool {
+	return standardFunctions()[s.name.text] && (condition.Defines(s.conditionOf(n), s.name.text) == condition.Never ||
+		s.isSystems() && s.build().compiles(n, s.name.text, nil) != condition.Always)
+}
+
+func (s *cSearch) build() build {
+	return build{resolver: s.resolver, given: s.given, onLinux: s.portable && buildsWith("", s.home.path)}
 }
 
 func (s *cSearch) undecided(twins []*namesake) value {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -12,6 +13,7 @@ func perlPolicy() *policy {
 		family:          "perl",
 		locate:          locatePerl,
 		bareName:        perlName,
+		typeMember:      perlMethod,
 		modulesAreTypes: true,
 		dynamic:         true,
 	}
@@ -44,7 +46,11 @@ func locatePerl(r *resolver, u *unit, imp facts.Import) value {
 
 // perlName finds a sub in the enclosing package or among what that imports. Bases lend only methods.
 func perlName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
+	pkg := ""
 	for ; ; scope = u.Decls[scope].Parent {
+		if d := r.declIn(u, scope); d.Kind == facts.Module || d.Kind == facts.Class {
+			pkg = u.Text(d.Name)
+		}
 		if v := r.children(u, scope, name, as); v.found() && (v.isVariable() || v.isCallable()) {
 			return v
 		}
@@ -56,10 +62,53 @@ func perlName(r *resolver, u *unit, scope facts.DeclID, name word, as role) valu
 				return v.by(ByImport)
 			}
 		}
-		if scope == 0 {
-			return value{form: foreign}
+		if scope != 0 {
+			continue
+		}
+		if v := r.straySub(u, pkg, name); v.found() {
+			return v.by(ByScope)
+		}
+		return value{form: foreign}
+	}
+}
+
+// perlMethod finds a method in a class and its bases, wherever they have it declared.
+func perlMethod(r *resolver, from *unit, t value, name word, as role) value {
+	if v := r.inheritedMember(from, t, name, as); v.found() || t.isCallable() {
+		return v
+	}
+	holders := r.ancestors(t)
+	if t.marks&isSuper == 0 {
+		holders = append([]value{t}, holders...)
+	}
+	for _, holder := range holders {
+		if holder.isOutside() || holder.form != instance && holder.form != declared {
+			break
+		}
+		u, d := r.decl(holder.symbol())
+		if v := r.straySub(u, u.Text(d.Name), name); v.found() {
+			return v.by(ByType)
 		}
 	}
+	return none
+}
+
+// straySub finds a package's sub in any block that opens the package, or written as "sub Package::name".
+func (r *resolver) straySub(from *unit, pkg string, name word) value {
+	if pkg == "" || pkg == "main" { // every script has a main of its own
+		return none
+	}
+	return r.remember(question(ofPolicy, 0, from.id, mix(from.policy.word(pkg).hash, name.hash)), func() value {
+		mark := len(r.stack)
+		for n := range r.everywhere(anywhere, from.policy, name, nil) {
+			u := r.unit(n.File)
+			d := &u.Decls[n.Decl]
+			if u.Text(cmp.Or(d.OwnerName, u.Decls[d.Parent].Name)) == pkg && !n.flags.Has(facts.Prototype) {
+				r.offer(from.policy, n.Symbol, n.kind, n.flags, asCallee)
+			}
+		}
+		return r.choose(from, mark)
+	})
 }
 
 func (r *resolver) exports(file FileID, name word) bool {

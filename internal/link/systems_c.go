@@ -49,7 +49,8 @@ var standardFunctions = wordSet(`abort abs accept access alarm assert atexit ato
 	snprintf socket sprintf sqrt srand sscanf stat strcasecmp strcat strchr strcmp strcpy strcspn strdup strerror strftime strlcat
 	strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strsep strspn strstr strtod strtok strtol
 	strtoll strtoul strtoull symlink system time tolower toupper unlink usleep va_arg va_copy va_end va_start vfprintf vprintf
-	vsnprintf vsprintf wait waitpid write`)
+	vsnprintf vsprintf wait waitpid write
+	S_ISBLK S_ISCHR S_ISDIR S_ISFIFO S_ISLNK S_ISREG S_ISSOCK alloca strtok_r unsetenv`)
 
 func wordSet(words string) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool {

@@ -46,7 +46,26 @@ const maxSuggestions = 30
 // resolve returns the one node that a name means. If there are several it fills
 // the choice instead, and if there is none the error names the nearest.
 func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice *Choice) (graph.Node, error) {
+	return c.choose(ctx, g, name, g.Resolve(name), choice)
+}
+
+// resolveTwins is resolve, but takes the twins of one file for one symbol. The most called comes first.
+func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, choice *Choice) ([]graph.Node, error) {
 	nodes := g.Resolve(name)
+	if !g.AreTwins(nodes) {
+		n, err := c.choose(ctx, g, name, nodes, choice)
+		return []graph.Node{n}, err
+	}
+	callers := map[graph.Node]int{}
+	for _, n := range nodes {
+		callers[n] = len(g.Edges(nil, n, graph.In, graph.Types(graph.Calls)))
+	}
+	slices.SortStableFunc(nodes, func(a, b graph.Node) int { return callers[b] - callers[a] })
+	c.Notef("%s defines %q %d times; name one as path:line to leave out the others", g.FilePath(nodes[0]), clip(name, 80), len(nodes))
+	return nodes, nil
+}
+
+func (c *Call) choose(ctx context.Context, g *graph.Graph, name string, nodes []graph.Node, choice *Choice) (graph.Node, error) {
 	switch len(nodes) {
 	case 0:
 		return 0, c.noSuchSymbol(ctx, g, name)

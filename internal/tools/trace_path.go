@@ -84,12 +84,13 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
 		r = tracePathResult{}
 		g := graph.Of(s)
-		start, err := c.resolve(ctx, g, a.FunctionName, &r.Choice)
+		starts, err := c.resolveTwins(ctx, g, a.FunctionName, &r.Choice)
 		if err != nil || r.isOpen() {
 			return err
 		}
+		start := starts[0]
 		r.Function = new(rowOf(g, start))
-		query := trace.Query{Starts: []graph.Node{start}, Depth: a.Depth, Types: cmp.Or(types, graph.Types(graph.Calls)),
+		query := trace.Query{Starts: starts, Depth: a.Depth, Types: cmp.Or(types, graph.Types(graph.Calls)),
 			IncludeTests: a.IncludeTests || g.IsTest(start)}
 		if a.Direction != "outbound" {
 			query.Direction = graph.In

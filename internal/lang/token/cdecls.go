@@ -217,7 +217,7 @@ func (p *parser) cFunction(d *declarator, first int) {
 		decl.Flags |= facts.EntryPoint
 	}
 	p.docApart(&decl)
-	decl.Flags |= p.system(p.t[d.name].start)
+	p.noteCondition(&decl, p.t[d.name].start)
 	id := b.Open(decl)
 	b.Decls[id].Type = p.declaredType(d)
 	switch p.i = d.params; {

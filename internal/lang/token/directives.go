@@ -12,11 +12,12 @@ type preprocessor struct {
 	// lines are the includes and macro definitions, in order.
 	lines       []directive
 	macroTokens []token
-	conditions  []condition
-	skipped     int // conditions opened inside a skipped branch
+	choices     []choice
+	skipped     int // choices opened inside a skipped branch
 	guard       string
-	// otherSystems are the outermost branches that are not compiled for Linux, in order.
-	otherSystems []stretch
+	tests       []byte // those of the open choices, as the lines of a condition
+	stretches   []stretch
+	conditions  []byte // those of the stretches, end to end
 }
 
 // directive is an include or a macro definition.
@@ -27,18 +28,9 @@ type directive struct {
 	pathStart, pathEnd uint32
 }
 
-// condition is an open #if.
-type condition struct {
-	depth int // of brackets, where it began
-	// settled says that a branch left the brackets changed, so that no other can be read as well.
-	settled bool
-	// taken says that Linux takes an earlier branch, and foreign that this one began the last of otherSystems.
-	taken, foreign bool
-}
-
 func (p *preprocessor) emptied() preprocessor {
 	return preprocessor{lines: p.lines[:0], macroTokens: append(p.macroTokens[:0], token{kind: ';'}), conditions: p.conditions[:0],
-		otherSystems: p.otherSystems[:0]}
+		choices: p.choices[:0], tests: p.tests[:0], stretches: p.stretches[:0]}
 }
 
 // directive lexes a line that starts with "#". Every branch of a condition is
@@ -64,16 +56,15 @@ func (l *lexer) directive(start int) int {
 		at = l.include(start, at)
 	case name == "region" || name == "endregion" || name == "error" || name == "warning":
 		return l.comment(&quote{}, at, at)
-	case name == "endif" && len(l.conditions) > 0:
-		l.endBranch(at)
-		l.conditions = l.conditions[:len(l.conditions)-1]
+	case name == "endif" && len(l.choices) > 0:
+		l.endChoice(at)
 	case opens:
-		if name == "ifndef" && len(l.conditions) == 0 && len(l.tokens) == 1 {
+		if name == "ifndef" && len(l.choices) == 0 && len(l.tokens) == 1 {
 			l.guard = view(l.src[at:l.wordEnd(l.src, at)])
 		}
-		l.conditions = append(l.conditions, condition{depth: len(l.stack)})
+		l.choices = append(l.choices, choice{depth: len(l.stack), first: len(l.tests), last: len(l.tests)})
 		return l.branch(name, at)
-	case continues && len(l.conditions) > 0:
+	case continues && len(l.choices) > 0:
 		return l.branch(name, at)
 	}
 	return l.dropLine(at)
@@ -84,39 +75,6 @@ func (l *lexer) skipBlanks(at int) int {
 		at++
 	}
 	return at
-}
-
-// branch begins a branch of the innermost condition, whose test is at an offset.
-func (l *lexer) branch(name string, at int) int {
-	c := l.endBranch(at)
-	c.settled = c.settled || c.depth != len(l.stack)
-	end := l.wordEnd(l.src, at)
-	test := view(l.src[at:end])
-	dead := (test == "0" || test == "false") && !hasAt(l.src, l.skipBlanks(end), "|")
-	end = l.dropLine(at)
-	holds := testTruth(view(l.src[at:end]))
-	if strings.HasSuffix(name, "ndef") {
-		holds = -holds
-	}
-	if (c.taken || holds == never) && !l.forOtherSystem(uint32(end)) {
-		c.foreign, l.otherSystems = true, append(l.otherSystems, stretch{uint32(end), uint32(len(l.src))})
-	}
-	if at, c.taken = end, c.taken || holds == always; !c.settled && !dead {
-		return at
-	}
-	count := len(l.tokens)
-	at = l.nested(at, inSkipped)
-	l.tokens, l.breaks = l.tokens[:count], 2
-	return at
-}
-
-// endBranch ends the current branch, if any, of the innermost condition, and returns that.
-func (l *lexer) endBranch(at int) *condition {
-	c := &l.conditions[len(l.conditions)-1]
-	if c.foreign {
-		c.foreign, l.otherSystems[len(l.otherSystems)-1].end = false, uint32(at-1)
-	}
-	return c
 }
 
 // lexLine appends the rest of a directive to the macro tokens.
@@ -148,7 +106,7 @@ func (l *lexer) define(start, at int) int {
 	// An include guard, or "#define a a", is only there to be tested for.
 	text, body := view(l.src[name.start:name.end]), l.macroTokens[first+1:]
 	isMarker := len(body) == 1 && text == l.guard || len(body) == 2 && text == view(l.src[body[0].start:body[0].end])
-	if name.kind.isWord() && !isMarker {
+	if l.noteGuard(text, at); name.kind.isWord() && !isMarker {
 		l.lines = append(l.lines, directive{start: uint32(start), first: uint32(first)})
 	}
 	return at

@@ -216,7 +216,11 @@ func (p *parser) primary() facts.ExprID {
 			return bound
 		}
 		// Only in these two places does the meaning of a name depend on its scope.
-		if in := p.b.Current(); name == p.macroName || len(p.lexer.otherSystems) > 0 && p.b.Decls[in].Flags.Has(facts.OtherSystem) {
+		in := p.b.Current()
+		if name != p.macroName {
+			in = p.conditionalScope()
+		}
+		if in != 0 {
 			return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(in)})
 		}
 		return p.global(name)

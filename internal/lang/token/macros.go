@@ -39,18 +39,11 @@ func (p *parser) include(line directive) {
 	b.Imports[len(b.Imports)-1].In = 0
 }
 
-// system returns the flag, if any, for the system that the code at an offset is for.
-func (p *parser) system(offset uint32) facts.Flags {
-	if p.lexer.forOtherSystem(offset) {
-		return facts.OtherSystem
-	}
-	return 0
-}
-
 // macro declares the macro whose name is at the cursor. Wherever it stands, it belongs to the file.
 func (p *parser) macro(start uint32) {
 	b := p.b
-	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Flags: p.system(start), Start: start})
+	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Start: start})
+	p.noteCondition(&b.Decls[id], start)
 	b.Decls[id].Parent = 0
 	p.i++
 	if p.kind() == '(' && p.touches(p.i) {
@@ -71,6 +64,10 @@ func (p *parser) macro(start uint32) {
 		b.Decls[id].Flags |= facts.Const
 	}
 	if p.kind() == number && p.peek(1) == closer {
+		// A switch has a short value. Keeping the rest would swell the facts of every table of constants.
+		if text := p.text(p.i); len(text) == 1 {
+			b.Decls[id].Value = b.Literal(text)
+		}
 		p.i++
 	} else {
 		p.macroName = b.Decls[id].Name

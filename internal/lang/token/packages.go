@@ -10,6 +10,7 @@ import (
 // a base or a method; a package's name in code is an Imported expression.
 func packages(p *parser) {
 	p.perlStatements()
+	p.findInvocants()
 	p.attachPod()
 }
 
@@ -107,14 +108,25 @@ type results struct {
 	value facts.ExprID
 	// varied says that some are not known, as where one sub both gets a property and sets it.
 	varied bool
+	// stored says that they are slots.
+	stored bool
+}
+
+func (p *parser) addResult(value facts.ExprID) {
+	r, stored := &p.results, p.isSlot(value)
+	r.varied = r.varied || value == 0 || r.value != 0 && r.stored != stored
+	r.value, r.stored = p.b.Either(r.value, value), stored
 }
 
 func (p *parser) subBody() {
 	outer := p.results
 	p.results = results{}
 	p.inside(func() {
-		if last := p.perlStatements(); !p.results.varied {
-			p.b.Return(p.b.Either(p.results.value, last))
+		if last := p.perlStatements(); last != 0 {
+			p.addResult(last)
+		}
+		if !p.results.varied {
+			p.b.Return(p.results.value)
 		}
 	})
 	p.results = outer
@@ -124,7 +136,7 @@ func (p *parser) subBody() {
 func (p *parser) subHeading() {
 	for ; p.kind() == '(' || p.kind() == ':' || p.kind().isWord() && p.peek(-1) == ':'; p.skip() {
 		if p.kind() == '(' && p.peek(-2) != ':' {
-			p.bindVariables(p.i, facts.Param, 0)
+			p.bindVariables(p.i, facts.Param, 0, true)
 		}
 	}
 }
@@ -214,7 +226,7 @@ func (p *parser) inherit(bases []string) {
 	height := len(p.items)
 	p.items = append(p.items, p.b.Items(pkg.Bases)...)
 	for _, base := range bases {
-		if base != "Exporter" && len(p.items) < height+maxBases {
+		if base != "Exporter" && !strings.Contains(base, "$") && len(p.items) < height+maxBases {
 			p.items = append(p.items, p.packageNamed(base))
 			p.b.Import(facts.Import{Module: p.b.Intern(base)}, p.end())
 		}

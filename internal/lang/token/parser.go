@@ -24,11 +24,14 @@ type parser struct {
 	inGuard     bool         // in a "when" clause, where "=>" starts no lambda
 	lambdas     int          // the anonymous subs that are open
 	results     results      // of the innermost sub
+	objects     objects
 
 	// lines are the directives not yet declared; the first is at nextLine.
 	lines     []directive
 	nextLine  uint32
 	macroName facts.Str // of the macro being read
+	// lastConditional is the first function under the latest condition.
+	lastConditional facts.DeclID
 
 	// These keep the facts small, by storing a repeated expression or reference once.
 	globals     []facts.ExprID // by Str

@@ -51,8 +51,7 @@ func (p *parser) term() facts.ExprID {
 		case p.kind().isWord():
 			x = p.methodCall(x)
 		case p.kind().opens():
-			x = 0
-			p.subscripts()
+			x = p.element(x)
 		default:
 			x = 0
 			p.take(variable)
@@ -81,8 +80,7 @@ func (p *parser) perlPrimary() facts.ExprID {
 	case kwReturn:
 		p.i++
 		if k := p.kind(); k != ';' && k != kwBranch && k != closer && !p.is(p.i, "undef") {
-			value := p.wholeValue()
-			p.results = results{value: p.b.Either(p.results.value, value), varied: p.results.varied || value == 0}
+			p.addResult(p.wholeValue())
 		}
 	case kwBranch, kwLoop, logicalOp, '?':
 		p.i++
@@ -96,7 +94,7 @@ func (p *parser) perlPrimary() facts.ExprID {
 		}
 	case quoted:
 		p.i++
-		if class := p.wordsOf(p.i - 1); len(class) == 1 && p.kind() == '.' && p.text(p.i) == "->" {
+		if class := p.wordsOf(p.i - 1); len(class) == 1 && (p.text(p.i) == "->" || isPackageName(class[0])) {
 			return p.packageNamed(class[0])
 		}
 	}
@@ -206,6 +204,11 @@ func (p *parser) builtin() facts.ExprID {
 	switch name {
 	case "shift":
 		return p.invocantBefore()
+	case "ref":
+		// The class of the invocant has the same methods.
+		if x := p.term(); p.isInvocant(x) {
+			return x
+		}
 	case "bless":
 		return p.blessed()
 	case "die":
@@ -219,8 +222,12 @@ func (p *parser) builtin() facts.ExprID {
 // blessed reads the arguments of bless, and returns an instance of the class that they name.
 func (p *parser) blessed() facts.ExprID {
 	var class []string
+	var object facts.ExprID
 	read := func() {
-		if p.perlArgument(); p.take(',') || p.take(fatArrow) {
+		if p.kind() == '{' {
+			p.blessedHash()
+		}
+		if object = p.perlArgument(); p.take(',') || p.take(fatArrow) {
 			if p.kind() == quoted {
 				class = p.wordsOf(p.i)
 			}
@@ -232,10 +239,16 @@ func (p *parser) blessed() facts.ExprID {
 	} else {
 		read()
 	}
+	var instance facts.ExprID
 	if len(class) == 1 {
-		return p.b.Wrap(facts.Cast, p.packageNamed(class[0]))
+		instance = p.b.Wrap(facts.Cast, p.packageNamed(class[0]))
+	} else {
+		instance = p.invocant()
 	}
-	return p.invocant()
+	if e := &p.b.Exprs[object]; e.Op == facts.Local && e.Y == 0 {
+		e.Y = instance
+	}
+	return instance
 }
 
 // my reads a declaration of variables. Those outside any block are declarations too.
@@ -264,12 +277,14 @@ func (p *parser) my() facts.ExprID {
 		b.Bind(facts.Local, p.str(names), 0, value)
 		return 0
 	}
-	p.bindVariables(names, op, value)
+	startsSub := p.t[names-2].kind == '{' && p.t[names-3].end == b.Decls[b.Current()].SigEnd
+	p.bindVariables(names, op, value, op == facts.Param && startsSub)
 	return value
 }
 
 // bindVariables binds the variable at a token, or those in the parentheses there.
-func (p *parser) bindVariables(first int, op facts.Op, value facts.ExprID) {
+// If leading, they take a sub's first arguments.
+func (p *parser) bindVariables(first int, op facts.Op, value facts.ExprID, leading bool) {
 	end := p.after(first)
 	if p.t[first].kind == '(' {
 		first, value = first+1, 0
@@ -279,10 +294,14 @@ func (p *parser) bindVariables(first int, op facts.Op, value facts.ExprID) {
 			continue
 		}
 		switch name := p.text(i); {
+		case name == "$class" && p.b.Exprs[value].Op == facts.Imported:
+			p.b.Bind(op, p.str(i), 0, value)
 		case (name == "$self" || name == "$class" || name == "$this" || name == "$proto") && p.invocant() != 0:
 			p.b.Bind(facts.Local, p.str(i), 0, p.invocant())
 		case name[0] == '$':
-			p.b.Bind(op, p.str(i), 0, value)
+			if x := p.b.Bind(op, p.str(i), 0, value); leading && i == first && p.lambdas == 0 {
+				p.objects.firstParameters = append(p.objects.firstParameters, firstParameter{p.b.Current(), x})
+			}
 		}
 	}
 }
