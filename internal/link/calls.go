@@ -35,6 +35,8 @@ func (r *resolver) aim(u *unit, e facts.Expr, f value) value {
 		if own := r.valueOf(r.exported(r.unit(f.file), u.word(0), asValue)); own.form != wholeFile && own.form != union {
 			return r.aim(u, e, own)
 		}
+	case u.policy.plainTypes && f.isType() && r.isPlainCopy(u, u.Items(e.List()), f):
+		return f
 	case r.constructs(u, e, f):
 		if typ := f; e.Op == facts.Call && isKotlin(u) {
 			f = r.merge(r.constructor(u, typ), r.companionMember(u, typ, u.policy.word("invoke"), asCallee))

@@ -142,10 +142,15 @@ func rustModuleBody(r *resolver, u *unit, module facts.DeclID) value {
 	return none
 }
 
+// moduleStem returns a/b for the files a/b.rs and a/b/mod.rs.
+func moduleStem(file string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(file, ".rs"), "/mod")
+}
+
 // declaringModule returns the "mod name;" of which a file is the body, or none.
 func (r *resolver) declaringModule(u *unit) value {
 	return shared(r, "mod", u.path, func(r *resolver) value {
-		stem := strings.TrimSuffix(strings.TrimSuffix(u.path, ".rs"), "/mod")
+		stem := moduleStem(u.path)
 		name := u.policy.word(path.Base(stem))
 		for _, in := range [...]place{rootPlace, rootPlace.inside(u.policy.word(path.Base(folderOf(stem))))} {
 			all := r.namesakesIn(u.policy, in, name)
@@ -170,7 +175,7 @@ func (r *resolver) parentModule(u *unit) value {
 		return r.enclosingModule(holder, d.Parent)
 	}
 	// A macro or an attribute declares it, so only the layout can tell.
-	stem := strings.TrimSuffix(strings.TrimSuffix(u.path, ".rs"), "/mod")
+	stem := moduleStem(u.path)
 	if isCrateRoot(stem) {
 		return none
 	}

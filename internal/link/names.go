@@ -77,6 +77,11 @@ func (r *resolver) inReceiver(u *unit, at facts.DeclID, d *facts.Decl, name word
 	if d.Owner != 0 && t.form == instance && u.policy.outerNamespaces && !t.isOutside() {
 		home, owner := r.decl(t.symbol())
 		for outer := owner.Parent; outer != 0; outer = home.Decls[outer].Parent {
+			if r.declIn(home, outer).Kind == facts.Module { // where this file may have names of its own
+				if v := r.inPlace(u, home.placeWithin(outer, maxContainers), name, as); v.found() {
+					return v
+				}
+			}
 			if v := r.inScope(home, outer, false, name, as); v.found() {
 				return v
 			}

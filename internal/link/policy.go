@@ -170,7 +170,8 @@ type policy struct {
 	spreadsLast bool
 	// conversions: calling a type converts to it, and is only a use of the type.
 	conversions bool
-	// plainTypes: making a value of an enum, or of an alias for a library's type, is only a use of the type.
+	// plainTypes: making a value of an enum, or of an alias for a library's type, is only a use of the type,
+	// and a class needs no constructor to be copied.
 	plainTypes bool
 	// inheritsConstructors: a type with no constructor is built by its supertype's.
 	inheritsConstructors bool

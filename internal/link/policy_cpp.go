@@ -48,7 +48,7 @@ func isAnnounced(r *resolver, from *unit, n *namesake) bool {
 		isHeader(r.path(n.File)) && (n.kind.IsType() || isHeader(from.path) && n.kind != facts.Macro)
 }
 
-// cppFit adds the implicit conversions: among numbers, of a pointer to a base, and by a constructor.
+// cppFit adds the implicit conversions: among numbers, and by a constructor.
 func cppFit(r *resolver, v, t value) (int, bool) {
 	const fitsConverted = fitsOpen - 1
 	if t.form != instance || v.form != instance || r.sameType(v, t) {
@@ -64,19 +64,30 @@ func cppFit(r *resolver, v, t value) (int, bool) {
 	if view, _ := r.viewAs(v, t); view.found() {
 		return 0, false
 	}
+	return fitsConverted, r.isMadeFrom(t, func(param value) bool {
+		view, _ := r.viewAs(v, param)
+		return view.found() || param.form == instance && isNumber(param) && isNumber(v)
+	})
+}
+
+// isMadeFrom reports whether a type has a constructor that takes one argument, of a type that passes a test.
+func (r *resolver) isMadeFrom(t value, test func(param value) bool) bool {
 	constructors := r.ownMember(t, flagged(facts.Constructor), asCallee, false)
 	candidates := []value{constructors}
 	if constructors.form == overloads {
 		candidates = r.items(constructors.list)
 	}
-	return fitsConverted, slices.ContainsFunc(candidates, func(c value) bool {
-		if !c.isCallable() || !r.takes(c, 1) {
-			return false
-		}
-		param := r.parameterType(c, 0)
-		view, _ := r.viewAs(v, param)
-		return view.found() || param.form == instance && isNumber(param) && isNumber(v)
-	})
+	return slices.ContainsFunc(candidates, func(c value) bool { return c.isCallable() && r.takes(c, 1) && test(r.parameterType(c, 0)) })
+}
+
+// isPlainCopy reports whether a construction copies a value of a class that declares no constructor for that.
+func (r *resolver) isPlainCopy(u *unit, args []facts.ExprID, typ value) bool {
+	if len(args) != 1 {
+		return false
+	}
+	t := r.instantiate(typ)
+	isOwn := func(v value) bool { return r.sameType(v, t) }
+	return t.form == instance && !t.isOutside() && isOwn(r.valueAt(u, args[0])) && !r.isMadeFrom(t, isOwn)
 }
 
 const cppLibrary = `

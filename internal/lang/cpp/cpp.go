@@ -103,7 +103,7 @@ func rules() sitter.Rules {
 		"assignment_expression":       sitter.Assign("left", "right"),
 		"update_expression":           update,
 		"unary_expression":            unary,
-		"binary_expression":           sitter.Operation("bool"),
+		"binary_expression":           binary,
 		"parenthesized_expression":    sitter.Last,
 		"comma_expression":            sitter.Last,
 		"sizeof_expression":           sitter.Literal("size_t"),

@@ -52,6 +52,14 @@ func unary(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return operand
 }
 
+// binary is sitter.Operation, but for a pointer or number that a literal only moves.
+func binary(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if operator := n.Field("operator").Kind(); (operator == "+" || operator == "-") && n.Field("right").Kind() == "number_literal" {
+		return w.Wrap(facts.Same, w.Value(n.Field("left")))
+	}
+	return sitter.Operation("bool")(w, n)
+}
+
 func update(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return w.Wrap(facts.Same, w.Use(facts.Writes, w.Eval(n.Field("argument")), n.Field("argument")))
 }

@@ -73,6 +73,8 @@ func attributeFlags(w *sitter.Walker, a sitter.Node) facts.Flags {
 		if arguments == "(test)" || strings.HasPrefix(arguments, "(all(test,") {
 			return facts.Test
 		}
+	case "macro_use":
+		return facts.Embedded
 	case "macro_export":
 		return facts.Exported
 	case "no_mangle", "export_name", "unsafe", "panic_handler", "global_allocator", "proc_macro", "proc_macro_derive", "proc_macro_attribute":

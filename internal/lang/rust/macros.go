@@ -12,6 +12,9 @@ func macroDefinition(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	describe(w, n, &d)
 	d.Flags |= facts.Unlisted
 	d.SigStart, d.SigEnd = n.Start(), n.Field("name").End()
+	if w.Current() != 0 && !w.Decls[w.Current()].Flags.Has(facts.Embedded) && !d.Flags.Has(facts.Exported) {
+		d.Flags |= facts.FileLocal
+	}
 	isLocal, hidden := w.InFunction(), w.Bound(d.Name)
 	id := w.Open(d)
 	if !isLocal {
@@ -22,10 +25,9 @@ func macroDefinition(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		scan(w, rule.Field("right"))
 	}
 	w.Close(n.End())
-	if isLocal {
-		w.Restore(w.Intern(w.Text(d.Name)+"!"), w.Bound(d.Name))
-		w.Restore(d.Name, hidden)
-	}
+	// Like a variable, it holds from here to the end of the block or module.
+	w.Restore(d.Name, hidden)
+	w.Restore(w.Intern(w.Text(d.Name)+"!"), w.Add(facts.Expr{Op: facts.Declared, Name: d.Name, X: facts.ExprID(id)}))
 	return 0
 }
 
@@ -37,8 +39,11 @@ func macroInvocation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	} else {
 		callee = w.Name(w.Intern(w.Content(path) + "!"))
 	}
-	if n.Parent().Kind() != "source_file" && n.Parent().Kind() != "declaration_list" && n.Parent().Parent().Kind() != "source_file" ||
-		!expandItems(w, tree) {
+	holder := n.Parent()
+	if holder.Kind() == "expression_statement" {
+		holder = holder.Parent()
+	}
+	if isItem := holder.Kind() == "source_file" || holder.Kind() == "declaration_list"; !isItem || !expandItems(w, tree) {
 		return macroCall(w, callee, tree, sitter.LastByte(path))
 	}
 	return w.Invoke(facts.Call, callee, nil, sitter.LastByte(path))

@@ -3,7 +3,8 @@
 // Macros have a namespace of their own: they are Unlisted, and a call names one
 // with its "!". The fields of a tuple struct or variant are its Params, and a
 // pattern reaches a variant's field as the member "Variant.field" of the enum.
-// A Module whose body is in another file has an Imported as its Value.
+// A Module whose body is in another file has an Imported as its Value, and one
+// that lends its macros to its parent is Embedded.
 package rust
 
 import (

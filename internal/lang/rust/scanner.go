@@ -85,11 +85,26 @@ func (s *scanner) closureParameters() {
 			s.bindNames(t)
 			named = true
 		case !named && (t.Kind() == "identifier" || t.Kind() == "_"):
-			s.Bind(facts.Param, s.Str(t), 0, 0)
+			s.Bind(facts.Param, s.Str(t), s.annotation(), 0)
 			named = true
 		}
 	}
 	s.take()
+}
+
+// annotation reads the type after a colon, if it is a path or a reference to one.
+func (s *scanner) annotation() facts.ExprID {
+	if !s.is(0, ":") {
+		return 0
+	}
+	for s.take(); s.is(0, "&") || s.is(0, "mut"); {
+		s.take()
+	}
+	if !s.isName(0) {
+		return 0
+	}
+	typ, at := s.path()
+	return s.Use(facts.UsesType, typ, at)
 }
 
 // bindNames binds what looks like a variable in a pattern.

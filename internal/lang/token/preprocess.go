@@ -37,6 +37,7 @@ func Preprocess(text []byte) []byte {
 		copy(out[t.start:t.end], text[t.start:t.end])
 	}
 	s := sieve{parser: p, out: out}
+	s.respell()
 	s.declarations("")
 	p.release()
 	b.Source = nil

@@ -36,6 +36,24 @@ func (s *sieve) drop(to int) {
 	s.i = to
 }
 
+// respell simplifies the valid forms that the grammar lacks.
+func (s *sieve) respell() {
+	for i := 1; i < len(s.t)-padding; i++ {
+		switch k, next := s.t[i].kind, s.t[i+1].kind; {
+		case k == quoted && next == word && !s.touches(i+1): // "%" PRIu64
+			if s.t[i-1].kind != kwExtern && s.t[i-1].kind != kwOperator {
+				s.blank(i+1, i+2)
+			}
+		case k == word && next == scopeOp && s.t[i+2].kind == '*': // void (T::*member)()
+			s.blank(i, i+2)
+		case k == '.' && next == '*' && s.text(i) == "->":
+			copy(s.out[s.t[i].start:], " .")
+		case k == '*' && next == '[' && s.t[i-1].kind.isWord(): // new T*[n]
+			s.blank(i, i+1)
+		}
+	}
+}
+
 // afterAngles returns the index after the template arguments that start at an index, or that index.
 func (s *sieve) afterAngles(from int) int {
 	for i, depth, steps := from, 0, 0; s.t[from].kind == '<' && steps < maxLookahead; i, steps = s.after(i), steps+1 {

@@ -1,0 +1,132 @@
+package link
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"goshawk/internal/facts"
+)
+
+// implementedMember finds a type's member. Its own method wins over a trait's, and the arguments choose among traits'.
+func implementedMember(r *resolver, from *unit, t value, name word, as role) value {
+	first := r.inheritedMember(from, t, name, as)
+	if !first.isCallable() || first.isOutside() || t.isOutside() {
+		return first
+	}
+	if _, flags := r.tree.Traits(first.symbol()); !flags.Has(facts.Overrides) {
+		return first
+	}
+	mark := len(r.stack)
+	r.pushDetached(r.unit(t.file), t, name, asCallee)
+	candidates := r.items(r.listOf(r.pop(mark)...))
+	var traits []string
+	t.form = instance
+	for _, c := range candidates {
+		u, d := r.decl(c.symbol())
+		if c = r.bind(c.with(0), t, t).by(ByType); !d.Flags.Has(facts.Overrides) {
+			r.pop(mark)
+			return c
+		}
+		if trait := u.Text(d.Overload); !slices.Contains(traits, trait) {
+			traits = append(traits, trait)
+			r.push(c)
+		}
+	}
+	if twins := r.pop(mark); len(twins) > 1 {
+		return value{form: overloads, via: ByType, list: r.listOf(twins...)}
+	}
+	return first
+}
+
+// rustLentMember finds the fields that have no declaration, and the methods that a trait lends to others' types.
+func rustLentMember(r *resolver, from *unit, v value, name word, as role) value {
+	switch variant, field, isPattern := strings.Cut(name.text, "."); {
+	case name.text == "" || v.form != instance && v.form != foreign && v.form != parameter && !v.isType():
+		return none
+	case isPattern:
+		return r.payload(from, r.instantiate(v), variant, field)
+	case name.text[0] <= '9':
+		return r.payload(from, v, "", name.text)
+	case as != asCallee || v.marks&isPath != 0:
+		return none
+	}
+	for n := range r.everywhere(anywhere, from.policy, name, func(n *namesake) bool { return n.kind == facts.Method }) {
+		if r.isLent(from, n, r.instantiate(v)) {
+			return r.bind(n.value(), none, v).by(ByType)
+		}
+	}
+	return none
+}
+
+// payload finds a field, by name or position, of a struct or of one of an enum's variants.
+func (r *resolver) payload(from *unit, t value, variant, field string) value {
+	if t.form != instance || t.isOutside() {
+		return none
+	}
+	holder := t
+	if t.declKind() == facts.Enum {
+		if holder = r.children(r.unit(t.file), t.symbol().Decl, from.policy.word(variant), asValue); holder.form != declared {
+			return value{}
+		}
+	}
+	u, d := r.decl(holder.symbol())
+	position, err := strconv.Atoi(field)
+	if params := u.Items(d.Params); err == nil && position >= 0 && position < len(params) {
+		return r.substitute(r.typeAt(u, u.Exprs[params[position]].X), r.typeBindings(t))
+	}
+	return r.bind(r.children(u, holder.symbol().Decl, from.policy.word(field), asValue), t, t).by(ByType)
+}
+
+// isLent reports whether a method is of a trait in scope that is implemented for a library's type, or for all within some bounds.
+func (r *resolver) isLent(from *unit, method *namesake, receiver value) bool {
+	u, d := r.decl(method.Symbol)
+	holder := r.declIn(u, d.Parent)
+	var trait, subject value
+	switch {
+	case holder.Kind == facts.Interface && holder.Type != 0:
+		trait, subject = u.declaration(d.Parent), r.typeAt(u, holder.Type)
+	case holder.Kind == facts.Extension && holder.Bases != 0 && (receiver.isOutside() || u.Exprs[holder.Owner].Op == facts.TypeParam):
+		trait, subject = r.typeAt(u, u.Items(holder.Bases)[0]), r.typeAt(u, holder.Owner)
+	}
+	if trait.form != instance && trait.form != declared || trait.isOutside() || !r.isInScope(from, trait.symbol()) {
+		return false
+	}
+	if subject.form != parameter {
+		return r.sameType(subject, receiver) && r.argumentsFit(receiver, subject) >= 0
+	}
+	return r.meetsBounds(receiver, r.bound(subject))
+}
+
+// meetsBounds reports whether a value is known to have the first of some traits, if there are any.
+func (r *resolver) meetsBounds(v, bounds value) bool {
+	if bounds.form == tuple {
+		bounds = r.items(bounds.list)[0]
+	}
+	if !bounds.known() {
+		return true
+	}
+	have := []value{v}
+	if v.form == parameter {
+		if have[0] = r.bound(v); have[0].form == tuple {
+			have = r.items(have[0].list)
+		}
+	}
+	return slices.ContainsFunc(have, func(v value) bool {
+		view, _ := r.viewAs(v, bounds)
+		return view.found()
+	})
+}
+
+// isInScope reports whether a trait's name means it at the top of a file, or anywhere that the file being linked imports it.
+func (r *resolver) isInScope(u *unit, trait Symbol) bool {
+	home, d := r.decl(trait)
+	name := home.word(d.Name)
+	isMeant := func(scope facts.DeclID) bool {
+		v := r.lookup(u, scope, name, asType)
+		return v.isType() && v.symbol() == trait
+	}
+	return isMeant(0) || u == r.home && slices.ContainsFunc(u.Imports, func(imp facts.Import) bool {
+		return imp.In != 0 && (u.Text(imp.As) == name.text || imp.Flags&facts.Star != 0) && isMeant(imp.In)
+	})
+}
