@@ -72,5 +72,6 @@ func decodeManifest(data []byte) (header manifestHeader, m manifest, err error) 
 	paths.take(&from)
 	rows.take(&from)
 	m = manifest{paths: raggedWriter[byte]{starts: paths.starts.all(), items: paths.items.all()}, rows: rows.all()}
-	return header, m, json.Unmarshal(encoded.all(), &header)
+	err = json.Unmarshal(encoded.all(), &header)
+	return header, m, err
 }

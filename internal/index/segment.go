@@ -8,17 +8,23 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/edsrzf/mmap-go"
 )
 
-// segment is the bytes of a container, mapped or in memory. A mapping is
-// released once its segment is garbage, so snapshots need no closing.
+// segment is the bytes of a container, mapped or in memory. A mapping and its
+// file are released once the segment is garbage, so snapshots need no closing.
 type segment struct {
 	container
-	path   string
-	mapped fs.FileInfo // the file as it was when mapped; nil if in memory
+	path string
+	// file is nil for a segment in memory. It stays open so that a write to it
+	// shows even after another process has removed or replaced it.
+	file   *os.File
+	mapped fs.FileInfo // the file as it was when mapped
+	// unwritten is set until a segment in memory is stored.
+	unwritten atomic.Bool
 }
 
 const segmentSuffix = ".seg"
@@ -28,12 +34,11 @@ func (st *Store) segmentPath(identity uint64) string {
 }
 
 func (st *Store) mapSegment(identity uint64) (*segment, error) {
-	s := &segment{path: st.segmentPath(identity)}
-	file, err := os.Open(s.path)
+	file, err := os.Open(st.segmentPath(identity))
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
+	s := &segment{path: file.Name(), file: file}
 	if s.mapped, err = file.Stat(); err != nil {
 		return nil, err
 	}
@@ -56,16 +61,18 @@ func (st *Store) keep(d *draft, onDisk bool) *segment {
 			return s
 		}
 	}
-	return &segment{container: openContainer(d.bytes()), path: path}
+	s := &segment{container: openContainer(d.bytes()), path: path}
+	s.unwritten.Store(true)
+	return s
 }
 
 // altered reports whether the mapped file was written to, which voids the checks made so far.
 func (s *segment) altered() bool {
-	if s.mapped == nil {
+	if s.file == nil {
 		return false
 	}
-	now, err := os.Stat(s.path)
-	return err == nil && os.SameFile(now, s.mapped) && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
+	now, err := s.file.Stat()
+	return err == nil && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
 }
 
 // writeFile replaces a file whole or not at all.

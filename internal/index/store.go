@@ -118,7 +118,7 @@ func (st *Store) load(base *Snapshot) (*Snapshot, error) {
 func openSegments[T any](st *Store, identities []uint64, mapped map[uint64]*segment, open func(*segment) T) (opened []T, err error) {
 	for _, identity := range identities {
 		s := mapped[identity]
-		if s == nil || s.mapped == nil {
+		if s == nil || s.file == nil {
 			if s, err = st.mapSegment(identity); err != nil {
 				return nil, err
 			}
@@ -197,11 +197,12 @@ func (st *Store) publish(s *Snapshot) error {
 		used[filepath.Join(st.dir, entry.Name())] = entry.Name() == manifestName || entry.Name() == lockName
 	}
 	for _, segment := range s.segments() {
-		// It was made in memory, or another writer had no use for it.
-		if _, present := used[segment.path]; !present {
-			if err := writeFile(segment.path, bytes.NewReader(segment.data)); err != nil {
+		// Another writer may have had no use for it. A file that has the name of a new segment may be a damaged one.
+		if _, present := used[segment.path]; !present || segment.unwritten.Load() {
+			if err := writeFile(segment.path, bytes.NewReader(segment.data)); err != nil && !present {
 				return err
 			}
+			segment.unwritten.Store(false)
 		}
 		used[segment.path] = true
 	}

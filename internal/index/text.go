@@ -2,7 +2,9 @@ package index
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"goshawk/internal/link"
 	"goshawk/internal/source"
@@ -29,8 +31,11 @@ func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
 		return append(buf[:0], text...), nil
 	}
 	text, err := s.store.tree.Read(path, buf)
-	if err != nil || text.Skip != source.NotSkipped {
+	if errors.Is(err, fs.ErrNotExist) || text.Skip != source.NotSkipped {
 		return nil, &ChangedError{Path: path}
+	}
+	if err != nil {
+		return nil, err
 	}
 	stored := c.rows.at(n)
 	trusted := text.Stamp == row.stamp && !row.recent && len(text.Bytes) == int(stored.size)

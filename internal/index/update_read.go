@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -34,7 +36,9 @@ func (u *Update) read(ctx context.Context) error {
 		r := fileReader{update: u}
 		defer r.reader.Close()
 		for job := range jobs {
-			r.read(p.unread[job])
+			if err := r.read(p.unread[job]); err != nil {
+				return err
+			}
 			u.done.Add(1)
 			if r.writer.size() > writerShare(workers) {
 				r.flush()
@@ -62,14 +66,16 @@ type readFile struct {
 	changed bool
 }
 
-func (r *fileReader) read(id FileID) {
+func (r *fileReader) read(id FileID) error {
 	u, p := r.update, r.update.plan
 	entry, store := &u.Listing.Entries[id], p.base.store
 	text, now := source.Text{Stamp: entry.Stamp, Skip: entry.Skip}, time.Now()
 	if entry.Skip == source.NotSkipped {
 		var err error
-		if text, err = store.tree.Read(entry.Path, r.buffer); err != nil {
+		if text, err = store.tree.Read(entry.Path, r.buffer); errors.Is(err, fs.ErrNotExist) {
 			text = source.Text{Skip: source.Unreadable} // with no stamp, so it is tried again
+		} else if err != nil {
+			return err
 		}
 	}
 	if cap(text.Bytes) > cap(r.buffer) {
@@ -81,7 +87,7 @@ func (r *fileReader) read(id FileID) {
 	if text.Skip != source.NotSkipped {
 		file.changed = was == noFile || p.base.Indexed(was)
 		u.record(nil, file)
-		return
+		return nil
 	}
 	if slices.Contains(u.Suspects, entry.Path) {
 		u.pin(entry.Path, bytes.Clone(text.Bytes))
@@ -97,10 +103,11 @@ func (r *fileReader) read(id FileID) {
 	}
 	if file.row.content.isSet() && !u.compact {
 		u.record(nil, file)
-		return
+		return nil
 	}
 	file.row.content = place{row: r.writer.add(key, text.Bytes, r.reader.Read(key.language, text.Bytes))}
 	r.waiting = append(r.waiting, file)
+	return nil
 }
 
 func (r *fileReader) flush() {

@@ -8,7 +8,8 @@ import "context"
 type Tree interface {
 	// List returns the files as they are now: every change saved before the call is in it.
 	List(ctx context.Context) (*Listing, error)
-	// Read returns a listed file's text, which may use buf's memory.
+	// Read returns a listed file's text, which may use buf's memory. What is wrong with the file
+	// is a Skip, or fs.ErrNotExist; any other error says nothing about it.
 	Read(path string, buf []byte) (Text, error)
 	Close() error
 }
