@@ -190,23 +190,30 @@ func (p *plan) equalsBase() bool {
 	return len(p.changed)+len(p.pinned)+len(p.base.pinned) == 0 && slices.Equal(p.rows, p.base.rows)
 }
 
-// snapshot returns the plan as it stands.
-func (u *Update) snapshot() *Snapshot {
+// snapshot returns the plan as it stands, but with some files as if they were not read yet.
+func (u *Update) snapshot(pending ...string) *Snapshot {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	p := u.plan
 	if p == nil {
 		return u.Base.store.Empty()
 	}
-	s := p.base.store.newSnapshot(manifest{paths: p.paths, rows: slices.Clone(p.rows)}, p.contents, p.linked)
+	rows := slices.Clone(p.rows)
+	for _, path := range pending {
+		if file, found := p.Find(path); found {
+			rows[file] = fileRow{stamp: rows[file].stamp}
+		}
+	}
+	s := p.base.store.newSnapshot(manifest{paths: p.paths, rows: rows}, p.contents, p.linked)
 	s.pinned = maps.Clone(p.pinned)
 	return s
 }
 
 // Partial returns what has been read so far. It may be called while the update
-// runs. Its files are up to date or pending, but its edges are not to be trusted.
-func (u *Update) Partial() *Snapshot {
-	s := u.snapshot()
+// runs. Its files are as new as the listing, or pending, as are those that the
+// caller has found changed since. Its edges are not to be trusted.
+func (u *Update) Partial(changed []string) *Snapshot {
+	s := u.snapshot(changed...)
 	s.partial = true
 	return s
 }

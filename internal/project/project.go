@@ -111,7 +111,7 @@ func (p *Project) View(ctx context.Context, need Need, read func(*index.Snapshot
 	wish := request{rebuild: need.Rebuild, suspects: map[string]bool{}}
 	for range maxAttempts {
 		var snapshot *index.Snapshot
-		if snapshot, err = p.await(ctx, p.request(wish), impatient, need.Progress); err == nil {
+		if snapshot, err = p.await(ctx, wish, impatient, need.Progress); err == nil {
 			err = index.Guard(func() error { return read(snapshot) })
 			runtime.KeepAlive(snapshot)
 		}
@@ -128,8 +128,9 @@ func (p *Project) View(ctx context.Context, need Need, read func(*index.Snapshot
 // progressInterval is long enough that a warm answer never reports progress.
 const progressInterval = 100 * time.Millisecond
 
-func (p *Project) await(ctx context.Context, r *refresh, impatient <-chan struct{}, report func(index.Progress)) (*index.Snapshot, error) {
-	ticker := time.NewTicker(progressInterval)
+// await asks for a refresh and returns its snapshot, or a partial one once impatient is closed.
+func (p *Project) await(ctx context.Context, wish request, impatient <-chan struct{}, report func(index.Progress)) (*index.Snapshot, error) {
+	r, ticker := p.request(wish), time.NewTicker(progressInterval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -142,7 +143,7 @@ func (p *Project) await(ctx context.Context, r *refresh, impatient <-chan struct
 		update := p.runningUpdate()
 		select {
 		case <-impatient:
-			return update.Partial(), nil
+			return update.Partial(slices.Collect(maps.Keys(wish.suspects))), nil
 		default:
 			if report != nil {
 				report(update.Progress())

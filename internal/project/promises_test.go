@@ -334,3 +334,29 @@ func TestEachOfManyCallersSeesItsOwnEdit(t *testing.T) {
 	}
 	callers.Wait()
 }
+
+func TestAnEditDuringALongUpdateLeavesTheFilePending(t *testing.T) {
+	tree := projecttest.NewTree(t, "-- edited.txt --\nbefore\n")
+	p := tree.Open(t.TempDir(), false)
+	time.Sleep(100 * time.Millisecond) // so that stamps are trusted
+	describe(t, p)
+	defer holdLock(t, p)()
+	for i := range 100 {
+		tree.Write(fmt.Sprintf("new%d.txt", i), "text\n")
+	}
+	for listed := false; !listed; {
+		err := p.View(t.Context(), project.Need{Patience: time.Millisecond}, func(s *index.Snapshot) error {
+			var edited index.FileID
+			if edited, listed = s.Find("edited.txt"); listed {
+				tree.Write("edited.txt", "after\n")
+				if text := s.Text(edited); !s.File(edited).Pending {
+					t.Errorf("the file is not pending, and holds %q", text)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -60,7 +60,7 @@ func (p *Project) run(r *refresh) error {
 	p.mu.Unlock()
 	switch {
 	case r.rebuild || base != nil && base.Altered():
-		p.store.Discard()
+		p.discard()
 		fallthrough
 	case base == nil:
 		p.shelf.prepare()
@@ -87,6 +87,14 @@ func (p *Project) run(r *refresh) error {
 		p.workers.Go(func() { p.compact(r.snapshot) })
 	}
 	return nil
+}
+
+// discard forgets the index at once, so that a rebuild that fails is not followed by an update of it.
+func (p *Project) discard() {
+	p.store.Discard()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.base, p.listing = nil, nil
 }
 
 // compact merges segments beside the refreshes. Its result is stored, and the
