@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"goshawk/internal/settings"
 )
 
 // Access is how far a caller may reach.
@@ -202,12 +204,8 @@ func (s *Scope) clientFolders(clientRoots ClientRoots) ([]string, error) {
 	return folders, err
 }
 
-// absolute expands "~", as no shell stands between an agent and the server.
 func (s *Scope) absolute(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(s.forbidden.home, path[1:])
-	}
-	if filepath.IsAbs(path) {
+	if path = settings.ExpandHome(path); filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(s.WorkDir, path)

@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -110,4 +111,19 @@ func TestPoolClosesOnlyWhatIsIdleAndOld(t *testing.T) {
 	}
 	held.Release()
 	<-held.life.Done()
+}
+
+// MCP clients may start a server with an empty environment.
+func TestTheHomeFolderIsRefusedWithoutItsVariable(t *testing.T) {
+	account, err := user.Current()
+	if err != nil {
+		t.Skip("this user has no account")
+	}
+	t.Setenv("HOME", "")
+	t.Setenv("USERPROFILE", "")
+	for _, dir := range []string{account.HomeDir, filepath.Join(account.HomeDir, ".kube")} {
+		if newForbidden(nil).check(resolved(dir)) == nil {
+			t.Errorf("%s may be a root", dir)
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"goshawk/internal/settings"
 )
 
 // Name returns the name of the project at a root: its absolute path with separators as "-".
@@ -27,19 +29,17 @@ type forbidden struct {
 }
 
 func newForbidden(private []string) *forbidden {
-	f := &forbidden{trees: slices.Concat(private, []string{"/etc", "/proc", "/sys", "/dev", "/boot", "/run/secrets", "/usr/local/etc"})}
+	f := &forbidden{home: resolved(settings.Home())}
+	f.trees = slices.Concat(private, []string{"/etc", "/proc", "/sys", "/dev", "/boot", "/run/secrets", "/usr/local/etc"})
 	if windows := os.Getenv("SystemRoot"); windows != "" {
 		f.trees = append(f.trees, windows)
 	}
-	if home, err := os.UserHomeDir(); err == nil {
-		f.home = resolved(home)
-		for _, name := range []string{".config", ".local", ".local/share", "Library", "AppData", "AppData/Roaming"} {
-			f.exact = append(f.exact, resolved(filepath.Join(home, name)))
-		}
-		for _, name := range []string{".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store",
-			".config/gcloud", ".config/gh", ".local/share/keyrings", "Library/Keychains"} {
-			f.trees = append(f.trees, filepath.Join(home, name))
-		}
+	for _, name := range []string{".config", ".local", ".local/share", "Library", "AppData", "AppData/Roaming"} {
+		f.exact = append(f.exact, resolved(filepath.Join(f.home, name)))
+	}
+	for _, name := range []string{".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store",
+		".config/gcloud", ".config/gh", ".local/share/keyrings", "Library/Keychains"} {
+		f.trees = append(f.trees, filepath.Join(f.home, name))
 	}
 	for i, tree := range f.trees {
 		f.trees[i] = resolved(tree)
@@ -53,10 +53,10 @@ func (f *forbidden) check(dir string) error {
 	switch {
 	case filepath.Dir(dir) == dir:
 		reason = "is the top of the file system"
-	case f.home != "" && within(f.home, dir) && within(dir, f.home):
+	case within(f.home, dir) && within(dir, f.home):
 		reason = "is the home folder"
 	// Build machines often put a scratch home inside the checkout.
-	case f.home != "" && within(dir, f.home) && !isRepository(dir):
+	case within(dir, f.home) && !isRepository(dir):
 		reason = "holds the home folder"
 	case slices.Contains(f.exact, dir), withinAny(f.trees, dir), slices.ContainsFunc(strings.Split(filepath.ToSlash(dir), "/"), holdsCredentials):
 		reason = "holds system configuration or credentials"

@@ -11,7 +11,7 @@ import (
 
 // defaultPlaces follows each system's convention for a program's folders.
 func defaultPlaces() (cacheDir, dataDir, configFile string) {
-	home := homeFolder()
+	home := Home()
 	cache, data, config := ".cache", ".local/share", ".config"
 	variables := [...]string{"XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"}
 	switch runtime.GOOS {
@@ -30,8 +30,8 @@ func defaultPlaces() (cacheDir, dataDir, configFile string) {
 	return place(variables[0], cache), place(variables[1], data), filepath.Join(place(variables[2], config), FileName)
 }
 
-// homeFolder also works for MCP clients that start their servers with an empty environment.
-func homeFolder() string {
+// Home returns the user's home folder. It also works for MCP clients that start their servers with an empty environment.
+func Home() string {
 	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
 		return home
 	}
@@ -41,9 +41,10 @@ func homeFolder() string {
 	return filepath.Join(os.TempDir(), fmt.Sprint("goshawk-", os.Getuid()))
 }
 
-func absolute(folder string) (string, error) {
-	if rest, ok := strings.CutPrefix(folder, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
-		folder = homeFolder() + rest
+// ExpandHome replaces a leading "~", for paths that have passed through no shell.
+func ExpandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return Home() + rest
 	}
-	return filepath.Abs(folder)
+	return path
 }

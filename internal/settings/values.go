@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -72,7 +73,7 @@ func parseList(value any, separator string) ([]string, error) {
 
 func parseFolder(value any) (string, error) {
 	if folder, _ := value.(string); folder != "" {
-		return absolute(folder)
+		return filepath.Abs(ExpandHome(folder))
 	}
 	return "", errors.New("expected the path of a folder, in quotes")
 }
