@@ -95,3 +95,19 @@ func TestTheServerEndsWithItsParent(t *testing.T) {
 		t.Errorf("the server's output stayed open: %v", err)
 	}
 }
+
+// Otherwise it would write its facts, in its format, into the index of the build that replaced it.
+func TestAnIdleServerKeepsToItsOwnIndexAfterAnUpgrade(t *testing.T) {
+	s := newSandbox(t)
+	s.write("a.txt", "text\n")
+	installed := filepath.Join(s.dir, "goshawk")
+	s.check(os.Link(binary, installed))
+	server := s.connect(s.command(installed, "serve"))
+	s.check(os.Remove(installed))
+	s.check(os.WriteFile(installed, []byte("another build"), 0o755))
+	s.search(server, "text")
+	s.search(s.serve(), "text")
+	if manifests, _ := filepath.Glob(filepath.Join(s.dir, "cache/indexes/*/*/manifest")); len(manifests) != 1 {
+		t.Errorf("one build made these indexes: %q", manifests)
+	}
+}

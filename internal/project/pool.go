@@ -19,6 +19,12 @@ type Pool struct {
 	open []*Lease // the last used comes last
 }
 
+// NewPool returns an empty pool. It is to be made when the process starts.
+func NewPool(options Options) *Pool {
+	buildIdentity()
+	return &Pool{Options: options}
+}
+
 // Lease is an open project, which stays open until every holder has released it.
 type Lease struct {
 	*Project

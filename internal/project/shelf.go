@@ -41,6 +41,7 @@ func shelfFor(root string, config settings.Settings) shelf {
 }
 
 // buildIdentity hashes the start of the executable, where linkers put its build ID.
+// An upgrade replaces that file under a running process, so NewPool asks at once.
 var buildIdentity = sync.OnceValue(func() uint64 {
 	head := make([]byte, 64<<10)
 	if path, err := os.Executable(); err == nil {

@@ -28,7 +28,7 @@ type Host struct {
 	Settings settings.Settings
 	Scope    *project.Scope
 
-	pool project.Pool
+	pool *project.Pool
 	// Both are zero on the command line, which waits.
 	patience, deadline time.Duration
 }
@@ -45,8 +45,10 @@ func NewHost(access project.Access, repo string) (*Host, error) {
 		Access: access, Repo: repo, WorkDir: workDir, Allowed: config.AllowedRoots, Private: []string{config.DataDir},
 		Indexed: func() []string { return project.Known(config.CacheDir) },
 	}}
-	if access != project.AnyFolder {
-		h.pool.Options.Watch, h.patience, h.deadline = true, serverPatience, serverDeadline
+	serves := access != project.AnyFolder
+	h.pool = project.NewPool(project.Options{Watch: serves})
+	if serves {
+		h.patience, h.deadline = serverPatience, serverDeadline
 	}
 	return h, nil
 }
