@@ -153,6 +153,10 @@ func (v *inverter) split(word string) (partCount int, whole uint32) {
 	v.scratch, v.partPieces = v.scratch[:0], v.partPieces[:0]
 	parts, compound := v.splitter.Parts(word)
 	for _, part := range parts {
+		if part[0] >= utf8.RuneSelf { // neither a piece nor anything to stem
+			v.scratch = append(v.scratch, v.term(part))
+			continue
+		}
 		piece := v.piece(part)
 		state := &v.pieceStates[piece]
 		if state.term == 0 {

@@ -10,6 +10,7 @@ package terms
 
 import (
 	"encoding/binary"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -176,7 +177,7 @@ func InPiece(c byte) bool { return c < utf8.RuneSelf && c != '_' && InWord(c) }
 
 // Stem returns the term for a part.
 func Stem(part string) string {
-	if len(part) <= 3 || part[0] < 'a' || part[0] > 'z' {
+	if len(part) <= 3 || strings.ContainsFunc(part, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return part
 	}
 	env := snowballstem.NewEnv(part)

@@ -207,6 +207,13 @@ func writeCycle(t *Text, c analysis.Cycle) {
 	t.Linef("  %s %s", Faint(fmt.Sprintf("%s, %d in all:", c.Kind, c.Size)), strings.Join(c.Loop, " → "))
 }
 
+func writeClone(t *Text, c analysis.Clone) {
+	t.Linef("  %s", Faint(fmt.Sprintf("%d functions, %d lines repeated, %.0f%% alike:", c.Size, c.RepeatedLines, 100*c.Similarity)))
+	for _, member := range c.Members {
+		t.Linef("    %s %s", nodeRow(member).place(), nodeRow(member).symbol())
+	}
+}
+
 func writeTreeEntry(t *Text, e analysis.TreeEntry) {
 	size := roughly(e.Lines) + " lines"
 	if strings.HasSuffix(e.Path, "/") {

@@ -24,7 +24,7 @@ func getArchitectureTool() *Tool {
 
 type architectureArguments struct {
 	Path    string   `arg:"path" help:"folder to describe; the whole project if left out"`
-	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,file_tree,all" help:"what to describe"`
+	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,clones,file_tree,all" help:"what to describe"`
 	Limit   int      `arg:"limit,more" max:"100000" short:"n" help:"most rows to give of each aspect"`
 	Offset  int      `arg:"offset" help:"rows to pass over in each aspect"`
 }
@@ -42,6 +42,7 @@ type architectureResult struct {
 	Clusters     []analysis.Cluster    `json:"clusters,omitzero"`
 	Cycles       []analysis.Cycle      `json:"cycles,omitzero"`
 	DeadCode     []graph.Row           `json:"dead_code,omitzero"`
+	Clones       []analysis.Clone      `json:"clones,omitzero"`
 	FileTree     []analysis.TreeEntry  `json:"file_tree,omitzero"`
 	// Pages says, by aspect, which part of its list is given.
 	Pages map[string]Page `json:"pages"`
@@ -154,6 +155,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "clusters", "clusters (files that work together)", &r.Clusters, sure(survey.Clusters), writeCluster)
 		addAspect(q, "cycles", "cycles", &r.Cycles, within(ctx, survey.Cycles), writeCycle)
 		addAspect(q, "dead_code", "dead code (functions with no sign of use)", &r.DeadCode, deadCode, writeRow)
+		addAspect(q, "clones", "clones (near copies, whatever their names)", &r.Clones, within(ctx, survey.Clones), writeClone)
 		addAspect(q, "file_tree", "file tree (shallowest first)", &r.FileTree, sure(survey.FileTree), writeTreeEntry)
 		return q.err
 	})

@@ -39,7 +39,10 @@ func getGraphSchema(ctx context.Context, c *Call, _ *struct{}) (*graphSchemaResu
 	var r graphSchemaResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
 		g, schema := graph.Of(s), codegraph.Of(s).Schema()
-		r = graphSchemaResult{OnRequest: []string{graph.FileChangesWith}, NodeProperties: schema.NodeProperties, EdgeProperties: schema.EdgeProperties}
+		r = graphSchemaResult{NodeProperties: schema.NodeProperties, EdgeProperties: schema.EdgeProperties}
+		for _, relation := range relations {
+			r.OnRequest = append(r.OnRequest, relation.name)
+		}
 		for _, label := range graph.Labels() {
 			count := g.CountNodes(label)
 			r.Labels, r.Nodes = append(r.Labels, countedName{label, count}), r.Nodes+count

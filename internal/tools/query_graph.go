@@ -47,7 +47,11 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 	options := cypher.Options{Params: params.(map[string]any), Offset: a.Offset, MaxRows: a.MaxRows}
 	var r queryResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		queried := &anchoredGraph{Graph: c.graphFor(ctx, s, a)}
+		asked, err := c.graphFor(ctx, s, a)
+		if err != nil {
+			return err
+		}
+		queried := &anchoredGraph{Graph: asked}
 		answer, err := query.Run(ctx, queried, options)
 		if fault, ok := errors.AsType[*cypher.Error](err); ok && fault.Line > 0 {
 			return UsageError{err}
@@ -68,20 +72,22 @@ func queryGraph(ctx context.Context, c *Call, a *queryGraphArguments) (*queryRes
 	})
 }
 
-// graphFor reads history only for a query that names the edges which come from it.
-func (c *Call) graphFor(ctx context.Context, s *index.Snapshot, a *queryGraphArguments) cypher.Graph {
-	switch {
-	case a.Graph == "missed":
-		return missedGraph(s)
-	case !strings.Contains(a.Query, graph.FileChangesWith):
-		return codegraph.Of(s)
+// graphFor builds a relation only for a query that names it.
+func (c *Call) graphFor(ctx context.Context, s *index.Snapshot, a *queryGraphArguments) (cypher.Graph, error) {
+	if a.Graph == "missed" {
+		return missedGraph(s), nil
 	}
-	changes, err := graph.Of(s).CoChanges(ctx, c.lease.Folder())
-	if err != nil {
-		c.Notef("%s is unavailable: %v", graph.FileChangesWith, err)
-		changes = &graph.CoChanges{}
+	code := codegraph.Of(s)
+	for _, r := range relations {
+		if strings.Contains(a.Query, r.name) {
+			partners, err := r.build(ctx, c, graph.Of(s))
+			if err != nil {
+				return nil, err
+			}
+			code = codegraph.With(code, codegraph.Relation{Type: r.name, Properties: r.properties, Partners: partners})
+		}
 	}
-	return codegraph.WithCoChanges(codegraph.Of(s), changes)
+	return code, nil
 }
 
 // noteGraphGaps says what a query of the code graph could not see.

@@ -28,6 +28,7 @@ func searchGraphTool() *Tool {
 
 type searchGraphArguments struct {
 	Query              string   `arg:"query" help:"words or a name, to rank by"`
+	SemanticQuery      []string `arg:"semantic_query" help:"words to rank by meaning alone, or to add to query"`
 	Label              string   `arg:"label" help:"kind of node, such as Function, Method or Class"`
 	NamePattern        string   `arg:"name_pattern" help:"regular expression found in the bare name"`
 	QualifiedPattern   string   `arg:"qn_pattern" help:"regular expression found in the qualified name"`
@@ -125,7 +126,11 @@ func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*search
 	})
 }
 
-func (a *searchGraphArguments) isRanked() bool { return strings.TrimSpace(a.Query) != "" }
+func (a *searchGraphArguments) words() string {
+	return strings.TrimSpace(a.Query + " " + strings.Join(a.SemanticQuery, " "))
+}
+
+func (a *searchGraphArguments) isRanked() bool { return a.words() != "" }
 
 // find returns the selected nodes up to the end of the page, and how many there are.
 // A ranking has no end, so it is counted only as far as one past the page.
@@ -133,7 +138,7 @@ func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selecti
 	if !a.isRanked() {
 		return g.Select(ctx, selection, a.Offset+a.Limit)
 	}
-	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.Query, Limit: a.Offset + a.Limit + 1,
+	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.words(), ByMeaning: strings.TrimSpace(a.Query) == "", Limit: a.Offset + a.Limit + 1,
 		Keep: func(symbol index.Symbol) bool {
 			return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol))
 		}})
