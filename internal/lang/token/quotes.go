@@ -89,7 +89,7 @@ func (l *lexer) text(q *quote, start, at int) int {
 	piece, src, closed := start, l.src, false
 	for at < len(src) && !closed && (q.multiline || src[at] != '\n') {
 		switch c := src[at]; {
-		case c == '\\' && q.escapes && (q.hole == "" || !hasAt(src, at, q.hole)):
+		case c == '\\' && q.escapes && (q.hole == "" || !hasAt(src, at, q.hole)), c == q.escape && c != 0:
 			at = min(at+2, len(src))
 		case c == q.close[0] && hasAt(src, at, q.close):
 			at += len(q.close)

@@ -67,7 +67,7 @@ type Compiled struct {
 	members, operators, keywords   []string
 	starts, continues, joins       []string
 	private, public, bases, selves []string
-	calls                          []string
+	calls, encloses                []string
 	patterns, hoists, apart        bool
 }
 
@@ -83,7 +83,7 @@ func (c *Compiled) Read(b *facts.Builder) {
 const (
 	maxRowLines = 200
 	maxRowWords = 200 // in a line, and keywords in all
-	maxLikeness = 4   // rows that are like one another, in a chain
+	maxLikeness = 8   // rows that are like one another, in a chain
 )
 
 const (
@@ -226,13 +226,13 @@ func (c *Compiled) list(key string) *[]string {
 	return map[string]*[]string{
 		"members": &c.members, "operators": &c.operators, "keywords": &c.keywords, "starts": &c.starts,
 		"continues": &c.continues, "joins": &c.joins, "private": &c.private, "public": &c.public, "bases": &c.bases,
-		"self": &c.selves, "calls": &c.calls, "link": &c.Link,
+		"self": &c.selves, "encloses": &c.encloses, "calls": &c.calls, "link": &c.Link,
 	}[key]
 }
 
 func checkChoices(key string, values []string) error {
 	choices := map[string]string{
-		"calls": "parens braces strings juxtaposed",
+		"calls": "parens braces strings juxtaposed forms",
 		"link":  "global files stems this overloads tables open transitive family",
 	}[key]
 	for _, value := range values {

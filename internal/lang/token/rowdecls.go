@@ -1,6 +1,8 @@
 package token
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,12 +25,11 @@ func (w *walker) declare(r *rule) {
 	}
 	holder, direct := w.holderKind()
 	isMember := direct && (holder.IsType() || holder == facts.Extension)
-	if r.kind == facts.Variable && !isMember && (!direct || holder > facts.Module) {
+	if r.kind == facts.Variable && !isMember && (!direct && w.kind() != '(' || holder > facts.Module) {
 		w.bindCaptured()
 		return
 	}
 	if r.kind == facts.Section && len(b.Decls) > maxSections && len(w.frames) == 1 {
-		section.Divide(b, int(w.t[w.first()].start), len(b.Source))
 		w.i = w.top().stop
 		return
 	}
@@ -42,6 +43,7 @@ func (w *walker) declare(r *rule) {
 	if d.Kind.IsCallable() && slices.Contains(w.row.Link, "overloads") {
 		d.Overload = w.overload(r, params)
 	}
+	w.divideGap(d.Start)
 	id := w.enter(r, d)
 	w.push(r, id, stop)
 	if w.row.hoists && d.Kind.IsCallable() {
@@ -78,7 +80,7 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 	case !w.m.isText && name.to-name.from > 1 && r.kind != facts.Module && r.options&isDotted == 0:
 		name, owner = extent{name.to - 1, name.to}, extent{name.from, name.to - 2}
 	}
-	d.Name = w.spelling(name)
+	d.Name = w.nameOf(r, name)
 	for i := owner.from; i < owner.to; i += 2 {
 		if d.Owner == 0 {
 			d.Owner = w.b.FreeName(w.str(i))
@@ -93,7 +95,8 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 		d.Kind = facts.Field
 	}
 	// A function that is the value of a key is known by no bare name.
-	if w.t[w.at[w.i].holder].kind == '{' && d.Kind == facts.Function && name.from == w.i && w.t[name.to].kind == '=' && !w.juxtaposes {
+	if holder := w.t[w.at[w.i].holder].kind; d.Kind == facts.Function && name.from == w.i && w.t[name.to].kind == '=' &&
+		(holder == '(' || holder == '{' && slices.Contains(w.row.Link, "tables")) {
 		d.Flags |= facts.Unlisted
 	}
 	if r.kind == facts.Variable || r.kind == facts.Field {
@@ -108,7 +111,7 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 }
 
 func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flags) {
-	private, public := r.options&isPrivate != 0, len(w.row.public) == 0
+	private, public := r.options&isPrivate != 0 || r.options&isSolo != 0 && w.latest != 0 && !isMember, len(w.row.public) == 0
 	for i := w.first(); i <= w.i; i = w.after(i) {
 		private, public = private || w.isOneOf(i, w.row.private), public || w.isOneOf(i, w.row.public)
 		if w.is(i, "override") {
@@ -126,6 +129,28 @@ func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flag
 	return flags
 }
 
+// nameOf returns the name that a rule captured. That of a selector is all its parts, as in "at:put:".
+func (w *walker) nameOf(r *rule, name extent) facts.Str {
+	if r.options&isSelector == 0 || w.t[name.to].kind != ':' {
+		return w.spelling(name)
+	}
+	var parts strings.Builder
+	conditions := 0
+	for i := name.from; i < name.from+maxListed && w.t[i].kind != closer && w.t[i].kind != ';'; i = w.after(i) {
+		switch k := w.t[i].kind; {
+		case k == '{' && r.action == declares:
+			return w.b.Intern(parts.String())
+		case k == '?':
+			conditions++
+		case k == ':' && conditions > 0:
+			conditions--
+		case k == ':' && parts.Len() < maxNameSize:
+			parts.WriteString(w.text(i-1) + ":")
+		}
+	}
+	return w.b.Intern(parts.String())
+}
+
 // spelling returns the text of some tokens, without the marks around a string.
 func (w *walker) spelling(s extent) facts.Str {
 	if !s.isSet() {
@@ -135,7 +160,7 @@ func (w *walker) spelling(s extent) facts.Str {
 	if len(text) > maxNameSize || strings.Contains(text, "\n") {
 		return 0
 	}
-	if w.m.isText && w.valueEnd(s.from) == s.to || w.t[s.from].kind == quoted && w.adjoins(s.to-1) {
+	if w.t[s.from].kind == quoted || w.m.isText && strings.HasSuffix(text, text[:min(len(text), 1)]) {
 		text = strings.Trim(text, "\"'`")
 	}
 	return w.b.Intern(text)
@@ -171,7 +196,22 @@ func (w *walker) document(d *facts.Decl, r *rule, stop int) {
 	}
 	if doc.isSet() {
 		d.DocStart, d.DocEnd = w.t[doc.from].start, w.at[doc.to-1].end
+	} else if r.options&hasDocstring != 0 && !w.hasForms {
+		d.DocStart, d.DocEnd = w.commentsBelow(d.SigEnd)
 	}
+}
+
+// commentsBelow returns the block of comments that starts on the line after an offset.
+func (w *walker) commentsBelow(offset uint32) (start, end uint32) {
+	for src := w.b.Source; hasAt(src, int(offset), "\n"); offset = end {
+		next := len(src) - len(bytes.TrimLeft(src[offset+1:], " \t"))
+		from, to := w.commentAt(uint32(next))
+		if to == 0 {
+			break
+		}
+		start, end = cmp.Or(start, from), to
+	}
+	return start, end
 }
 
 // basesAfter lists the types that a heading names after the row's marks of inheritance.
@@ -231,6 +271,14 @@ func (w *walker) overload(r *rule, params extent) facts.Str {
 func (w *walker) divide(id facts.DeclID, end uint32) {
 	if d := w.b.Decls[id]; d.Kind == facts.Section && int(id) == len(w.b.Decls)-1 && d.Start < end {
 		section.DivideLong(w.b, int(d.Start), int(end))
+	}
+}
+
+// divideGap makes nameless sections of a long stretch of data that no declaration holds.
+func (w *walker) divideGap(end uint32) {
+	const longGap = 2 << 10
+	if start := w.b.Decls[w.latest].End * uint32(oneIf(w.latest != 0)); w.row.Sections && len(w.frames) == 1 && start+longGap < end {
+		section.Divide(w.b, int(start), int(end))
 	}
 }
 

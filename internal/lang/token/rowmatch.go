@@ -141,6 +141,8 @@ func (w *walker) atom(a *atom, i int) int {
 		return i + oneIf(k.isWord() && w.isUpper(i))
 	case aString:
 		return w.valueEnd(i) * oneIf(k == quoted)
+	case aMeta:
+		return w.valueEnd(i+1) * oneIf(k == '^' && w.t[i+1].kind != closer)
 	case aNumber:
 		return i + oneIf(k == number)
 	default:
@@ -212,7 +214,9 @@ func (w *walker) longestText(from, i int, try func(to int) bool) bool {
 		return false
 	}
 	next := w.valueEnd(i)
-	return w.longestText(from, next, try) || try(next)
+	// Text that starts with a string goes on only as a path does, as in "$dir"/file.
+	goesOn := w.t[from].kind != quoted || i > from || w.t[next].kind == '/' && w.t[next+1].kind != '>'
+	return goesOn && w.longestText(from, next, try) || try(next)
 }
 
 // valueEnd returns the index after a token, a pair of brackets, or a string with its holes.

@@ -44,7 +44,9 @@ func (q *quote) setOption(word string) bool {
 	case "multiline":
 		q.multiline = true
 	case "escapes":
-		q.escapes = true
+		if q.escapes = value == ""; value != "" {
+			q.escape = value[0]
+		}
 	case "doubling":
 		q.doubling = true
 	case "hole":

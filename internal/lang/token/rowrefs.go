@@ -17,13 +17,14 @@ func (w *walker) listed(list extent) iter.Seq[extent] {
 			list = extent{list.from + 1, list.to - 1}
 		}
 		from, end := list.from, min(list.to, list.from+maxListed)
-		for i := from; i < end; {
+		for i, blocks := from, 0; i < end; {
 			k := w.t[i].kind
-			if k == ',' || k == ';' {
+			blocks += w.blockStep(i)
+			if parts := k == ',' || k == ';'; parts && blocks <= 0 || w.hasForms {
 				if i > from && !yield(extent{from, i}) {
 					return
 				}
-				from = i + 1
+				from = i + oneIf(parts)
 			}
 			if k == '<' && w.adjoins(i) {
 				i = max(i, w.anglesEnd(i)-1)
@@ -33,6 +34,32 @@ func (w *walker) listed(list extent) iter.Seq[extent] {
 		if from < end {
 			yield(extent{from, end})
 		}
+	}
+}
+
+// blockStep is one for a word that opens a block in a list, and minus one for its "end".
+func (w *walker) blockStep(i int) int {
+	if len(w.row.encloses) == 0 || w.t[i+1].kind == ':' || w.t[i+2].kind == '/' || w.t[i+4].kind == '/' {
+		return 0 // a key, or a function named with its arity
+	}
+	return oneIf(w.isOneOf(i, w.row.encloses)) - oneIf(w.is(i, "end"))
+}
+
+// bindPairs binds the names in [name value ...] or in ((name value) ...).
+func (w *walker) bindPairs(list extent) {
+	isName := true
+	for item := range w.listed(list) {
+		head := item.from + 1
+		switch {
+		case w.isGroup(item.from) && (w.t[list.from].kind == '(' || isName && w.t[item.from].kind == '[' && !w.row.patterns):
+			if w.t[head].kind == word {
+				w.b.Bind(facts.Local, w.str(head), 0, 0)
+				w.t[head].kind = variable // so that it is not read as a call
+			}
+		case isName || w.t[list.from].kind == '(':
+			w.bindWords(item)
+		}
+		isName = !isName
 	}
 }
 
@@ -235,8 +262,11 @@ func (w *walker) arguments(name, open int) []facts.ExprID {
 	count := 1
 	if w.t[open].kind == '(' {
 		count = 0
-		for range w.listed(extent{open, w.after(open)}) {
-			count++
+		for item := range w.listed(extent{open, w.after(open)}) {
+			// Where parameters are patterns, the keyed arguments at the end are one list.
+			if count++; w.row.patterns && w.t[item.from+1].kind == ':' && !w.adjoins(item.from+2) {
+				break
+			}
 		}
 		next := w.after(open)
 		count += oneIf(w.t[next].breaks == 0 && (w.callsByBraces && w.t[next].kind == '{' && w.takesBlock(name) && w.t[open+1].kind == closer ||
@@ -267,9 +297,9 @@ func (w *walker) referCaptured(r *rule) {
 	var x facts.ExprID
 	switch {
 	case w.m.owner.isSet():
-		x = w.member(w.pathExpr(w.m.owner), w.spelling(name))
+		x = w.member(w.pathExpr(w.m.owner), w.nameOf(r, name))
 	case r.flags.Has(facts.Unlisted):
-		x = w.member(0, w.spelling(name))
+		x = w.member(0, w.nameOf(r, name))
 	case w.m.isText || r.options&isDotted != 0:
 		x = w.b.Name(w.spelling(name))
 	default:
@@ -289,6 +319,7 @@ func (w *walker) importCaptured(r *rule) {
 	if imp.Module == 0 {
 		return
 	}
+	renames := w.m.alias.from < w.m.name.from // as in x = require("m").y
 	for item := range w.listed(w.m.items) {
 		one := facts.Import{Module: imp.Module, Name: w.str(item.from), As: w.str(item.from)}
 		switch last := item.to - 1; {
@@ -296,7 +327,7 @@ func (w *walker) importCaptured(r *rule) {
 			continue
 		case w.text(last) == "_" || w.text(last) == "*":
 			one = facts.Import{Module: imp.Module, Flags: facts.Star}
-		case imp.As != 0:
+		case imp.As != 0 && renames:
 			one.As = imp.As
 		case last > item.from && w.t[last].kind == word:
 			one.As = w.str(last)
@@ -304,10 +335,10 @@ func (w *walker) importCaptured(r *rule) {
 		b.Import(one, at)
 	}
 	switch {
-	case w.m.items.to-w.m.items.from > 2*oneIf(w.isGroup(w.m.items.from)):
+	case w.m.items.to-w.m.items.from > 2*oneIf(w.isGroup(w.m.items.from)) && (imp.As == 0 || renames):
 		return
 	case r.options&isStar != 0:
-		imp.Flags = facts.Star
+		imp.Flags = facts.Star | facts.Reexport*facts.ImportFlags(oneIf(r.options&passesOn != 0))
 	case r.options&bindsLast != 0 && imp.As == 0:
 		path := b.Text(imp.Module)
 		imp.As = b.Intern(path[strings.LastIndexAny(path, "./:")+1:])

@@ -60,15 +60,19 @@ const (
 	withNext      // before the next declaration of its level
 )
 
-type options uint8
+type options uint16
 
 const (
 	hasClauses   options = 1 << iota // neighbours of one name are one declaration
 	hasDocstring                     // a string near the start documents it
 	isPrivate
-	isStar    // an import of every name
-	bindsLast // an import binds the last part of its path
-	isDotted  // the whole of a path is the name
+	isStar     // an import of every name
+	bindsLast  // an import binds the last part of its path
+	isDotted   // the whole of a path is the name
+	isSelector // the name is in parts, each before a colon
+	isSolo     // only the first in a file is public
+	hasPairs   // the parameters are names with their values
+	passesOn   // importers of the file see the import too
 )
 
 // element is one step of a pattern: a choice of atoms.
@@ -112,6 +116,7 @@ const (
 	anUpper
 	aString
 	aNumber
+	aMeta
 	anyToken
 )
 
@@ -126,10 +131,10 @@ const (
 	kindWords   = "file module class struct interface enum type function method field variable macro section table extension"
 	actionWords = "- local open lambda close import export package - lead doc skip"
 	refWords    = "call read write use"
-	endingWords = "- line indent braces semicolon item end block next"
-	optionWords = "clauses docstring private star last dotted"
+	endingWords = "pattern line indent braces semicolon item end block next"
+	optionWords = "clauses docstring private star last dotted selector solo pairs passes"
 	atomWords   = "^ - $ ~ <ahead> ... <rest> <text> <names> - - <..> <name> <path> <alias> <owner> <params> <items> <type> " +
-		"<word> <upper> <string> <number> <any>"
+		"<word> <upper> <string> <number> <meta> <any>"
 )
 
 func parseRule(words []string) (*rule, error) {

@@ -27,7 +27,7 @@ type walker struct {
 	// typesEnd is the token before which every name is a type's.
 	typesEnd int
 
-	juxtaposes, callsByParens, callsByBraces, callsByStrings bool
+	juxtaposes, callsByParens, callsByBraces, callsByStrings, hasForms bool
 }
 
 // position is what is known of a token's surroundings.
@@ -58,7 +58,8 @@ func readRuled(p *parser, row *Compiled) {
 	last := len(p.t) - padding
 	*w = walker{parser: p, row: row, at: w.at, frames: append(w.frames[:0], opened{stop: last}),
 		juxtaposes: slices.Contains(row.calls, "juxtaposed"), callsByParens: slices.Contains(row.calls, "parens"),
-		callsByBraces: slices.Contains(row.calls, "braces"), callsByStrings: slices.Contains(row.calls, "strings")}
+		callsByBraces: slices.Contains(row.calls, "braces"), callsByStrings: slices.Contains(row.calls, "strings"),
+		hasForms: slices.Contains(row.calls, "forms")}
 	w.survey()
 	for w.i < last {
 		w.closeEnded()
@@ -66,6 +67,7 @@ func readRuled(p *parser, row *Compiled) {
 	}
 	w.i = last
 	w.closeEnded()
+	w.divideGap(uint32(len(p.b.Source)))
 	w.promoteOwners()
 	w.parser = nil
 	walkers.Put(w)
@@ -299,7 +301,11 @@ func (w *walker) openScope(r *rule) {
 	} else {
 		w.b.OpenBlock()
 	}
-	w.bindParams(w.m.params)
+	if r.options&hasPairs != 0 {
+		w.bindPairs(w.m.params)
+	} else {
+		w.bindParams(w.m.params)
+	}
 	w.bindWords(w.m.names)
 }
 

@@ -55,6 +55,7 @@ type quote struct {
 	lineStart bool // it opens only in the first column
 	multiline bool
 	escapes   bool // a backslash protects the next byte
+	escape    byte // another byte that does
 	doubling  bool // the closing mark, twice, stands for itself
 	character bool
 	// hole opens code that runs to the matching brace or parenthesis.

@@ -1,0 +1,101 @@
+package lang_test
+
+import (
+	"math/rand/v2"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang"
+	"goshawk/internal/lang/token"
+)
+
+// sources returns the source files of all samples, by language.
+func sources(t testing.TB) map[*lang.Language][][]byte {
+	t.Helper()
+	byLanguage := map[*lang.Language][][]byte{}
+	samples, _ := filepath.Glob("testdata/*/*.txtar")
+	for _, sample := range samples {
+		archive, err := txtar.ParseFile(sample)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if views[path.Ext(file.Name)] == nil {
+				l := lang.Detector{}.Detect(file.Name, file.Data)
+				byLanguage[l] = append(byLanguage[l], file.Data)
+			}
+		}
+	}
+	return byLanguage
+}
+
+func rowLanguages() (languages []*lang.Language) {
+	for _, row := range token.Rows() {
+		if l := lang.ByID(row.Name); l != nil {
+			languages = append(languages, l)
+		}
+	}
+	return languages
+}
+
+func TestRowsCompile(t *testing.T) {
+	for _, row := range token.Rows() {
+		if _, err := row.Compile(); err != nil {
+			t.Errorf("%s: %v", row.Name, err)
+		}
+	}
+}
+
+// A language is counted only if its sample shows that something is found by name.
+func TestEveryRowFindsSomething(t *testing.T) {
+	var reader lang.Reader
+	samples := sources(t)
+	for _, l := range rowLanguages() {
+		if !slices.ContainsFunc(samples[l], func(text []byte) bool {
+			return slices.ContainsFunc(reader.Read(l, text).Decls, func(d facts.Decl) bool { return d.IsNode() })
+		}) {
+			t.Errorf("no sample of %s declares anything", l.ID)
+		}
+	}
+}
+
+func FuzzRows(f *testing.F) {
+	languages, samples := rowLanguages(), sources(f)
+	for i, l := range languages {
+		for _, text := range samples[l] {
+			f.Add(uint8(i), text)
+		}
+	}
+	var reader lang.Reader
+	f.Fuzz(func(t *testing.T, row uint8, text []byte) {
+		checkSound(t, reader.Read(languages[int(row)%len(languages)], text), text)
+	})
+}
+
+// TestRowsOnScraps joins random scraps of each sample, which breaks every construct in every
+// place. It also repeats some, which would run for hours if a construct cost more than its length.
+func TestRowsOnScraps(t *testing.T) {
+	random, samples := rand.New(rand.NewPCG(1, 2)), sources(t)
+	var reader lang.Reader
+	for _, l := range rowLanguages() {
+		for _, sample := range samples[l] {
+			for round := range 200 {
+				var text []byte
+				for range 1 + random.IntN(8) {
+					at := random.IntN(len(sample))
+					text = append(text, sample[at:min(len(sample), at+random.IntN(1<<random.IntN(7)))]...)
+				}
+				if round == 0 {
+					text = []byte(strings.Repeat(string(text), 20_000/(len(text)+1)))
+				}
+				checkSound(t, reader.Read(l, text), text)
+			}
+		}
+	}
+}
