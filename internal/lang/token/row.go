@@ -99,7 +99,7 @@ func (r Row) Compile() (*Compiled, error) {
 	if err := c.add(r.Text, &lexical, maxLikeness); err != nil {
 		return nil, err
 	}
-	if len(c.keywords) > maxRowWords {
+	if len(c.keywords)+len(c.bases) > maxRowWords {
 		return nil, fmt.Errorf("more than %d keywords", maxRowWords)
 	}
 	if c.members == nil {
@@ -125,7 +125,7 @@ func (c *Compiled) arrangeLexer(lexical rules) {
 		return len(op) < 2 || plainClass(op[0], lexical.letters) != mark
 	})
 	lexical.operators = map[kind]string{otherOp: strings.Join(operators, " ")}
-	lexical.keywords = map[kind]string{kwBranch: branchWords, kwPlain: plainWords + " " + strings.Join(c.keywords, " ")}
+	lexical.keywords = map[kind]string{kwBranch: branchWords, kwPlain: plainWords + " " + strings.Join(slices.Concat(c.keywords, c.bases), " ")}
 	lexical.caseless = c.Caseless
 	lexical.shape = func(p *parser) { readRuled(p, c) }
 	// A quote is tried before any whose opening is a part of its own.

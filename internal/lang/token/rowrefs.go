@@ -227,7 +227,7 @@ func (w *walker) mention() {
 	case next.breaks == 0 && (next.kind == '(' && w.callsByParens || next.kind == quoted && w.callsByStrings ||
 		next.kind == '{' && w.callsByBraces && w.takesBlock(i)):
 		w.at[w.valueEnd(open)-1].value = w.invoke(x, w.arguments(i, open), i)
-	case w.row.apart && !w.isUpper(i):
+	case w.row.apart && !w.isUpper(i), w.juxtaposes && w.text(i+1) == "::":
 	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
 		w.refer(facts.Reads, x, i)
 	}
@@ -248,7 +248,7 @@ func (w *walker) isApplied(i int) bool {
 	if w.t[first].breaks > 0 && w.at[first].indent <= w.at[first-1].indent {
 		before = ';'
 	}
-	return !before.endsOperand() && w.t[i+1].kind != '=' && w.t[i+1].kind != ':'
+	return !before.endsOperand() && w.t[i+1].kind != '=' && w.t[i+1].kind != ':' && w.text(i+1) != "::"
 }
 
 // takesBlock tells "each { ... }" from the name that ends a heading, as in "if ready { ... }".
