@@ -132,13 +132,14 @@ func (p *pager) add(file index.FileID, skip int) (err error) {
 	if p.buffer, err = p.snapshot.Source(file, p.buffer); err != nil {
 		return err
 	}
-	text, outline := p.buffer, p.snapshot.Outline(file)
+	text, first := p.buffer, len(p.matches)
+	var numbers []int
 	for found := range p.lines(text) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		match := Match{Symbol: index.Symbol{File: file, Decl: outline.Enclosing(found.number)},
-			Line: found.number, Text: p.excerpt(text[found.start:found.end])}
+		numbers = append(numbers, found.number)
+		match := Match{Line: found.number, Text: p.excerpt(text[found.start:found.end])}
 		for start := found.start; start > 0 && len(match.Before) < p.query.Context; {
 			end := start - 1
 			start = bytes.LastIndexByte(text[:end], '\n') + 1
@@ -154,6 +155,9 @@ func (p *pager) add(file index.FileID, skip int) (err error) {
 		if p.matches = append(p.matches, match); len(p.matches) == p.query.Limit {
 			break
 		}
+	}
+	for i, decl := range p.snapshot.Outline(file).EnclosingEach(numbers) {
+		p.matches[first+i].Symbol = index.Symbol{File: file, Decl: decl}
 	}
 	return nil
 }

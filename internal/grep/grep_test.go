@@ -129,3 +129,34 @@ func TestWordFindsOnlyTheWholeName(t *testing.T) {
 		}
 	}
 }
+
+// macros returns a header of the kind that is generated for hardware registers.
+func macros(count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "#define REGISTER_%d %d\n", i, i)
+	}
+	return text.String()
+}
+
+func TestEachMatchNamesItsOwnSymbol(t *testing.T) {
+	snapshot := projecttest.Snapshot(t, "-- a.h --\n"+macros(3)+"-- b.h --\n"+macros(3))
+	result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: "REGISTER", Offset: 1, Limit: 4})
+	var got []string
+	for _, match := range result.Matches {
+		got = append(got, snapshot.Path(match.Symbol.File)+" "+snapshot.Outline(match.Symbol.File).Path(match.Symbol.Decl))
+	}
+	if want := []string{"a.h REGISTER_1", "a.h REGISTER_2", "b.h REGISTER_0", "b.h REGISTER_1"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func BenchmarkAMatchInEachOfManyDeclarations(b *testing.B) {
+	const count = 50_000
+	snapshot := projecttest.Snapshot(b, "-- a.h --\n"+macros(count))
+	for b.Loop() {
+		if result, err := grep.Search(b.Context(), snapshot, grep.Query{Pattern: "REGISTER", Limit: count}); len(result.Matches) != count {
+			b.Fatal(len(result.Matches), err)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"sync"
 
 	"goshawk/internal/facts"
@@ -24,15 +25,29 @@ func (o *Outline) Own(decl facts.DeclID) func(yield func(from, to uint32) bool) 
 func (o *Outline) QualifiedName(decl facts.DeclID) string { return o.qualified()[decl] }
 
 // Enclosing returns the innermost named declaration that spans a line, or zero.
-func (o *Outline) Enclosing(line int) facts.DeclID {
-	var best facts.DeclID
+func (o *Outline) Enclosing(line int) facts.DeclID { return o.EnclosingEach([]int{line})[0] }
+
+// EnclosingEach is Enclosing for sorted lines, in one pass over the declarations.
+func (o *Outline) EnclosingEach(lines []int) []facts.DeclID {
+	best := make([]facts.DeclID, len(lines))
 	for id := 1; id < len(o.Decls); id++ {
-		d, b := &o.Decls[id], &o.Decls[best]
-		if d.Name != 0 && int(d.StartLine) <= line && line <= int(d.EndLine) && d.Start >= b.Start && (best == 0 || d.StartLine > b.StartLine || d.EndLine < b.EndLine) {
-			best = facts.DeclID(id)
+		d := &o.Decls[id]
+		if d.Name == 0 {
+			continue
+		}
+		first, _ := slices.BinarySearch(lines, int(d.StartLine))
+		for i := first; i < len(lines) && lines[i] <= int(d.EndLine); i++ {
+			if best[i] == 0 || isInner(d, &o.Decls[best[i]]) {
+				best[i] = facts.DeclID(id)
+			}
 		}
 	}
 	return best
+}
+
+// isInner reports whether d starts within another declaration and does not span all its lines.
+func isInner(d, other *facts.Decl) bool {
+	return d.Start >= other.Start && (d.StartLine > other.StartLine || d.EndLine < other.EndLine)
 }
 
 func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
