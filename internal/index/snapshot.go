@@ -97,10 +97,21 @@ func (s *Snapshot) Root() string { return filepath.ToSlash(s.store.root) }
 
 // Memo returns a value derived from a snapshot, built on first use and kept as
 // long as the snapshot is. The key should be of an unexported type, as with contexts.
+// A build that fails, as reading a file may, is tried again by the next caller.
 func Memo[T any](s *Snapshot, key any, build func() T) T {
 	once, known := s.memos.Load(key)
 	if !known {
-		once, _ = s.memos.LoadOrStore(key, sync.OnceValue(build))
+		once, _ = s.memos.LoadOrStore(key, sync.OnceValue(func() T {
+			failed := true
+			defer func() {
+				if failed {
+					s.memos.Delete(key)
+				}
+			}()
+			value := build()
+			failed = false
+			return value
+		}))
 	}
 	get, _ := once.(func() T)
 	return get()

@@ -107,3 +107,19 @@ func TestRunningOutOfDescriptorsSaysNothingAboutAFile(t *testing.T) {
 		t.Errorf("indexing: got %v", err)
 	}
 }
+
+func TestAFailedMemoIsBuiltAgain(t *testing.T) {
+	tree := newTree(t)
+	snapshot, err := update(t, t.TempDir(), tree)
+	check(t, err)
+	type key struct{}
+	for _, tree.failure = range []error{syscall.EMFILE, nil} {
+		err := index.Guard(func() error {
+			index.Memo(snapshot, key{}, func() []byte { return snapshot.Text(0) })
+			return nil
+		})
+		if !errors.Is(err, tree.failure) {
+			t.Errorf("got %v, want %v", err, tree.failure)
+		}
+	}
+}
