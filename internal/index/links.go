@@ -11,6 +11,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/link"
+	"goshawk/internal/terms"
 )
 
 // links is a segment of the edges that some files, its owners, gave when they
@@ -42,6 +43,12 @@ const (
 	strategyShift  = 5
 )
 
+// These do not compile if the resolver's types or strategies outgrow the byte that holds both.
+const (
+	_ = uint(1<<strategyShift - 1 - int(unresolvedType))
+	_ = uint8(int(link.ByNameAlone) << strategyShift)
+)
+
 func nameKey(name string) uint32 { return uint32(xxh3.HashString(name)) }
 
 func openLinks(s *segment) *links {
@@ -55,7 +62,7 @@ func openLinks(s *segment) *links {
 }
 
 func (l *links) findPath(path string) (uint32, bool) {
-	i, found := sort.Find(int(l.paths.len()), func(i int) int { return cmp.Compare(path, view(l.paths.at(uint32(i)))) })
+	i, found := sort.Find(int(l.paths.len()), func(i int) int { return cmp.Compare(path, terms.View(l.paths.at(uint32(i)))) })
 	return uint32(i), found
 }
 
@@ -176,7 +183,7 @@ func (s *Snapshot) sitesIn(dst []Site, l *liveLinks, path, key uint32, direction
 
 func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 	file, found := remember(&l.memo().fileOfPath[end.path], func() (uint32, bool) {
-		file, found := s.Find(view(l.paths.at(end.path)))
+		file, found := s.Find(terms.View(l.paths.at(end.path)))
 		return uint32(file), found
 	})
 	if !found {

@@ -39,8 +39,6 @@ func CompareSymbols(a, b Symbol) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Decl, b.Decl))
 }
 
-func view(text []byte) string { return terms.View(text) }
-
 // Snapshot is a tree's index at one moment. It is safe for concurrent use.
 type Snapshot struct {
 	manifest
@@ -121,7 +119,7 @@ func Memo[T any](s *Snapshot, key any, build func() T) T {
 func (m *manifest) Len() int { return len(m.rows) }
 
 // Path returns a file's path, relative to the root and with "/".
-func (m *manifest) Path(file FileID) string { return view(m.paths.at(uint32(file))) }
+func (m *manifest) Path(file FileID) string { return terms.View(m.paths.at(uint32(file))) }
 
 // Find returns the file at a path.
 func (m *manifest) Find(path string) (FileID, bool) {

@@ -22,7 +22,6 @@ type Totals struct {
 	Languages map[string]int
 	// IndexBytes is the size of the segments, dead rows included.
 	IndexBytes int
-	Segments   int
 }
 
 type totalsKey struct{}
@@ -30,7 +29,7 @@ type totalsKey struct{}
 // Totals returns the snapshot's sums, which must not be changed.
 func (s *Snapshot) Totals() *Totals {
 	return Memo(s, totalsKey{}, func() *Totals {
-		t := &Totals{Languages: map[string]int{}, Segments: len(s.content) + len(s.links)}
+		t := &Totals{Languages: map[string]int{}}
 		for i := range s.content {
 			t.addContent(&s.content[i])
 		}

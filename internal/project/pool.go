@@ -111,6 +111,3 @@ func (l *Lease) Release() {
 		_ = l.Close() // it was only read
 	}
 }
-
-// Unsaved returns why the index could not be stored, or nil.
-func (l *Lease) Unsaved() error { return l.store.Unsaved() }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"goshawk/internal/index"
-	"goshawk/internal/lang"
 	"goshawk/internal/settings"
 	"goshawk/internal/source"
 )
@@ -51,7 +50,7 @@ func Open(root string, config settings.Settings, options Options) (*Project, err
 		return nil, err
 	}
 	p := &Project{folder: folder, shelf: shelfFor(root, config)}
-	p.store = index.NewStore(p.shelf.dir(), root, folder, lang.Detector{Extensions: config.Extensions, Disabled: config.DisabledLanguages})
+	p.store = index.NewStore(p.shelf.dir(), root, folder, config.Detector())
 	p.life, p.end = context.WithCancel(context.Background())
 	return p, nil
 }
@@ -62,6 +61,9 @@ func (p *Project) Folder() *source.Folder { return p.folder }
 // IndexDir returns the folder that holds the index.
 func (p *Project) IndexDir() string { return p.shelf.dir() }
 
+// Unsaved returns why the index could not be stored, or nil.
+func (p *Project) Unsaved() error { return p.store.Unsaved() }
+
 // Notes name what the user should know of the latest refresh, whatever the question.
 func (p *Project) Notes() []string {
 	p.mu.Lock()
@@ -70,7 +72,7 @@ func (p *Project) Notes() []string {
 	if p.listing != nil {
 		notes = slices.Clone(p.listing.Notes)
 	}
-	if err := p.store.Unsaved(); err != nil {
+	if err := p.Unsaved(); err != nil {
 		notes = append(notes, "the index is in memory only, as it cannot be saved ("+err.Error()+"); set GOSHAWK_CACHE_DIR to a writable folder with room")
 	}
 	return notes

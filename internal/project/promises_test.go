@@ -110,7 +110,7 @@ func describe(t *testing.T, p *project.Project) string {
 	err := p.View(t.Context(), project.Need{}, func(s *index.Snapshot) error {
 		out.Reset()
 		totals := *s.Totals()
-		totals.IndexBytes, totals.Segments = 0, 0
+		totals.IndexBytes = 0
 		fmt.Fprintln(&out, totals)
 		g := graph.Of(s)
 		reader := g.Reader()

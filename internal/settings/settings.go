@@ -95,6 +95,11 @@ func (s Settings) SourceOptions(root string) source.Options {
 	return source.Options{Ignore: ignore, Encoding: s.Encoding, MaxFileSize: s.MaxFileSize, Watch: s.Watch}
 }
 
+// Detector returns what decides each file's language.
+func (s Settings) Detector() lang.Detector {
+	return lang.Detector{Extensions: s.Extensions, Disabled: s.DisabledLanguages}
+}
+
 func (s *Settings) applyProject(file string) error {
 	if project, err := os.Stat(file); err == nil {
 		if user, err := os.Stat(s.ConfigFile); err == nil && os.SameFile(user, project) {

@@ -11,7 +11,6 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
-	"goshawk/internal/lang"
 	"goshawk/internal/source"
 )
 
@@ -93,8 +92,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	if text.Undecodable {
 		c.Notef("%s: %s", path, undecodable)
 	}
-	detector := lang.Detector{Extensions: open.Settings.Extensions, Disabled: open.Settings.DisabledLanguages}
-	r := &readResult{Path: path, Language: detector.Detect(path, text.Bytes).Name}
+	r := &readResult{Path: path, Language: open.Settings.Detector().Detect(path, text.Bytes).Name}
 	cut, err := r.fill(text.Bytes, a.Start, a.End)
 	if err == nil && r.Truncated && a.Start == 0 && a.End == 0 {
 		err = c.View(ctx, func(s *index.Snapshot) error { return c.outline(s, r) })

@@ -44,7 +44,7 @@ type Profile struct {
 func Profiles() []Profile {
 	return []Profile{
 		{Name: "core", Terse: true, listedAs: only("locate", "read", "search_code", "search_graph", "trace_path", "query_graph",
-			"get_architecture", "detect_changes", "check_index_coverage", "record_memory", "search_memory")},
+			"get_architecture", "detect_changes", "check_index_coverage")},
 		{Name: "scout", listedAs: only("locate", "read", "search_graph", "trace_path", "get_architecture",
 			"index_status", "check_index_coverage")},
 		{Name: "analysis", listedAs: where(func(t *Tool) bool { return t.Effect == ReadOnly })},

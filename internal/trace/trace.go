@@ -28,8 +28,6 @@ type Step struct {
 	// Edge joins the node to the one it was reached from. An OVERRIDE is crossed
 	// in the direction that a call would take, and costs no hop.
 	Edge graph.Edge
-	// Dispatched is set if the edge leads to a method that stands in for the traced one.
-	Dispatched bool
 	// Flows are the arguments that were followed, in a trace of data.
 	Flows []Flow
 }
@@ -91,7 +89,7 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 		if crossed != nil && w.admit(n) {
 			w.Steps = append(w.Steps, Step{Node: n, Hop: w.hop, Edge: *crossed})
 		}
-		if w.list(Step{Node: edge.Other(w.Direction), Edge: edge, Dispatched: crossed != nil}) &&
+		if w.list(Step{Node: edge.Other(w.Direction), Edge: edge}) &&
 			w.Direction == graph.Out && isCall(edge) && !w.isSuperCall(edge) {
 			w.listOverriders(edge.To)
 		}
