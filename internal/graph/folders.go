@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func (g *Graph) folderNode(group index.FileID, folder string) Node {
 }
 
 // folderNodes yields the Project, Folder and Package nodes whose paths start with some text.
-func (g *Graph) folderNodes(prefix string) func(yield func(Node) bool) {
+func (g *Graph) folderNodes(prefix string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		folders := g.folders()
 		first, _ := slices.BinarySearch(folders, prefix)
@@ -48,7 +49,7 @@ func (g *Graph) folderNodes(prefix string) func(yield func(Node) bool) {
 }
 
 // filesIn yields the files that were read directly in a folder.
-func (g *Graph) filesIn(folder string) func(yield func(index.FileID) bool) {
+func (g *Graph) filesIn(folder string) iter.Seq[index.FileID] {
 	return func(yield func(index.FileID) bool) {
 		for file, end := g.Under(folder); file < end; file++ {
 			if parent := Parent(g.Path(file)); len(parent) > len(folder) {

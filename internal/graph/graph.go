@@ -4,6 +4,7 @@
 package graph
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"sync"
@@ -119,12 +120,12 @@ func declKind(label string) (facts.Kind, bool) {
 }
 
 // Nodes yields the nodes with a label; all of them if it is empty.
-func (g *Graph) Nodes(label string) func(yield func(Node) bool) {
+func (g *Graph) Nodes(label string) iter.Seq[Node] {
 	return g.NodesWithPrefix("", label)
 }
 
 // NodesWithPrefix yields the nodes with a label, if one is given, whose paths start with some text.
-func (g *Graph) NodesWithPrefix(prefix, label string) func(yield func(Node) bool) {
+func (g *Graph) NodesWithPrefix(prefix, label string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		if _, isDecl := declKind(label); isDecl || label == "" || label == FileLabel {
 			for file, end := g.WithPrefix(prefix); file < end; file++ {
@@ -145,7 +146,7 @@ func (g *Graph) NodesWithPrefix(prefix, label string) func(yield func(Node) bool
 }
 
 // NodesIn yields a file and its declarations, or those of them with a label.
-func (g *Graph) NodesIn(file index.FileID, label string) func(yield func(Node) bool) {
+func (g *Graph) NodesIn(file index.FileID, label string) iter.Seq[Node] {
 	return func(yield func(Node) bool) { g.nodesIn(file, label, yield) }
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -194,7 +195,7 @@ type scanner struct {
 type line struct{ number, start, end int }
 
 // lines yields each matching line.
-func (s *scanner) lines(text []byte) func(yield func(line) bool) {
+func (s *scanner) lines(text []byte) iter.Seq[line] {
 	haystack, anchors := text, s.anchors
 	if s.folded && (bytes.Contains(text, []byte("\u017f")) || bytes.Contains(text, []byte("\u212a"))) {
 		anchors = nil // these two letters match s and k

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"slices"
 	"sort"
 
@@ -40,7 +41,7 @@ func (d *dictionary) find(key string) []byte {
 }
 
 // withPrefix yields the number of each key that starts with a prefix.
-func (d *dictionary) withPrefix(prefix string) func(yield func(uint32) bool) {
+func (d *dictionary) withPrefix(prefix string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for i := d.seek(prefix); i < d.keys.len() && bytes.HasPrefix(d.keys.at(i), []byte(prefix)); i++ {
 			if !yield(i) {
@@ -51,7 +52,7 @@ func (d *dictionary) withPrefix(prefix string) func(yield func(uint32) bool) {
 }
 
 // containing yields the number of each key that, with its newline, contains some text.
-func (d *dictionary) containing(text string) func(yield func(uint32) bool) {
+func (d *dictionary) containing(text string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		all, starts, needle := d.keys.items.all(), d.keys.starts.all(), []byte(text)
 		for next := 0; ; {

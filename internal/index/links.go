@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 	"sync"
@@ -198,7 +199,7 @@ func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 
 // SitesFrom yields each declaration of a file that has outgoing edges of some types, with
 // their sites. These are kept in *scratch, and are valid until the next is yielded.
-func (s *Snapshot) SitesFrom(file FileID, types TypeSet, scratch *[]Site) func(yield func(Symbol, []Site) bool) {
+func (s *Snapshot) SitesFrom(file FileID, types TypeSet, scratch *[]Site) iter.Seq2[Symbol, []Site] {
 	return func(yield func(Symbol, []Site) bool) {
 		for decl := range s.Units(file) {
 			from := Symbol{File: file, Decl: facts.DeclID(decl)}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -17,7 +18,7 @@ type Outline struct {
 
 // Own yields the bounds of the text whose terms count for a declaration: its
 // doc comment and itself, less the declarations inside it.
-func (o *Outline) Own(decl facts.DeclID) func(yield func(from, to uint32) bool) {
+func (o *Outline) Own(decl facts.DeclID) iter.Seq2[uint32, uint32] {
 	return o.stretches().of(decl)
 }
 

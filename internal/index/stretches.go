@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"goshawk/internal/facts"
@@ -68,7 +69,7 @@ func (s *stretches) give(decl facts.DeclID, from, to uint32) {
 }
 
 // of yields the bounds of each stretch of a declaration.
-func (s *stretches) of(decl facts.DeclID) func(yield func(from, to uint32) bool) {
+func (s *stretches) of(decl facts.DeclID) iter.Seq2[uint32, uint32] {
 	return func(yield func(from, to uint32) bool) {
 		for n := s.first[decl]; n != 0 && yield(s.all[n].from, s.all[n].to); {
 			n = s.all[n].next

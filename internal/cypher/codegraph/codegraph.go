@@ -3,6 +3,8 @@
 package codegraph
 
 import (
+	"iter"
+
 	"goshawk/internal/cypher"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
@@ -72,7 +74,7 @@ func (a *adapter) Nodes(label string, yield func(cypher.Node) bool) bool {
 	return yieldAll(a.reader.Nodes(label), yield)
 }
 
-func yieldAll(nodes func(func(graph.Node) bool), yield func(cypher.Node) bool) bool {
+func yieldAll(nodes iter.Seq[graph.Node], yield func(cypher.Node) bool) bool {
 	more := true
 	nodes(func(n graph.Node) bool {
 		more = yield(cypher.Node(n))
