@@ -140,8 +140,11 @@ func describe(t *testing.T, p *project.Project) string {
 	return out.String()
 }
 
-func (w *workshop) fresh() string {
-	p := w.Open(w.t.TempDir(), false)
+// fresh describes a new index of the tree.
+func (w *workshop) fresh() string { return w.indexIn(w.t.TempDir()) }
+
+func (w *workshop) indexIn(cache string) string {
+	p := w.Open(cache, false)
 	defer func() { _ = p.Close() }()
 	return describe(w.t, p)
 }
@@ -158,25 +161,30 @@ func same(t *testing.T, what, got, want string) {
 
 // Queries follow edits with no pause, so this shows "never stale" too.
 func TestIncrementalEqualsFresh(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(3) {
-		w, cache := newWorkshop(t, seed, 25), t.TempDir()
-		watching, polling, alone := w.Open(cache, true), w.Open(cache, false), w.Open(t.TempDir(), true)
-		for step := range 30 {
-			for range []int{1, 1, 1, 2, 3, 150}[w.rng.IntN(6)] {
-				w.edit()
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			w, cache := newWorkshop(t, seed, 25), t.TempDir()
+			watching, polling, alone := w.Open(cache, true), w.Open(cache, false), w.Open(t.TempDir(), true)
+			for step := range 30 {
+				for range []int{1, 1, 1, 2, 3, 150}[w.rng.IntN(6)] {
+					w.edit()
+				}
+				want, what := w.fresh(), fmt.Sprintf("step %d: ", step)
+				same(t, what+"a server with its own cache", describe(t, alone), want)
+				newcomer := w.Open(cache, false)
+				for _, i := range w.rng.Perm(3)[:2] {
+					same(t, what+"a user of the shared cache", describe(t, []*project.Project{watching, polling, newcomer}[i]), want)
+				}
+				_ = newcomer.Close()
 			}
-			want, what := w.fresh(), fmt.Sprintf("seed %d, step %d: ", seed, step)
-			same(t, what+"a server with its own cache", describe(t, alone), want)
-			newcomer := w.Open(cache, false)
-			for _, i := range w.rng.Perm(3)[:2] {
-				same(t, what+"a user of the shared cache", describe(t, []*project.Project{watching, polling, newcomer}[i]), want)
-			}
-			_ = newcomer.Close()
-		}
+		})
 	}
 }
 
 func TestSegmentsDoNotPileUp(t *testing.T) {
+	t.Parallel()
 	tree, cache := projecttest.NewTree(t, ""), t.TempDir()
 	for i := range 60 {
 		tree.Write(fmt.Sprintf("f%d.go", i), fmt.Sprintf("package f\nfunc F%d() { F0() }\n", i))
@@ -222,20 +230,25 @@ func damage(t *testing.T, rng *rand.Rand, path string) {
 }
 
 func TestDamageCostsOnlyTime(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t, 7, 30)
+	sound := t.TempDir()
+	want := w.indexIn(sound)
 	for round := range 60 {
 		cache := t.TempDir()
+		if err := os.CopyFS(cache, os.DirFS(sound)); err != nil {
+			t.Fatal(err)
+		}
 		p := w.Open(cache, true)
-		want := describe(t, p)
-		if round%2 == 0 { // damage between runs; otherwise under a running server
-			_ = p.Close()
-			p = w.Open(cache, false)
+		if round%2 == 1 { // damage under a running server; otherwise between runs
+			describe(t, p)
 		}
 		files := storedFiles(t, cache)
 		damage(t, w.rng, files[w.rng.IntN(len(files))])
 		if round%3 == 0 {
 			w.edit()
-			want = w.fresh()
+			sound = t.TempDir()
+			want = w.indexIn(sound)
 		}
 		same(t, fmt.Sprintf("round %d", round), describe(t, p), want)
 		_ = p.Close()
@@ -243,6 +256,7 @@ func TestDamageCostsOnlyTime(t *testing.T) {
 }
 
 func TestWorksWithoutItsCache(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t, 8, 20)
 	p := w.Open(w.Path("go.mod/cache"), true)
 	for range 5 {
@@ -264,6 +278,7 @@ func holdLock(t *testing.T, p *project.Project) (release func()) {
 }
 
 func TestEditsAreSeenWhileAnotherWriterHoldsTheLock(t *testing.T) {
+	t.Parallel()
 	w := newWorkshop(t, 9, 20)
 	p := w.Open(t.TempDir(), true)
 	describe(t, p)
@@ -275,6 +290,7 @@ func TestEditsAreSeenWhileAnotherWriterHoldsTheLock(t *testing.T) {
 }
 
 func TestImpatientCallerGetsALabelledPart(t *testing.T) {
+	t.Parallel()
 	tree := projecttest.NewTree(t, "-- old.txt --\nkept\n-- edited.txt --\nbefore\n")
 	p := tree.Open(t.TempDir(), false)
 	time.Sleep(100 * time.Millisecond) // so that stamps are trusted
@@ -301,6 +317,7 @@ func TestImpatientCallerGetsALabelledPart(t *testing.T) {
 }
 
 func TestAFileThatNeverRestsCanStillBeCited(t *testing.T) {
+	t.Parallel()
 	tree := projecttest.NewTree(t, "-- log.txt --\nstart\n")
 	attempts := 0
 	projecttest.View(t, tree.Open(t.TempDir(), true), func(s *index.Snapshot) {
@@ -316,6 +333,7 @@ func TestAFileThatNeverRestsCanStillBeCited(t *testing.T) {
 }
 
 func TestEachOfManyCallersSeesItsOwnEdit(t *testing.T) {
+	t.Parallel()
 	tree, cache := projecttest.NewTree(t, ""), t.TempDir()
 	servers := []*project.Project{tree.Open(cache, true), tree.Open(cache, true), tree.Open(cache, false)}
 	var callers sync.WaitGroup
@@ -336,6 +354,7 @@ func TestEachOfManyCallersSeesItsOwnEdit(t *testing.T) {
 }
 
 func TestAnEditDuringALongUpdateLeavesTheFilePending(t *testing.T) {
+	t.Parallel()
 	tree := projecttest.NewTree(t, "-- edited.txt --\nbefore\n")
 	p := tree.Open(t.TempDir(), false)
 	time.Sleep(100 * time.Millisecond) // so that stamps are trusted
