@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -151,20 +150,19 @@ func (r *resolver) sampledImports(p *policy) map[string]bool {
 	return modules
 }
 
-// buildWords returns the words, less any "-D", of the files that configure a C build.
-func (r *resolver) buildWords() map[string]bool {
-	return shared(r, "build words", "", func(r *resolver) map[string]bool {
+// buildSymbols returns the macros that a C build may define unasked.
+func (r *resolver) buildSymbols() map[string]bool {
+	return shared(r, "build symbols", "", func(r *resolver) map[string]bool {
 		r.clues.add(pathClue(buildScripts, ""))
-		words := map[string]bool{}
+		symbols := map[string]bool{}
 		for file := range FileID(r.tree.Len()) {
 			if configuresBuild(r.path(file)) {
-				text := strings.ReplaceAll(string(r.tree.Text(file)), "-D", " ")
-				for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-					words[word] = true
+				for _, match := range buildDefinition().FindAllSubmatch(withoutOptions(r.tree.Text(file)), -1) {
+					symbols[string(match[1])] = true
 				}
 			}
 		}
-		return words
+		return symbols
 	})
 }
 

@@ -38,7 +38,10 @@ func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
 		if v := search.soleOwn(); v.found() {
 			return v
 		}
-		search.all = r.namesakesIn(r.home.policy, rootPlace, name)
+		if search.all = r.namesakesIn(r.home.policy, rootPlace, name); len(search.all) == 0 {
+			return value{form: foreign}
+		}
+		search.standard = standardFunctions()[name.text]
 		if v := search.find(); v.found() {
 			return v
 		}
@@ -57,6 +60,8 @@ type cSearch struct {
 	all      []namesake
 	// announced is the nearest prototype in sight, if there is one.
 	announced *namesake
+	// standard says that the name is one of the standardFunctions.
+	standard bool
 	// crowded says that some definitions in sight were left out.
 	crowded bool
 }
@@ -158,7 +163,7 @@ func isLinked(n *namesake) bool {
 // linked returns the likeliest definitions in other translation units.
 func (s *cSearch) linked(best []*namesake) []*namesake {
 	// With no prototype, a standard name is the system's, and a plain word is more likely a member's in a macro's arguments.
-	if s.as == asType || s.isSystems() || s.announced == nil && (standardFunctions()[s.name.text] || s.as == asValue && isPlainWord(s.name.text)) {
+	if s.as == asType || s.isSystems() || s.announced == nil && (s.standard || s.as == asValue && isPlainWord(s.name.text)) {
 		return nil
 	}
 	return s.likeliest(best, func(n *namesake) bool {
@@ -209,7 +214,7 @@ func (s *cSearch) evidence(n *namesake) int {
 // be a header that leans on its includers, or have a type only by pointer.
 func (s *cSearch) outOfSight(found []*namesake) value {
 	inHeader := isHeader(s.home.path)
-	if s.as == asValue && (!inHeader || isPlainWord(s.name.text)) || s.announced != nil || standardFunctions()[s.name.text] {
+	if s.as == asValue && (!inHeader || isPlainWord(s.name.text)) || s.announced != nil || s.standard {
 		return none
 	}
 	found = s.likeliest(found, func(n *namesake) bool {
@@ -239,7 +244,7 @@ func (s *cSearch) among(twins []*namesake) value {
 	}
 	switch {
 	case s.as == asCallee && twins[chosen].flags.Has(facts.Const) && s.isSystems(),
-		s.as == asCallee && standardFunctions()[s.name.text] && !s.suitsSystem(twins[chosen]),
+		s.as == asCallee && s.standard && !s.suitsSystem(twins[chosen]),
 		s.as == asCallee && s.standsInForSystems(twins[chosen]):
 		return s.undecided(twins) // "#define open _open" holds only where the system lacks it
 	case s.crowded && s.as == asCallee:
@@ -287,7 +292,7 @@ func (s *cSearch) likeliestTwin(twins []*namesake) (chosen, likely int) {
 
 // standsInForSystems reports whether a definition of a standard name is only for builds that lack the system's.
 func (s *cSearch) standsInForSystems(n *namesake) bool {
-	return standardFunctions()[s.name.text] && (condition.Defines(s.conditionOf(n), s.name.text) == condition.Never ||
+	return s.standard && (condition.Defines(s.conditionOf(n), s.name.text) == condition.Never ||
 		s.isSystems() && s.build().compiles(n, s.name.text, nil) != condition.Always)
 }
 
@@ -305,7 +310,7 @@ func (s *cSearch) undecided(twins []*namesake) value {
 
 // isSystems reports whether the name is a standard one, in a file that includes the system's headers.
 func (s *cSearch) isSystems() bool {
-	return standardFunctions()[s.name.text] && slices.ContainsFunc(s.home.Imports, func(imp facts.Import) bool {
+	return s.standard && slices.ContainsFunc(s.home.Imports, func(imp facts.Import) bool {
 		return standardHeaders()[s.home.Text(imp.Module)] && len(s.included(s.home, imp)) == 0
 	})
 }

@@ -1,10 +1,13 @@
 package link
 
 import (
+	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/condition"
@@ -139,7 +142,7 @@ func (b build) byDefault(name string) condition.Symbol {
 			isUnusual = true
 		}
 	}
-	if !isUnusual && (isOption || mayBeSystems(name) || b.buildWords()[name]) {
+	if !isUnusual && (isOption || mayBeSystems(name) || b.buildSymbols()[name]) {
 		return condition.Symbol{}
 	}
 	return condition.Symbol{Defined: condition.Never}
@@ -167,4 +170,23 @@ func configuresBuild(file string) bool {
 	default:
 		return strings.Contains(base, ".h.") || strings.HasSuffix(base, ".hin")
 	}
+}
+
+// buildDefinition matches a template's directive, Autoconf's definition or a compiler's flag, with the name that it defines.
+var buildDefinition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:#\s*(?:\w*define\w*|undef)\s+|AC_DEFINE\w*\(\[?|-D)(\w+)`)
+})
+
+// withoutOptions drops the flags that a script adds within a block, which are most often for an option that is off.
+func withoutOptions(script []byte) (kept []byte) {
+	inBlock, continued := false, false
+	for line := range bytes.Lines(script) {
+		if !continued {
+			inBlock = line[0] == ' ' || line[0] == '\t'
+		}
+		if continued = bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`)); !inBlock || !bytes.Contains(line, []byte("-D")) {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
 }

@@ -39,6 +39,12 @@ func (p *parser) include(line directive) {
 	b.Imports[len(b.Imports)-1].In = 0
 }
 
+// givesParameter reports whether the macro's body at the cursor is one of its parameters. That is a real definition, as in T(x).
+func (p *parser) givesParameter() bool {
+	i := p.i + oneIf(p.kind() == '(')
+	return p.t[i].kind == word && p.t[i+1].kind == closer && p.t[p.after(p.i)].kind == closer && p.b.Bound(p.str(i)) != 0
+}
+
 // macro declares the macro whose name is at the cursor. Wherever it stands, it belongs to the file.
 func (p *parser) macro(start uint32) {
 	b := p.b
@@ -57,7 +63,7 @@ func (p *parser) macro(start uint32) {
 			}
 		})
 		b.Decls[id].SigStart, b.Decls[id].SigEnd = start, p.end()
-		if p.doesNothing(p.i) {
+		if p.doesNothing(p.i) && !p.givesParameter() {
 			b.Decls[id].Flags |= facts.Stub
 		}
 	} else {

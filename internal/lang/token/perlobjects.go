@@ -67,11 +67,34 @@ func (p *parser) element(of facts.ExprID) facts.ExprID {
 		return 0
 	}
 	slot := p.slotAt(key)
-	if operator := p.text(p.i); operator == "=" || operator == "||=" || operator == "//=" {
-		p.i++
+	if p.takeAssignment() {
 		p.store(slot, p.wholeValue())
 	}
 	return slot
+}
+
+// takeAssignment passes an operator that gives a variable the value after it.
+func (p *parser) takeAssignment() bool {
+	operator := p.text(p.i)
+	found := operator == "=" || operator == "||=" || operator == "//="
+	p.i += oneIf(found)
+	return found
+}
+
+// packageVariable returns the "$Package::name" just passed. The package's own top level declares it by giving it an object or a class.
+func (p *parser) packageVariable(at int) facts.ExprID {
+	b, text := p.b, p.text(at)
+	cut := strings.LastIndex(text, "::")
+	pkg, name := text[1:cut], "$"+text[cut+2:]
+	if p.text(p.i) == "->" && p.peek(1).isWord() {
+		return p.member(p.packageNamed(pkg), b.Intern(name))
+	}
+	if !b.InFunction() && b.Text(b.Decls[b.Current()].Name) == pkg && p.takeAssignment() {
+		if value := p.wholeValue(); b.Exprs[value].Op == facts.Cast || b.Exprs[value].Op == facts.Imported {
+			b.Declare(facts.Decl{Name: b.Intern(name), Kind: facts.Variable, Value: value, Start: p.t[at].start, End: p.end()})
+		}
+	}
+	return 0
 }
 
 // blessedHash reads the braces that bless is given, whose values fill the package's slots.
@@ -95,9 +118,12 @@ func (p *parser) findInvocants() {
 	b := p.b
 	isFunction := make([]bool, b.StringCount())
 	for _, e := range b.Exprs {
-		if e.Op == facts.Name {
-			isFunction[e.Name] = true
+		if e.Op == facts.Call && b.Exprs[e.X].Op == facts.Name {
+			isFunction[b.Exprs[e.X].Name] = true
 		}
+	}
+	for _, export := range b.Exports {
+		isFunction[export.Name] = true
 	}
 	for _, first := range p.objects.firstParameters {
 		if sub := &b.Decls[first.sub]; sub.Kind == facts.Function && b.Decls[sub.Parent].Kind == facts.Class && !isFunction[sub.Name] {

@@ -142,6 +142,9 @@ func (p *parser) perlVariable() facts.ExprID {
 	if p.kind() == '=' && p.listsNames(name) {
 		return 0
 	}
+	if text := p.text(name); text[0] == '$' && strings.Index(text, "::") > 1 {
+		return p.packageVariable(name)
+	}
 	x := p.b.Bound(p.str(name))
 	if held := p.b.Exprs[x].Y; x != 0 && p.b.Exprs[x].Op == facts.Local && p.b.Exprs[held].Op == facts.Declared {
 		use := facts.Reads
