@@ -147,6 +147,20 @@ func TestAnOverlongLineIsRefusedAndTheSessionGoesOn(t *testing.T) {
 	}
 }
 
+func TestACancelledCallIsNotAnswered(t *testing.T) {
+	var out strings.Builder
+	in := "\uFEFF" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"query_graph","arguments":{"query":"UNWIND range(1,99999) AS a UNWIND range(1,99999) AS b RETURN sum(a*b)"}}}
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}
+{"jsonrpc":"2.0","id":3,"method":"ping"}
+`
+	must(t, newServer(t, tools.Profiles()[0]).ServeStdio(t.Context(), strings.NewReader(in), &out))
+	if got := out.String(); !strings.Contains(got, `"id":1,"result"`) || strings.Contains(got, `"id":2`) || !strings.Contains(got, `"id":3,"result"`) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 // BenchmarkRoundTrip is all that a warm call costs besides its tool: pipes, protocol, project and freshness.
 func BenchmarkRoundTrip(b *testing.B) {
 	server := newServer(b, tools.Profiles()[0])

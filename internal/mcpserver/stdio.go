@@ -51,7 +51,8 @@ func watchParent(ctx context.Context, orphaned func()) {
 }
 
 // lineTransport carries one message a line. Unlike the SDK's, it outlives a malformed
-// line, and answers the requests that were piped in before the input closed.
+// line, answers the requests that were piped in before the input closed, and gives no
+// answer to a cancelled one, which clients report as an error.
 type lineTransport struct {
 	incoming chan jsonrpc.Message
 	answered chan struct{}
@@ -61,7 +62,8 @@ type lineTransport struct {
 	writing sync.Mutex
 	out     io.Writer
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// pending holds the calls in flight, and whether the client has cancelled each.
 	pending map[jsonrpc.ID]bool
 }
 
@@ -90,15 +92,22 @@ func (t *lineTransport) Write(_ context.Context, message jsonrpc.Message) error 
 	if err != nil {
 		return err
 	}
-	err = t.writeLine(line)
-	if response, ok := message.(*jsonrpc.Response); ok {
-		t.mu.Lock()
-		delete(t.pending, response.ID)
-		t.mu.Unlock()
-		select {
-		case t.answered <- struct{}{}:
-		default:
-		}
+	response, ok := message.(*jsonrpc.Response)
+	if !ok {
+		return t.writeLine(line)
+	}
+	t.mu.Lock()
+	cancelled := t.pending[response.ID]
+	t.mu.Unlock()
+	if !cancelled {
+		err = t.writeLine(line)
+	}
+	t.mu.Lock()
+	delete(t.pending, response.ID)
+	t.mu.Unlock()
+	select {
+	case t.answered <- struct{}{}:
+	default:
 	}
 	return err
 }
@@ -120,7 +129,7 @@ func (t *lineTransport) receive(in io.Reader) {
 				_, err = reader.ReadSlice('\n')
 			}
 			t.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may be at most %d bytes", maxRequestBytes))
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
+		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
 			t.deliver(bytes.Clone(line))
 		}
 		if err != nil {
@@ -140,14 +149,26 @@ func (t *lineTransport) deliver(line []byte) {
 		t.refuse(jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message")
 		return
 	}
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		t.mu.Lock()
-		t.pending[request.ID] = true
-		t.mu.Unlock()
+	if request, ok := message.(*jsonrpc.Request); ok {
+		t.track(request)
 	}
 	select {
 	case t.incoming <- message:
 	case <-t.ended.Done():
+	}
+}
+
+func (t *lineTransport) track(request *jsonrpc.Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var params mcp.CancelledParams
+	if request.IsCall() {
+		t.pending[request.ID] = false
+	} else if request.Method == "notifications/cancelled" && json.Unmarshal(request.Params, &params) == nil {
+		id, err := jsonrpc.MakeID(params.RequestID)
+		if _, inFlight := t.pending[id]; inFlight && err == nil {
+			t.pending[id] = true
+		}
 	}
 }
 
