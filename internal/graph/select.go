@@ -11,9 +11,9 @@ import (
 	"goshawk/internal/index"
 )
 
-// Selection describes some nodes. Without a label, it takes only declarations.
+// Selection describes some nodes. Without labels, it takes only declarations.
 type Selection struct {
-	Label               string
+	Labels              []string
 	Name, QualifiedName *regexp.Regexp
 	// Admit chooses paths.
 	Admit func(path string) bool
@@ -30,7 +30,7 @@ func (s Selection) BoundsDegree() bool { return s.MinDegree != nil || s.MaxDegre
 
 // Selects reports whether a node is in a selection.
 func (g *Graph) Selects(s Selection, n Node) bool {
-	if s.Label == "" && !n.IsDecl() || s.Label != "" && g.Label(n) != s.Label || !s.Admit(g.FilePath(n)) {
+	if len(s.Labels) == 0 && !n.IsDecl() || len(s.Labels) > 0 && !slices.Contains(s.Labels, g.Label(n)) || !s.Admit(g.FilePath(n)) {
 		return false
 	}
 	_, selected := g.weigh(s, n)
@@ -70,23 +70,35 @@ func (g *Graph) weigh(s Selection, n Node) (weight int, selected bool) {
 // Select returns the first few nodes of a selection, and how many it has.
 func (g *Graph) Select(ctx context.Context, s Selection, few int) (nodes []Node, total int, err error) {
 	all := leaders{few: few}
-	if _, isDecl := declKind(s.Label); isDecl || s.Label == "" {
-		err = g.selectDecls(ctx, s, &all)
-	} else {
-		for n := range g.Nodes(s.Label) {
-			if weight, selected := g.weigh(s, n); selected && s.Admit(g.FilePath(n)) {
-				all.add(weighed{n, weight})
-			}
+	labels := s.Labels
+	if len(labels) == 0 {
+		labels = []string{""}
+	}
+	for _, label := range labels {
+		if _, isDecl := declKind(label); !isDecl && label != "" {
+			g.selectPlaces(s, label, &all)
+		} else if err := g.selectDecls(ctx, s, label, &all); err != nil {
+			return nil, 0, err
 		}
 	}
 	all.trim()
 	for _, best := range all.best {
 		nodes = append(nodes, best.node)
 	}
-	return nodes, all.total, err
+	return nodes, all.total, nil
 }
 
-func (g *Graph) selectDecls(ctx context.Context, s Selection, all *leaders) error {
+func (g *Graph) selectPlaces(s Selection, label string, all *leaders) {
+	own := leaders{few: all.few}
+	for n := range g.Nodes(label) {
+		if weight, selected := g.weigh(s, n); selected && s.Admit(g.FilePath(n)) {
+			own.add(weighed{n, weight})
+		}
+	}
+	all.join(own)
+}
+
+func (g *Graph) selectDecls(ctx context.Context, s Selection, label string, all *leaders) error {
 	const filesPerWorker = 64
 	files, err := g.Nominate(ctx, s.Holding)
 	if err != nil {
@@ -99,7 +111,7 @@ func (g *Graph) selectDecls(ctx context.Context, s Selection, all *leaders) erro
 			if !s.Admit(g.Path(files[i])) {
 				continue
 			}
-			for n := range g.NodesIn(files[i], s.Label) {
+			for n := range g.NodesIn(files[i], label) {
 				if weight, selected := g.weigh(s, n); selected && n.IsDecl() {
 					own.add(weighed{n, weight})
 				}
@@ -107,7 +119,7 @@ func (g *Graph) selectDecls(ctx context.Context, s Selection, all *leaders) erro
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		all.best, all.total = append(all.best, own.best...), all.total+own.total
+		all.join(own)
 		return nil
 	})
 }
@@ -131,6 +143,10 @@ func (l *leaders) add(w weighed) {
 	if l.best = append(l.best, w); len(l.best) >= 2*l.few {
 		l.trim()
 	}
+}
+
+func (l *leaders) join(other leaders) {
+	l.best, l.total = append(l.best, other.best...), l.total+other.total
 }
 
 func (l *leaders) trim() {

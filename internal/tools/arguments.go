@@ -26,6 +26,7 @@ var Aliases = []Alias{
 	{"question", "query"},
 	{"max_results", "limit"},
 	{"language_hint", "language"},
+	{"limit", "max_rows"},
 }
 
 // arguments are a request's values, checked and in their tool's struct.
@@ -60,7 +61,7 @@ func (t *Tool) decode(raw json.RawMessage) (arguments, error) {
 		}
 		if p.more {
 			usual, _ := strconv.ParseInt(p.Default, 10, 64)
-			decoded.wantsMore = decoded.wantsMore || field.Int() > usual
+			decoded.wantsMore = decoded.wantsMore || isGiven && field.Int() > min(usual, maxTextLines)
 		}
 	}
 	decoded.own, decoded.common = holder.Field(0).Addr().Interface(), holder.Field(1).Interface().(commonArguments)

@@ -139,7 +139,8 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		deadCode := func() (analysis.List[graph.Row], error) {
 			dead, public, err := survey.DeadCode(ctx)
 			if public > 0 {
-				c.Notef("left out of dead code: %d public functions with no proven use in the project; search_graph with max_degree=0 finds them", public)
+				c.Notef("left out of dead code: %d public functions with no proven use in the project; query_graph lists candidates: "+
+					"MATCH (f:Function|Method {is_exported:true}) WHERE NOT f.is_test AND NOT (f)<-[:CALLS|MAY_CALL|CALL_REFERENCE]-() RETURN f", public)
 			}
 			c.noteFlaws(s, isUnreadText)
 			return dead, err

@@ -91,10 +91,11 @@ func (c *Call) noSuchSymbol(ctx context.Context, g *graph.Graph, name string) er
 	for _, found := range near.Citations {
 		names = append(names, g.QualifiedName(graph.NodeOf(found.Of)))
 	}
-	if len(names) == 0 {
-		return fmt.Errorf("the project defines no symbol %q; search_code finds uses of names from libraries", clip(name, 80))
+	closest := ""
+	if len(names) > 0 {
+		closest = "; the nearest are " + strings.Join(names, ", ")
 	}
-	return fmt.Errorf("the project defines no symbol %q; the nearest are %s", clip(name, 80), strings.Join(names, ", "))
+	return fmt.Errorf("the project defines no symbol %q%s; search_code finds uses of names from libraries", clip(name, 80), closest)
 }
 
 // isOpen reports whether the caller has yet to choose.
@@ -117,18 +118,27 @@ func oneOf(what, name string, names []string) (int, error) {
 	return 0, Usagef("there is no %s %q among %s%s", what, clip(name, 80), strings.Join(names, ", "), nearest.Hint(name, names))
 }
 
-// edgeTypesNamed reads a list of edge types, each of which may itself be a list with "|" or ",".
+// someOf is oneOf for a list, each item of which may itself be a list with "|" or ",".
+func someOf(what string, given, names []string) (places []int, err error) {
+	for name := range strings.FieldsFuncSeq(strings.Join(given, " "), func(r rune) bool { return strings.ContainsRune("|, ", r) }) {
+		i, err := oneOf(what, name, names)
+		if err != nil {
+			return nil, err
+		}
+		places = append(places, i)
+	}
+	slices.Sort(places)
+	return slices.Compact(places), nil
+}
+
 func edgeTypesNamed(given ...string) (types graph.TypeSet, err error) {
 	var names []string
 	for t := range graph.EdgeTypes {
 		names = append(names, t.String())
 	}
-	for name := range strings.FieldsFuncSeq(strings.Join(given, " "), func(r rune) bool { return strings.ContainsRune("|, ", r) }) {
-		t, err := oneOf("edge type", name, names)
-		if err != nil {
-			return 0, err
-		}
+	named, err := someOf("edge type", given, names)
+	for _, t := range named {
 		types |= 1 << t
 	}
-	return types, nil
+	return types, err
 }

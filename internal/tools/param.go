@@ -10,7 +10,7 @@ import (
 // Param is one argument of a tool, read from the tags of a struct field:
 //
 //	arg:"limit"      the name, then any of these after commas:
-//	                 required; more (a value above the default lifts the cap on text)
+//	                 required; more (a value above the default, or above the cap's lines, lifts the cap on text)
 //	help:"..."       for flags, the reference page and roomy schemas
 //	default:"8"      as a caller would write it
 //	enum:"a,b"       the values of a string or of a list's items, in any letter case

@@ -59,6 +59,9 @@ type readResult struct {
 
 // read needs the index only for an outline, so it answers at once while one is being built.
 func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
+	if a.Symbol != "" && a.Start+a.End > 0 {
+		c.Notef("start and end apply only to a path without symbol, so this is the whole symbol")
+	}
 	switch {
 	case a.Path == "" && a.Symbol == "":
 		return nil, Usagef("read needs a path or a symbol")

@@ -22,7 +22,7 @@ Call a tool over [MCP](mcp.md), by its [verb](cli.md), or with ~goshawk call TOO
 
 - ~project~ is a name or a folder, and is [inferred](cli.md#which-project) if left out. Answers carry ~project~ and ~project_source~.
 - Answers are compact text, or JSON with ~format: "json"~. Paths are relative to the root, with ~/~. Lines count from 1 and ranges are inclusive.
-- Text stays under 8 KB and 200 lines unless ~limit~ is raised above its default; ~read~ has its own cap. A cut says how much is left and how to get it.
+- Text stays under 8 KB and 200 lines unless ~limit~ is given above its default or above 200; ~read~ has its own cap. A cut says how much is left and how to get it.
 - Lists take ~limit~ and ~offset~, and give ~total~ and ~has_more~.
 - ~notes~ names the gaps that bear on the answer. ~complete~ is false while a first index is being built.
 - Numbers, booleans, lists and objects may be sent as strings. An unknown argument is an error that names the nearest known one.

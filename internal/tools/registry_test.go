@@ -233,3 +233,12 @@ func TestPathFilter(t *testing.T) {
 		}
 	}
 }
+
+func TestAskingForMoreRowsThanFitLiftsTheCap(t *testing.T) {
+	for given, want := range map[string]bool{``: false, `,"max_rows":50`: false, `,"max_rows":500`: true, `,"limit":2000`: true} {
+		got, err := queryGraphTool().decode([]byte(`{"query":"q"` + given + `}`))
+		if err != nil || got.wantsMore != want {
+			t.Errorf("%s gave %v, %v", given, got.wantsMore, err)
+		}
+	}
+}

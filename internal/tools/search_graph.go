@@ -29,7 +29,7 @@ func searchGraphTool() *Tool {
 type searchGraphArguments struct {
 	Query              string   `arg:"query" help:"words or a name, to rank by"`
 	SemanticQuery      []string `arg:"semantic_query" help:"words to rank by meaning alone, or to add to query"`
-	Label              string   `arg:"label" help:"kind of node, such as Function, Method or Class"`
+	Label              string   `arg:"label" help:"kind of node, such as Function, Method or Class; join several with commas"`
 	NamePattern        string   `arg:"name_pattern" help:"regular expression found in the bare name"`
 	QualifiedPattern   string   `arg:"qn_pattern" help:"regular expression found in the qualified name"`
 	FilePattern        string   `arg:"file_pattern" short:"g" help:"glob that paths must match"`
@@ -154,12 +154,12 @@ func (a *searchGraphArguments) selection() (s graph.Selection, err error) {
 	if s.Admit, err = pathFilter(a.FilePattern, ""); err != nil {
 		return s, err
 	}
-	if a.Label != "" {
-		i, err := oneOf("label", a.Label, graph.Labels())
-		if err != nil {
-			return s, err
-		}
-		s.Label = graph.Labels()[i]
+	labels, err := someOf("label", []string{a.Label}, graph.Labels())
+	if err != nil {
+		return s, err
+	}
+	for _, i := range labels {
+		s.Labels = append(s.Labels, graph.Labels()[i])
 	}
 	if s.Counted, err = edgeTypesNamed(a.Relationship); err != nil {
 		return s, err
