@@ -72,7 +72,7 @@ func (g *Graph) Resolve(name string) []Node {
 	if n, found := g.atLine(name); found {
 		return []Node{n}
 	}
-	words := nameWords(name)
+	words := nameWords(strings.Replace(name, ".prototype.", ".", 1))
 	if len(words) == 0 {
 		return g.Named(name)
 	}

@@ -53,3 +53,15 @@ func cutLines(place string) (path string, start, end int, ok bool) {
 var placeWithLines = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^(.+?)(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?:?$`)
 })
+
+// linkTarget names where a symbolic link leads, if that is inside the root.
+func linkTarget(root, path string, skip source.Skip) (target string, found bool) {
+	if skip != source.Symlink {
+		return "", false
+	}
+	target, err := filepath.EvalSymlinks(filepath.Join(root, path))
+	if err == nil {
+		target, err = source.CleanPath(root, target)
+	}
+	return target, err == nil && target != ""
+}

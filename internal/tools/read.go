@@ -89,6 +89,9 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	if target, found := linkTarget(open.Folder().Root(), path, text.Skip); found {
+		return nil, fmt.Errorf("%s is a symbolic link, and links are not followed; read %s", path, target)
+	}
 	if text.Skip != source.NotSkipped {
 		return nil, fmt.Errorf("%s is not read: it is %s", path, skipReason(path, text.Skip))
 	}

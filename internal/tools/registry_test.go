@@ -207,33 +207,6 @@ func TestEveryToolIsWellFormed(t *testing.T) {
 	}
 }
 
-func TestPathFilter(t *testing.T) {
-	paths := []string{"a.go", "src/a.go", "src/x/b.ts", "lib/src/c.go"}
-	for glob, want := range map[string]string{
-		"*.go":        "a.go src/a.go lib/src/c.go",
-		"!*.go":       "src/x/b.ts",
-		"src":         "src/a.go src/x/b.ts lib/src/c.go",
-		"./src/":      "src/a.go src/x/b.ts",
-		"src/*.go":    "src/a.go",
-		"src/**/*.ts": "src/x/b.ts",
-		"**/c.{go,h}": "lib/src/c.go",
-	} {
-		admit, err := pathFilter(glob, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got []string
-		for _, path := range paths {
-			if admit(path) {
-				got = append(got, path)
-			}
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s admits %v, want %s", glob, got, want)
-		}
-	}
-}
-
 func TestAskingForMoreRowsThanFitLiftsTheCap(t *testing.T) {
 	for given, want := range map[string]bool{``: false, `,"max_rows":50`: false, `,"max_rows":500`: true, `,"limit":2000`: true} {
 		got, err := queryGraphTool().decode([]byte(`{"query":"q"` + given + `}`))

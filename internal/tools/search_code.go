@@ -2,13 +2,10 @@ package tools
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"goshawk/internal/grep"
 	"goshawk/internal/index"
@@ -29,7 +26,7 @@ type searchCodeArguments struct {
 	Pattern     string `arg:"pattern,required" help:"text to find"`
 	Regex       bool   `arg:"regex" short:"E" help:"read the pattern as a regular expression"`
 	IgnoreCase  bool   `arg:"ignore_case" short:"i" help:"match any letter case"`
-	FilePattern string `arg:"file_pattern" short:"g" help:"glob that paths must match, such as *.go or src/**/*.ts; a leading ! excludes"`
+	FilePattern string `arg:"file_pattern" short:"g" help:"glob that paths must match, such as *.go or src/**/*.ts; a leading ! excludes; join several with commas"`
 	PathFilter  string `arg:"path_filter" help:"regular expression that paths must match"`
 	Mode        string `arg:"mode" enum:"compact,full,files" default:"compact" help:"matching lines, lines with context, or only files"`
 	Context     *int   `arg:"context" max:"100" short:"C" help:"lines to give on each side of a match; 3 in full mode"`
@@ -62,7 +59,11 @@ type searchCodeResult struct {
 const fullModeContext = 3
 
 func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCodeResult, error) {
-	admit, err := pathFilter(a.FilePattern, a.PathFilter)
+	root, err := c.Root()
+	if err != nil {
+		return nil, err
+	}
+	admit, err := pathFilter(root, a.FilePattern, a.PathFilter)
 	if err != nil {
 		return nil, err
 	}
@@ -112,28 +113,6 @@ func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) 
 		c.Notef("the pattern was taken as plain text; set regex for a regular expression")
 	}
 	c.noteIfNoFile(s, query.Admit)
-}
-
-// pathFilter admits the paths that match a glob and a regular expression, either of which may be empty.
-// As in ignore files, a glob without a slash matches at any depth, and a folder stands for all below it.
-func pathFilter(glob, expression string) (func(path string) bool, error) {
-	glob, negated := strings.CutPrefix(glob, "!")
-	anchored := strings.Contains(strings.TrimSuffix(glob, "/"), "/")
-	if glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/"); glob != "" && !anchored {
-		glob = "**/" + glob
-	}
-	if !doublestar.ValidatePattern(glob) {
-		return nil, Usagef(`argument "file_pattern": it is not a valid glob`)
-	}
-	filter, err := regexp.Compile(expression)
-	if err != nil {
-		return nil, Usagef(`argument "path_filter": %w`, err)
-	}
-	below := glob + "/**"
-	return func(path string) bool {
-		return (glob == "" || negated != (doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(below, path))) &&
-			(expression == "" || filter.MatchString(path))
-	}, nil
 }
 
 func (r *searchCodeResult) Render(t *Text) {

@@ -81,7 +81,11 @@ type searchGraphResult struct {
 }
 
 func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*searchGraphResult, error) {
-	selection, err := a.selection()
+	root, err := c.Root()
+	if err != nil {
+		return nil, err
+	}
+	selection, err := a.selection(root)
 	if err != nil {
 		return nil, err
 	}
@@ -149,9 +153,9 @@ func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selecti
 	return nodes, len(nodes), err
 }
 
-func (a *searchGraphArguments) selection() (s graph.Selection, err error) {
+func (a *searchGraphArguments) selection(root string) (s graph.Selection, err error) {
 	s = graph.Selection{MinDegree: a.MinDegree, MaxDegree: a.MaxDegree, NoEntryPoints: a.ExcludeEntryPoints}
-	if s.Admit, err = pathFilter(a.FilePattern, ""); err != nil {
+	if s.Admit, err = pathFilter(root, a.FilePattern, ""); err != nil {
 		return s, err
 	}
 	labels, err := someOf("label", []string{a.Label}, graph.Labels())
