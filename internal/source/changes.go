@@ -51,18 +51,14 @@ type Change struct {
 
 // Changes implements History. It covers submodules, and the repositories in a folder that is not one itself.
 func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if _, err := f.list(ctx); err != nil {
+	repos, err := f.repositories(ctx)
+	if err != nil {
 		return nil, err
 	}
 	set := &ChangeSet{}
 	var outer *git
 	var outerCommit string
-	for _, folder := range slices.Sorted(maps.Keys(f.repos)) {
-		if folder == "" && f.top.outer.repo == nil {
-			continue
-		}
+	for _, folder := range slices.Sorted(maps.Keys(repos)) {
 		g, err := newGit(ctx, f.absolute(folder))
 		var commit, description string
 		if err == nil && outerCommit != "" {
@@ -72,7 +68,7 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 			commit, description, err = base.resolve(ctx, g)
 		}
 		if err == nil {
-			err = f.addChanges(ctx, set, f.repos[folder], g, commit)
+			err = f.addChanges(ctx, set, repos[folder], g, commit)
 		}
 		switch {
 		case err != nil && folder == "":
@@ -93,6 +89,21 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 	return set, nil
 }
 
+// repositories returns, by base, those that govern the project's files. Git is then
+// run without f.mu, so that other questions need not wait for it.
+func (f *Folder) repositories(ctx context.Context) (map[string]*repository, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, err := f.list(ctx); err != nil {
+		return nil, err
+	}
+	repos := maps.Clone(f.repos)
+	if f.top.outer.repo == nil {
+		delete(repos, "")
+	}
+	return repos, nil
+}
+
 // submoduleCommit returns the commit at which the outer repository had a submodule, or "".
 func submoduleCommit(ctx context.Context, outer *git, outerCommit string, inner *git, folder string) string {
 	pinned, err := outer.run(ctx, "", "rev-parse", "--verify", "--quiet", outerCommit+":./"+strings.TrimSuffix(folder, "/"))
@@ -108,7 +119,9 @@ func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, 
 	if err != nil {
 		return err
 	}
-	candidates = slices.DeleteFunc(candidates, func(c Change) bool { return !f.concerns(ctx, r.base+c.Path) })
+	if candidates, err = f.inProject(ctx, r.base, candidates); err != nil {
+		return err
+	}
 	// Of each candidate git says only where to look. The contents say what happened.
 	found, err := g.findBlobs(ctx, commit, r.above, candidates)
 	if err != nil {
@@ -195,7 +208,17 @@ func stageOf(column byte) string {
 	return "unstaged"
 }
 
-// concerns reports whether a file is in the project, or would be if it still existed.
+// inProject keeps those of a repository's candidates that concern the project.
+func (f *Folder) inProject(ctx context.Context, base string, candidates []Change) ([]Change, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err := f.ensureListed(ctx); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(candidates, func(c Change) bool { return !f.concerns(ctx, base+c.Path) }), nil
+}
+
+// concerns reports whether a file is in the project, or would be if it still existed. It needs f.mu.
 func (f *Folder) concerns(ctx context.Context, file string) bool {
 	if !isInside(file) {
 		return false

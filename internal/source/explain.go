@@ -41,10 +41,8 @@ func (f *Folder) Explain(file string) Explanation {
 	ctx := context.Background()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.top == nil {
-		if _, err := f.list(ctx); err != nil {
-			return Explanation{Standing: Missing, Reason: err.Error()}
-		}
+	if err := f.ensureListed(ctx); err != nil {
+		return Explanation{Standing: Missing, Reason: err.Error()}
 	}
 	n, name := f.top.descend(file + "/")
 	step := n.path + name

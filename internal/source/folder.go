@@ -111,6 +111,7 @@ func (f *Folder) list(ctx context.Context) (*Listing, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	wasTrusted, linked := f.trusted, f.linked
 	changed, err := f.refresh(ctx)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		f.trusted, f.top = false, nil
@@ -124,7 +125,20 @@ func (f *Folder) list(ctx context.Context) (*Listing, error) {
 	if changed {
 		f.listing = f.flatten()
 	}
+	// No event tells a file's folder that it has gained another name, under which it may be written.
+	if changed && wasTrusted && gainedLink(linked, f.linked) {
+		f.trusted = false
+		return f.list(ctx)
+	}
 	return f.listing, nil
+}
+
+// ensureListed sets f.top if no List has yet, or the latest failed. It needs f.mu.
+func (f *Folder) ensureListed(ctx context.Context) (err error) {
+	if f.top == nil {
+		_, err = f.list(ctx)
+	}
+	return err
 }
 
 // Read implements Tree. A file that has vanished gives an error that is fs.ErrNotExist.

@@ -25,6 +25,15 @@ type hardLink struct {
 	Entry
 }
 
+// gainedLink reports whether some file is hard-linked now that was not before.
+func gainedLink(before, now []hardLink) bool {
+	known := make(map[uint64]bool, len(before))
+	for _, link := range before {
+		known[link.Stamp.Inode] = true
+	}
+	return slices.ContainsFunc(now, func(link hardLink) bool { return !known[link.Stamp.Inode] })
+}
+
 // refresh brings the tree up to date and reports whether any file of the project was touched.
 func (f *Folder) refresh(ctx context.Context) (changed bool, err error) {
 	info, err := os.Stat(f.root)

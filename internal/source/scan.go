@@ -149,7 +149,7 @@ func (f *Folder) flatten() *Listing {
 	var listing Listing
 	count := 0
 	used := map[*repository]bool{f.outer: true}
-	f.linked = f.linked[:0]
+	f.linked = nil
 	f.top.each(func(n *node) {
 		count += len(n.files)
 		if n.scope.repo != n.outer.repo {

@@ -124,6 +124,14 @@ func TestWatcherSeesWhatRaisesNoEventInTheTree(t *testing.T) {
 	root.expect(f, "reborn")
 }
 
+func TestWatcherSeesAWriteThroughANewLinkInTheTree(t *testing.T) {
+	s := newSandbox(t, "first/a", "old", "second/other", "")
+	f := s.watch()
+	s.must(os.Link(s.path("first/a"), s.path("second/b")))
+	s.write("second/b", "written under the new name")
+	s.expectFresh(f, "a write through a new hard link")
+}
+
 func TestOverflowCostsOnlyASweep(t *testing.T) {
 	limit, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
 	events, err := strconv.Atoi(strings.TrimSpace(string(limit)))
