@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"goshawk/internal/index"
 	"goshawk/internal/source"
@@ -39,32 +38,13 @@ type CoChanges struct {
 	Commits map[index.FileID]int
 }
 
-// coChangeCache is per commit, as committing changes history without making a new snapshot.
-type coChangeCache struct {
-	mu    sync.Mutex
-	head  string
-	built *CoChanges
-}
-
-type coChangeKey struct{}
-
-// CoChanges reads the log on first use. Outside git the error is source.ErrNoHistory.
-func (g *Graph) CoChanges(ctx context.Context, history source.History) (*CoChanges, error) {
-	head, err := history.Head(ctx)
+// CoChanges counts them in the snapshot's log. Outside git the error is source.ErrNoHistory.
+func (g *Graph) CoChanges(ctx context.Context) (*CoChanges, error) {
+	commits, err := g.Log(ctx)
 	if err != nil {
 		return nil, err
 	}
-	cache := index.Memo(g.Snapshot, coChangeKey{}, func() *coChangeCache { return new(coChangeCache) })
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if cache.built == nil || cache.head != head {
-		commits, err := history.Log(ctx, coChangeCommits)
-		if err != nil {
-			return nil, err
-		}
-		cache.head, cache.built = head, g.countCoChanges(commits)
-	}
-	return cache.built, nil
+	return g.countCoChanges(commits[:min(len(commits), coChangeCommits)]), nil
 }
 
 func (g *Graph) countCoChanges(commits []source.Commit) *CoChanges {

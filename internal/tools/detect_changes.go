@@ -81,7 +81,7 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 		if r.Companions = nil; len(set.Files) == 0 {
 			return nil
 		}
-		history, err := graph.Of(s).CoChanges(ctx, open.Folder())
+		history, err := graph.Of(s).CoChanges(ctx)
 		if err == nil {
 			r.Companions = analysis.Companions(s, history, set.Files)
 		} else if !errors.Is(err, source.ErrNoHistory) {

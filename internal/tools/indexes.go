@@ -83,7 +83,7 @@ func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexRes
 	var r indexResult
 	err := c.view(ctx, project.Need{Patience: c.host.patience, Rebuild: a.Refresh}, func(s *index.Snapshot) error {
 		if a.Mode == "full" && s.Complete() {
-			if _, err := graph.Of(s).CoChanges(ctx, c.lease.Folder()); err != nil {
+			if _, err := graph.Of(s).CoChanges(ctx); err != nil {
 				c.Notef("FILE_CHANGES_WITH is unavailable: %v", err)
 			}
 		}

@@ -29,7 +29,7 @@ var relations = []relation{
 func hundredths(x float64) float64 { return math.Round(100*x) / 100 }
 
 func coChangingFiles(ctx context.Context, c *Call, g *graph.Graph) (partnersOf, error) {
-	changes, err := g.CoChanges(ctx, c.lease.Folder())
+	changes, err := g.CoChanges(ctx)
 	if err != nil { // history is optional
 		c.Notef("%s is unavailable: %v", graph.FileChangesWith, err)
 		changes = &graph.CoChanges{}
