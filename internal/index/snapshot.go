@@ -13,7 +13,6 @@ package index
 import (
 	"cmp"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sort"
 	"strings"
@@ -49,7 +48,9 @@ type Snapshot struct {
 	pinned map[string][]byte
 	// partial is set while files are still to be read or linked.
 	partial bool
-	memos   sync.Map
+	// nameHolders, if set, spares Declared most of the segments.
+	nameHolders nameHolders
+	memos       sync.Map
 }
 
 // liveContent is a content segment as one snapshot sees it.
@@ -243,37 +244,6 @@ func (s *Snapshot) Facts(file FileID, extent facts.Extent) *facts.File {
 		panic(damage(err.Error()))
 	}
 	return decoded
-}
-
-// Declared appends, in order, every declaration whose name may be this one.
-// Names are matched by terms.NameHash, so the caller must compare them.
-func (s *Snapshot) Declared(dst []Symbol, name string) []Symbol {
-	hash, start := terms.NameHash(name), len(dst)
-	// Each segment costs two cache misses. In loops of their own, with no branch that depends on them, they overlap.
-	buckets := make([][]nameRow, 0, 64)
-	for i := range s.content {
-		names := &s.content[i].names
-		buckets = append(buckets, names.at(nameBucket(hash, names.len())))
-	}
-	var touched uint32
-	for _, bucket := range buckets {
-		if len(bucket) > 0 {
-			touched += bucket[0].hash
-		}
-	}
-	runtime.KeepAlive(touched)
-	for i, bucket := range buckets {
-		for _, entry := range bucket {
-			if entry.hash != hash {
-				continue
-			}
-			if symbol := s.content[i].symbolOf(entry.unit); symbol.File != noFile {
-				dst = append(dst, symbol)
-			}
-		}
-	}
-	slices.SortFunc(dst[start:], CompareSymbols)
-	return dst
 }
 
 func (c *liveContent) symbolOf(unit uint32) Symbol {

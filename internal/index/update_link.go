@@ -15,6 +15,9 @@ func (u *Update) link(ctx context.Context) error {
 	tree := u.snapshot()
 	files := u.filesToLink(tree)
 	u.begin(Linking, len(files))
+	if len(files) > tree.Len()/8 && len(tree.content) > fewSegments {
+		tree.nameHolders = tree.findNameHolders()
+	}
 	linker := link.New(tree)
 	batches := (len(files) + linkBatch - 1) / linkBatch
 	workers := Workers(batches, 2)
