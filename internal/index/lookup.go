@@ -62,7 +62,8 @@ func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
 		var unit, row uint32
 		for list.more() {
 			distance, counts := list.posting()
-			for unit += distance; unit >= firsts[row+1]; row++ {
+			unit += distance
+			for ; unit >= firsts[row+1]; row++ {
 				const stride = 32
 				for int(row)+stride+1 < len(firsts) && unit >= firsts[row+stride+1] {
 					row += stride
