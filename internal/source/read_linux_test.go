@@ -75,3 +75,21 @@ func TestReadDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestRulesAreNotDroppedForLackOfDescriptors(t *testing.T) {
+	s := newSandbox(t, ".gitignore", "private\n", "private", "")
+	f := s.open(Options{})
+	s.expect(f, ".gitignore")
+	free, err := open(f.root, "", true)
+	s.must(err)
+	free.close()
+	var limit unix.Rlimit
+	s.must(unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))
+	// There is room to open the folder, but not its rules too.
+	s.must(unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: uint64(free) + 1, Max: limit.Max}))
+	listing, err := f.List(t.Context())
+	s.must(unix.Setrlimit(unix.RLIMIT_NOFILE, &limit))
+	if err == nil && len(listing.Entries) > 1 {
+		t.Errorf("listed %q", pathsOf(listing))
+	}
+}

@@ -87,8 +87,8 @@ func (f *Folder) readFolder(ctx context.Context, n *node, scratch *scanBuffer) e
 	if err != nil {
 		return err
 	}
-	if n.scope, n.excluded = f.enter(ctx, n.outer, n.path, entries); n.excluded != "" {
-		return nil
+	if n.scope, n.excluded, err = f.enter(ctx, n.outer, n.path, entries); err != nil || n.excluded != "" {
+		return err
 	}
 	slices.SortFunc(entries, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
 	n.files = make([]Entry, 0, len(entries))

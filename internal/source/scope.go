@@ -28,7 +28,7 @@ func shapesScope(name string) bool {
 func marksDependencies(name string) bool { return name == "pyvenv.cfg" || name == "CACHEDIR.TAG" }
 
 // enter returns the scope inside a folder that has these entries, or why it is left out.
-func (f *Folder) enter(ctx context.Context, s scope, folder string, entries []dirent) (inner scope, excluded string) {
+func (f *Folder) enter(ctx context.Context, s scope, folder string, entries []dirent) (inner scope, excluded string, err error) {
 	var names []string
 	for _, e := range entries {
 		if shapesScope(e.name) {
@@ -38,7 +38,7 @@ func (f *Folder) enter(ctx context.Context, s scope, folder string, entries []di
 	if folder != "" && slices.Contains(names, ".git") {
 		found, ok := findGitFolders(f.absolute(folder))
 		if found.isLinked() && s.repo != nil {
-			return s, "it is another git worktree; open it as a project of its own"
+			return s, "it is another git worktree; open it as a project of its own", nil
 		}
 		if ok {
 			s.repo = f.repository(ctx, found, folder)
@@ -50,22 +50,28 @@ func (f *Folder) enter(ctx context.Context, s scope, folder string, entries []di
 		if s.repo != nil {
 			above, foldCase = s.repo.above, s.repo.foldCase
 		}
-		s.gitRules = s.gitRules.with(f.readRules(folder+gitIgnoreName), above+folder, folder+gitIgnoreName, foldCase)
+		if s.gitRules, err = f.withRules(s.gitRules, folder+gitIgnoreName, above+folder, foldCase); err != nil {
+			return s, "", err
+		}
 	}
 	if folder != "" && slices.ContainsFunc(names, marksDependencies) && s.lacksGit(ctx) && !s.wanted(folder[:len(folder)-1]) {
-		return s, "it is a virtual environment or build cache" + includeRemedy
+		return s, "it is a virtual environment or build cache" + includeRemedy, nil
 	}
 	if slices.Contains(names, ownIgnoreName) {
-		s.ownRules = s.ownRules.with(f.readRules(folder+ownIgnoreName), folder, folder+ownIgnoreName, false)
+		s.ownRules, err = f.withRules(s.ownRules, folder+ownIgnoreName, folder, false)
 	}
-	return s, ""
+	return s, "", err
 }
 
 const includeRemedy = "; to include it, name it after a ! in " + ownIgnoreName
 
-func (f *Folder) readRules(file string) string {
-	data, _, _, _ := f.readBytes(file, nil, maxRulesSize)
-	return string(f.decoder.text("", data).Bytes)
+// withRules returns some rules overridden by those in a file, which are for the paths under a folder.
+func (f *Folder) withRules(below *rules, file, folder string, foldCase bool) (*rules, error) {
+	data, _, _, err := f.readBytes(file, nil, maxRulesSize)
+	if isExhaustion(err) {
+		return nil, err
+	}
+	return below.with(string(f.decoder.text("", data).Bytes), folder, file, foldCase), nil
 }
 
 func (s *scope) lacksGit(ctx context.Context) bool { return s.repo == nil || !s.repo.works(ctx) }
