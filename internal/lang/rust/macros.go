@@ -60,7 +60,7 @@ func expandItems(w *sitter.Walker, tree sitter.Node) bool {
 	}
 	s.expansions++
 	defer func() { s.expansions-- }()
-	if !tree.Has("if") || !tree.Has("#") {
+	if keyword := tree.Child("if"); !keyword.Exists() || keyword.Start() > tree.First().Start() {
 		return holdsItems(w, tree) && w.Reread(tree.Start()+1, tree.End()-1, ";")
 	}
 	for branch := range tree.Children() {

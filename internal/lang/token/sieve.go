@@ -30,28 +30,16 @@ func (s *sieve) blank(from, to int) {
 	}
 }
 
+// replace puts a text, no longer than theirs, in the place of some tokens.
+func (s *sieve) replace(from, to int, text string) {
+	s.blank(from, to)
+	copy(s.out[s.t[from].start:s.t[to-1].end], text)
+}
+
 // drop blanks from the cursor to an index, and moves there.
 func (s *sieve) drop(to int) {
 	s.blank(s.i, to)
 	s.i = to
-}
-
-// respell simplifies the valid forms that the grammar lacks.
-func (s *sieve) respell() {
-	for i := 1; i < len(s.t)-padding; i++ {
-		switch k, next := s.t[i].kind, s.t[i+1].kind; {
-		case k == quoted && next == word && !s.touches(i+1): // "%" PRIu64
-			if s.t[i-1].kind != kwExtern && s.t[i-1].kind != kwOperator {
-				s.blank(i+1, i+2)
-			}
-		case k == word && next == scopeOp && s.t[i+2].kind == '*': // void (T::*member)()
-			s.blank(i, i+2)
-		case k == '.' && next == '*' && s.text(i) == "->":
-			copy(s.out[s.t[i].start:], " .")
-		case k == '*' && next == '[' && s.t[i-1].kind.isWord(): // new T*[n]
-			s.blank(i, i+1)
-		}
-	}
 }
 
 // afterAngles returns the index after the template arguments that start at an index, or that index.
@@ -135,7 +123,7 @@ func (s *sieve) declaration(class string, end kind) {
 		case k == '[' && s.peek(1) == '[':
 			s.drop(s.after(s.i))
 		case k == kwHeader:
-			s.i = s.afterAngles(s.i + 1)
+			s.templateHead()
 		case k == kwClass || k == kwStruct || k == kwEnum:
 			s.typeHead()
 			at = afterType
@@ -179,6 +167,16 @@ func (s *sieve) declaration(class string, end kind) {
 	}
 }
 
+// templateHead passes a template's parameters, of which a macro may make one.
+func (s *sieve) templateHead() {
+	end := s.afterAngles(s.i + 1)
+	for s.i++; s.i < end; s.skip() {
+		if s.isMacro(s.i) && s.peek(1) == '(' && (s.peek(-1) == ',' || s.peek(-1) == '<') {
+			s.replace(s.i, s.after(s.i+1), "int")
+		}
+	}
+}
+
 func (s *sieve) parameters() {
 	for s.kind() != closer {
 		from := s.i
@@ -215,9 +213,11 @@ func (s *sieve) macroCall(end int, class string) progress {
 	switch next := s.t[end].kind; {
 	case next == '{': // it defines a function, and its arguments are no parameters
 		s.blank(s.i+2, end-1)
-	case next != ';' || class != "" || !s.areValues(s.i+1):
+	case next != ';' || class != "":
 		s.drop(end)
 		return beforeType
+	default:
+		s.keepValues(s.i + 1)
 	}
 	s.i = end
 	return afterParameters
@@ -233,7 +233,7 @@ func (s *sieve) startsDeclaration(i int, class string) bool {
 		return s.t[i+1].kind.isWord()
 	case k != word:
 		return k.isWord()
-	case s.text(i) == class:
+	case s.text(i) == class, s.isMacro(i) && s.t[i].breaks > 0:
 		return true
 	}
 	end := s.afterName(i)
@@ -241,19 +241,7 @@ func (s *sieve) startsDeclaration(i int, class string) bool {
 		return next.isWord() || next == '*' || next == '&' || next == logicalOp || next == ':' && class != ""
 	}
 	// Only a constructor, a destructor or another macro's call has no result.
-	return s.text(end-1) == s.text(i) && end > i+1 || s.t[end-2].kind == '~' || s.isMacro(i) && s.t[i].breaks > 0
-}
-
-// areValues reports whether what is between two parentheses could be a function's arguments.
-func (s *sieve) areValues(open int) bool {
-	for i := open + 1; s.t[i].kind != closer; i = s.after(i) {
-		k, next := s.t[i].kind, s.t[i+1].kind
-		if k == kwBuiltin || k == ';' || k == kwConst || k.isWord() && next.isWord() && !s.is(i, "new") ||
-			(k == '*' || k == '&' || k == '>' || k == ',') && (next == ',' || next == closer) {
-			return false
-		}
-	}
-	return true
+	return s.text(end-1) == s.text(i) && end > i+1 || s.t[end-2].kind == '~'
 }
 
 // typeHead passes a class or enum, with its body if it has one.
@@ -307,34 +295,4 @@ func (s *sieve) enumerators() {
 			s.skip()
 		}
 	}
-}
-
-// code passes a token or bracket of a function's body. A macro that stands for a statement gets its semicolon.
-func (s *sieve) code() {
-	previous := s.peek(-1)
-	switch {
-	case s.kind().opens():
-		s.inside(func() {
-			for s.kind() != closer {
-				s.code()
-			}
-		})
-	case s.isMacro(s.i) && (previous == ';' || previous == '{' || previous == ':' || previous == closer && s.t[s.i].breaks > 0):
-		s.statementMacro()
-	default:
-		s.skip()
-	}
-}
-
-func (s *sieve) statementMacro() {
-	end := s.afterMacro(s.i)
-	next := s.t[end]
-	switch endsLine := next.breaks > 0 && (next.kind.isWord() || next.kind == closer && s.peek(-1) == ';'); {
-	case end == s.i+1 && (endsLine || next.kind == '{' && s.peek(-1) == ';' || next.kind > word && next.kind != kwConst):
-		s.drop(end)
-		return
-	case end > s.i+1 && (endsLine || next.kind == '{') && s.t[end-1].end < next.start:
-		s.out[s.t[end-1].end] = ';'
-	}
-	s.i++
 }
