@@ -26,7 +26,10 @@ type cargoTables struct {
 // manifest is what linking needs of a Cargo.toml.
 type manifest struct {
 	cargoTables
-	Package   struct{ Name string }
+	Package struct {
+		Name    string
+		Edition any
+	}
 	Lib       struct{ Name, Path string }
 	Target    map[string]cargoTables
 	Workspace *cargoTables
@@ -72,6 +75,13 @@ func (m *manifest) dependency(name string) (best map[string]any, listed bool) {
 		}
 	}
 	return best, listed
+}
+
+// isFirstEdition reports whether a file is in the edition of 2015, in which the path of a use starts at the crate's root.
+func (r *resolver) isFirstEdition(u *unit) bool {
+	folder, _ := r.nearestAbove(u.folder, cargoManifest)
+	edition := r.cargoManifest(folder).Package.Edition
+	return edition == nil || edition == "2015"
 }
 
 // crate returns the root of the library that a file knows by a name, or none if the tree does not hold it.

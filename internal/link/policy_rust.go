@@ -43,8 +43,8 @@ func locateUse(r *resolver, u *unit, imp facts.Import) value {
 	if !v.found() {
 		v = r.crate(u, head)
 	}
-	if root := r.crateRoot(u.id); !v.found() && root != u.id { // the paths of the 2015 edition start at the root
-		v = r.blockMember(r.unit(root), 0, u.policy.word(head), asType)
+	if !v.found() && r.isFirstEdition(u) && r.crateRoot(u.id) != u.id {
+		v = r.blockMember(r.unit(r.crateRoot(u.id)), 0, u.policy.word(head), asType)
 	}
 	if !v.found() {
 		v = library()
