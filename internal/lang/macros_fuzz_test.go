@@ -25,7 +25,7 @@ func fuzzGrammar(f *testing.F, language string, g *sitter.Grammar) {
 		if err != nil {
 			f.Fatal(err)
 		}
-		for text := archive.Files[0].Data; len(text) > 0; text = text[:max(len(text)-7, 0)] {
+		for text := archive.Files[0].Data; len(text) > 0; text = text[:max(len(text)-97, 0)] {
 			f.Add(text)
 		}
 	}

@@ -44,6 +44,12 @@ func locateIncludeOrUsing(r *resolver, u *unit, imp facts.Import) value {
 // isAnnounced reports whether a declaration may stand before a file's code. A
 // header may lean on its includers, and a type may be known by a pointer alone.
 func isAnnounced(r *resolver, from *unit, n *namesake) bool {
+	if n.kind == facts.Macro && n.flags.Has(facts.Const) {
+		// One that renames a standard function does so for some other system.
+		if u, d := r.decl(n.Symbol); standardFunctions()[u.Text(d.Name)] {
+			return false
+		}
+	}
 	return n.File == from.id || n.kind == facts.Module || r.sees(n.File) ||
 		isHeader(r.path(n.File)) && (n.kind.IsType() || isHeader(from.path) && n.kind != facts.Macro)
 }
@@ -51,8 +57,11 @@ func isAnnounced(r *resolver, from *unit, n *namesake) bool {
 // cppFit adds the implicit conversions: among numbers, and by a constructor.
 func cppFit(r *resolver, v, t value) (int, bool) {
 	const fitsConverted = fitsOpen - 1
-	if t.form != instance || v.form != instance || r.sameType(v, t) {
+	if t.form != instance || v.form != instance {
 		return 0, false
+	}
+	if r.sameType(v, t) {
+		return misfit, r.pointsElsewhere(v, t)
 	}
 	isNumber := func(v value) bool {
 		view, _ := r.viewAs(v, r.builtIn(r.home, "@number"))
@@ -66,8 +75,18 @@ func cppFit(r *resolver, v, t value) (int, bool) {
 	}
 	return fitsConverted, r.isMadeFrom(t, func(param value) bool {
 		view, _ := r.viewAs(v, param)
-		return view.found() || param.form == instance && isNumber(param) && isNumber(v)
+		return view.found() && !r.pointsElsewhere(view, param) || param.form == instance && isNumber(param) && isNumber(v)
 	})
+}
+
+// pointsElsewhere reports whether two pointers or containers of the library are known to be of unrelated types.
+func (r *resolver) pointsElsewhere(v, t value) bool {
+	have, want := r.items(v.list), r.items(t.list)
+	if !t.isOutside() || len(have) == 0 || len(want) == 0 || have[0].form != instance || want[0].form != instance {
+		return false
+	}
+	view, _ := r.viewAs(have[0], want[0])
+	return !view.found()
 }
 
 // isMadeFrom reports whether a type has a constructor that takes one argument, of a type that passes a test.

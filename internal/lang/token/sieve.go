@@ -122,6 +122,10 @@ func (s *sieve) declaration(class string, end kind) {
 			s.drop(s.afterMacro(s.i))
 		case k == '[' && s.peek(1) == '[':
 			s.drop(s.after(s.i))
+		case k == kwHeader && s.peek(1) != '<' && at == beforeType: // an instantiation declares nothing new
+			from := s.i
+			s.skipTo(';', ';')
+			s.blank(from, s.i)
 		case k == kwHeader:
 			s.templateHead()
 		case k == kwClass || k == kwStruct || k == kwEnum:
