@@ -103,7 +103,7 @@ func (s *cSearch) find() value {
 func (s *cSearch) suits(n *namesake) bool {
 	switch {
 	case n.kind == facts.Macro:
-		return !s.noMacros
+		return !s.noMacros && !n.flags.Has(facts.Unlisted)
 	case n.kind.IsType():
 		return s.as == asType
 	case n.kind == facts.Field:

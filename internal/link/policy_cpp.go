@@ -18,6 +18,7 @@ func cppPolicy() *policy {
 		isHeader:        isHeader,
 		affinity:        includeAffinity,
 		sees:            isAnnounced,
+		lentMember:      inOpenedNamespace,
 		implicitThis:    true,
 		detached:        true,
 		overloads:       true,
@@ -52,6 +53,26 @@ func isAnnounced(r *resolver, from *unit, n *namesake) bool {
 	}
 	return n.File == from.id || n.kind == facts.Module || r.sees(n.File) ||
 		isHeader(r.path(n.File)) && (n.kind.IsType() || isHeader(from.path) && n.kind != facts.Macro)
+}
+
+// inOpenedNamespace finds a member of a namespace that a macro opens. Its declarations were read as global ones.
+func inOpenedNamespace(r *resolver, from *unit, ns value, name word, as role) value {
+	if ns.isModule() {
+		ns = r.namespaceOf(ns)
+	}
+	if ns.form != namespace || r.words[ns.id].text == "std" {
+		return none
+	}
+	opened := r.words[ns.id]
+	all := r.namesakesIn(from.policy, rootPlace, opened)
+	for i := range all {
+		if n := &all[i]; n.kind == facts.Macro && n.flags.Has(facts.Unlisted) {
+			if _, named := r.place(n, opened); named && r.sees(n.File) {
+				return r.inPlace(from, rootPlace, name, as).by(ByImport)
+			}
+		}
+	}
+	return none
 }
 
 // cppFit adds the implicit conversions: among numbers, and by a constructor.

@@ -47,8 +47,8 @@ func (s *scanner) take() sitter.Node {
 
 func (s *scanner) is(n int, text string) bool { return s.Content(s.peek(n)) == text }
 
-func (s *scanner) opens(n int, bracket byte) bool {
-	return s.peek(n).Kind() == "token_tree" && s.Source[s.peek(n).Start()] == bracket
+func (s *scanner) opens(bracket byte) bool {
+	return s.peek(0).Kind() == "token_tree" && s.Source[s.peek(0).Start()] == bracket
 }
 
 func (s *scanner) isName(n int) bool {
@@ -156,7 +156,7 @@ func (s *scanner) let() {
 			value = 0
 		}
 		s.Bind(facts.Local, s.Str(name), 0, value)
-	} else if s.opens(0, '(') || s.isName(0) {
+	} else if s.opens('(') || s.isName(0) {
 		s.bindNames(s.take())
 	}
 }
@@ -168,7 +168,7 @@ func (s *scanner) declareType() {
 	if keyword.Kind() == "enum" {
 		d.Kind = facts.Enum
 	}
-	for len(s.tokens) > 0 && !s.opens(0, '{') && !s.is(0, ";") {
+	for len(s.tokens) > 0 && !s.opens('{') && !s.is(0, ";") {
 		markStrings(s.Walker, s.take())
 	}
 	d.End = max(d.End, s.peek(0).End())
@@ -183,7 +183,7 @@ func (s *scanner) chain() facts.ExprID {
 	case s.isName(0):
 		e, at = s.path()
 	case at.Kind() == "token_tree" || at.Kind() == "token_repetition":
-		isGroup := s.opens(0, '(')
+		isGroup := s.opens('(')
 		if inner := scan(s.Walker, s.take()); len(inner) == 1 && isGroup {
 			e = inner[0]
 		}
@@ -198,9 +198,9 @@ func (s *scanner) chain() facts.ExprID {
 	}
 	for {
 		switch {
-		case s.opens(0, '('):
+		case s.opens('('):
 			e = invoke(s.Walker, e, scan(s.Walker, s.take()), at.Start())
-		case s.opens(0, '['):
+		case s.opens('['):
 			e = s.Wrap(facts.Element, s.Use(facts.Reads, e, at))
 			scan(s.Walker, s.take())
 		case s.is(0, "?"), s.is(0, ".") && s.is(1, "await"):

@@ -47,7 +47,7 @@ func (p *parser) givesParameter() bool {
 
 // macro declares the macro whose name is at the cursor. Wherever it stands, it belongs to the file.
 func (p *parser) macro(start uint32) {
-	b := p.b
+	b, first := p.b, p.i
 	id := b.Open(facts.Decl{Name: p.str(p.i), Kind: facts.Macro, Start: start})
 	p.noteCondition(&b.Decls[id], start)
 	b.Decls[id].Parent = 0
@@ -82,4 +82,17 @@ func (p *parser) macro(start uint32) {
 	}
 	b.Close(p.end())
 	p.docBeside(id, p.end())
+	if last := p.t[p.i-1]; last.start == last.end { // a bracket is left open
+		p.noteNamespaces(first, start)
+	}
+}
+
+// noteNamespaces announces each namespace that a macro opens, as an Unlisted Macro of its name.
+func (p *parser) noteNamespaces(first int, start uint32) {
+	for i := first + 1; i+2 < p.i; i++ {
+		if p.is(i, "namespace") && !p.is(i-1, "inline") && p.t[i+2].kind == '{' {
+			id := p.b.Declare(facts.Decl{Name: p.str(i + 1), Kind: facts.Macro, Flags: facts.Unlisted | facts.Prototype, Start: start, End: p.end()})
+			p.b.Decls[id].Parent = 0
+		}
+	}
 }

@@ -291,11 +291,12 @@ func (s *sieve) precedesTypeName(end int, isClass bool) bool {
 
 func (s *sieve) enumerators() {
 	for s.kind() != closer {
-		if s.isMacro(s.i) && (s.peek(1) == '(' || s.peek(-1) == word) {
+		switch {
+		case s.isMacro(s.i) && (s.peek(1) == '(' || s.peek(-1) == word):
 			s.drop(s.afterMacro(s.i) + oneIf(s.peek(-1) != word && s.t[s.afterMacro(s.i)].kind == ','))
-		} else if s.take('=') {
+		case s.take('='):
 			s.skipTo(',', ',')
-		} else {
+		default:
 			s.skip()
 		}
 	}
