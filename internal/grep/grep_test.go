@@ -120,16 +120,6 @@ func TestAPatternThatNeedsALineBreakIsRefused(t *testing.T) {
 	}
 }
 
-func TestWordFindsOnlyTheWholeName(t *testing.T) {
-	snapshot := projecttest.Snapshot(t, "-- a.txt --\ntarget\nget_all\nx.get()\nif valid? then\ninvalid?\n")
-	for name, line := range map[string]int{"get": 3, "valid?": 4} {
-		result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: grep.Word(name), Regexp: true, Limit: 9})
-		if err != nil || result.Total != 1 || result.Matches[0].Line != line {
-			t.Errorf("%s: got %+v, %v", name, result, err)
-		}
-	}
-}
-
 // macros returns a header of the kind that is generated for hardware registers.
 func macros(count int) string {
 	var text strings.Builder

@@ -80,17 +80,6 @@ func needsLineBreak(filter index.Filter) bool {
 		len(filter.Any) > 0 && !slices.ContainsFunc(filter.Any, func(part index.Filter) bool { return !needsLineBreak(part) })
 }
 
-// Word returns a regular expression that finds a name, but not as part of a longer one.
-func Word(name string) string {
-	boundary := func(at int) string {
-		if name != "" && syntax.IsWordChar(rune(name[at])) {
-			return `\b`
-		}
-		return ""
-	}
-	return boundary(0) + strings.ReplaceAll(regexp.QuoteMeta(name), "\n", `\n?`) + boundary(len(name)-1)
-}
-
 // Filter describes the files in which a regular expression can match.
 func Filter(re *regexp.Regexp) index.Filter {
 	tree, err := syntax.Parse(re.String(), syntax.Perl)

@@ -1,13 +1,13 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
-	"goshawk/internal/grep"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
@@ -91,58 +91,68 @@ func isSourceName(path string) bool {
 	return language.Category == lang.Code
 }
 
+const namedFlaws = 3
+
 // noteFlaws names the first few flawed files that bear on the answer, and counts the rest.
 func (c *Call) noteFlaws(s *index.Snapshot, bears func(index.FileInfo) bool) {
-	var bearing []index.FileInfo
+	count := 0
 	for _, info := range flawedFiles(s) {
-		if bears(info) {
-			bearing = append(bearing, info)
+		if !bears(info) {
+			continue
+		}
+		if count++; count <= namedFlaws {
+			c.noteFlaw(info)
 		}
 	}
-	c.noteFirstFlaws(bearing)
-}
-
-func (c *Call) noteFirstFlaws(files []index.FileInfo) {
-	const named = 3
-	for _, info := range files[:min(named, len(files))] {
-		c.noteFlaw(info)
-	}
-	if len(files) > named {
-		c.Notef("%d more files were skipped or read in part; check_index_coverage lists them", len(files)-named)
+	if count > namedFlaws {
+		c.Notef("%d more files were skipped or read in part; check_index_coverage lists them", count-namedFlaws)
 	}
 }
 
 // codeGaps are the files from which uses of names may be missing.
 type codeGaps struct {
-	unread []index.FileInfo
-	partly map[string]bool
+	unread []index.FileID
+	partly map[index.FileID]bool
 }
 
-// noteFlawsNaming names the flawed files in which a use of some name may have been missed.
-func (c *Call) noteFlawsNaming(ctx context.Context, s *index.Snapshot, name string) error {
+func codeGapsOf(s *index.Snapshot) codeGaps {
 	type key struct{}
-	gaps := index.Memo(s, key{}, func() codeGaps {
-		gaps := codeGaps{partly: map[string]bool{}}
+	return index.Memo(s, key{}, func() codeGaps {
+		gaps := codeGaps{partly: map[index.FileID]bool{}}
 		for _, info := range flawedFiles(s) {
-			if info.Gap != facts.Whole {
-				gaps.partly[info.Path] = true
+			if file, _ := s.Find(info.Path); info.Gap != facts.Whole {
+				gaps.partly[file] = true
 			} else if isUnreadText(info) && isSourceName(info.Path) {
-				gaps.unread = append(gaps.unread, info)
+				gaps.unread = append(gaps.unread, file)
 			}
 		}
 		return gaps
 	})
-	bearing := slices.Clone(gaps.unread)
+}
+
+// noteFlawsNaming names the first few flawed files in which a use of some name may have
+// been missed. The rest are counted from the index, without being read.
+func (c *Call) noteFlawsNaming(ctx context.Context, s *index.Snapshot, name string) error {
+	gaps := codeGapsOf(s)
+	suspects := gaps.unread
 	if len(gaps.partly) > 0 {
-		found, err := grep.Search(ctx, s, grep.Query{Pattern: grep.Word(name), Regexp: true, Admit: func(path string) bool { return gaps.partly[path] }})
+		holding, err := s.Nominate(ctx, index.Filter{Literal: name, StartsWord: true, EndsWord: true})
 		if err != nil {
 			return err
 		}
-		for _, file := range found.Files {
-			bearing = append(bearing, s.File(file.File))
+		suspects = slices.Concat(suspects, slices.DeleteFunc(holding, func(file index.FileID) bool { return !gaps.partly[file] }))
+	}
+	named := 0
+	for i, file := range suspects {
+		if named == namedFlaws {
+			c.Notef("up to %d more files that were skipped or read in part may use it; check_index_coverage lists them", len(suspects)-i)
+			break
+		}
+		if !gaps.partly[file] || bytes.Contains(s.Text(file), []byte(name)) {
+			c.noteFlaw(s.File(file))
+			named++
 		}
 	}
-	c.noteFirstFlaws(bearing)
 	return nil
 }
 
