@@ -18,6 +18,7 @@ func cppPolicy() *policy {
 		isHeader:        isHeader,
 		affinity:        includeAffinity,
 		sees:            isAnnounced,
+		typeMember:      unhiddenMember,
 		lentMember:      inOpenedNamespace,
 		implicitThis:    true,
 		detached:        true,
@@ -53,6 +54,30 @@ func isAnnounced(r *resolver, from *unit, n *namesake) bool {
 	}
 	return n.File == from.id || n.kind == facts.Module || r.sees(n.File) ||
 		isHeader(r.path(n.File)) && (n.kind.IsType() || isHeader(from.path) && n.kind != facts.Macro)
+}
+
+// unhiddenMember finds a type's member. A class's functions hide its bases' of the same name, unless a using brings those in.
+func unhiddenMember(r *resolver, from *unit, t value, name word, as role) value {
+	all := r.inheritedMember(from, t, name, as)
+	if all.form != overloads {
+		return all
+	}
+	for _, holder := range slices.Concat([]value{t}, r.ancestors(t)) {
+		if holder.form != instance && !holder.isType() {
+			continue
+		}
+		for range r.filed(r.unit(holder.file), importShelf, holder.symbol().Decl, name) {
+			return all
+		}
+		// The nearest class's functions lead the list.
+		if own := r.ownMember(holder, name, as, false); own.form == overloads {
+			functions := r.items(all.list)
+			return all.with(r.listOf(functions[:min(len(functions), len(r.items(own.list)))]...))
+		} else if own.found() {
+			return r.items(all.list)[0].by(all.via)
+		}
+	}
+	return all
 }
 
 // inOpenedNamespace finds a member of a namespace that a macro opens. Its declarations were read as global ones.

@@ -43,7 +43,7 @@ func using(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case n.Has("namespace") || n.Has("enum"):
 		stateOf(w).noteNamespace(path)
 		w.Import(facts.Import{Module: w.Intern(path), Flags: facts.Star}, n.Start())
-	case i > 0 && !w.Decls[w.Current()].Kind.IsType():
+	case i > 0 && !strings.HasSuffix("::"+path[:i], path[i:]): // Base::Base only inherits constructors
 		name := w.Intern(path[i+2:])
 		w.Import(facts.Import{Module: w.Intern(path[:i]), Name: name, As: name}, n.Start())
 	}
