@@ -125,7 +125,12 @@ func (c *Compiled) arrangeLexer(lexical rules) {
 		return len(op) < 2 || plainClass(op[0], lexical.letters) != mark
 	})
 	lexical.operators = map[kind]string{otherOp: strings.Join(operators, " ")}
-	lexical.keywords = map[kind]string{kwBranch: branchWords, kwPlain: plainWords + " " + strings.Join(slices.Concat(c.keywords, c.bases), " ")}
+	// Where statements do not start with them, the usual keywords are good names.
+	plain := slices.Concat(c.keywords, c.bases)
+	if !c.patterns && !slices.Contains(c.calls, "juxtaposed") {
+		plain = append(plain, plainWords)
+	}
+	lexical.keywords = map[kind]string{kwBranch: branchWords, kwPlain: strings.Join(plain, " ")}
 	lexical.caseless = c.Caseless
 	lexical.shape = func(p *parser) { readRuled(p, c) }
 	// A quote is tried before any whose opening is a part of its own.

@@ -175,7 +175,7 @@ func (w *walker) signature(r *rule, stop int) (start, end uint32) {
 	i := w.i + 1
 	for ; i < min(stop, w.i+maxLookahead); i++ {
 		t := w.t[i]
-		if i >= w.m.name.to && (t.kind == '{' && (r.ending != withBraces || w.after(i) >= stop-1) || t.breaks > 0 && (r.ending != withBraces || r.kind == facts.Variable)) {
+		if i >= w.m.name.to && (t.kind == '{' && (r.ending != withBraces || w.after(i) >= stop-1) || t.breaks > 0 && (r.ending != withBraces && r.ending != withBody || r.kind == facts.Variable)) {
 			break
 		}
 		if (t.kind == '(' || t.kind == '[') && r.kind != facts.Variable && r.kind != facts.Section && w.after(i) < w.i+maxLookahead {

@@ -159,6 +159,9 @@ func sigil(text []byte, q *quote) int {
 		return 0
 	}
 	q.close, q.escapes = `)]}>"'/|`[i:i+1], true
+	if text[1] >= 'a' {
+		q.hole = "#{"
+	}
 	if triple := strings.Repeat(q.close, 3); hasAt(text, at, triple) {
 		q.close = triple
 	}

@@ -54,6 +54,7 @@ const (
 	withIndent    // before the next line that is indented no further
 	withBraces    // after a body in braces or a semicolon, or else as withIndent
 	withSemicolon // after a semicolon, whatever the layout
+	withBody      // after a body in braces or a semicolon, whatever the layout
 	withItem      // before a comma
 	withKeyword   // at a "close" rule
 	withBlock     // with the first block that opens in it
@@ -131,7 +132,7 @@ const (
 	kindWords   = "file module class struct interface enum type function method field variable macro section table extension"
 	actionWords = "- local open lambda close import export package - lead doc skip"
 	refWords    = "call read write use"
-	endingWords = "pattern line indent braces semicolon item end block next"
+	endingWords = "pattern line indent braces semicolon body item end block next"
 	optionWords = "clauses docstring private star last dotted selector solo pairs passes"
 	atomWords   = "^ - $ ~ <ahead> ... <rest> <text> <names> - - <..> <name> <path> <alias> <owner> <params> <items> <type> " +
 		"<word> <upper> <string> <number> <meta> <any>"

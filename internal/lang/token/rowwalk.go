@@ -342,9 +342,9 @@ func (w *walker) stopOf(r *rule) int {
 			if t.kind == ',' || t.kind == ';' || w.leaves(i, indent) {
 				return i
 			}
-		case withSemicolon:
-			if t.kind == ';' {
-				return i + 1
+		case withSemicolon, withBody:
+			if r.ending == withBody && t.kind == '{' || t.kind == ';' && (r.ending == withSemicolon || w.t[i+1].kind != '{') {
+				return min(w.after(i), limit)
 			}
 		default:
 			if w.leaves(i, indent) {
@@ -361,5 +361,8 @@ func (w *walker) stopOf(r *rule) int {
 // isBody tells the braces that end a declaration from those in a type or a value.
 func (w *walker) isBody(brace int) bool {
 	next := w.t[w.after(brace)]
+	if w.isOneOf(w.after(brace), w.row.continues) {
+		return false
+	}
 	return next.breaks > 0 || next.kind.isWord() && next.kind != kwPlain || next.kind == closer || next.kind == ',' || next.kind == '@'
 }
