@@ -1,7 +1,10 @@
 package lang_test
 
 import (
+	"fmt"
+	"maps"
 	"math/rand/v2"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -97,5 +100,73 @@ func TestRowsOnScraps(t *testing.T) {
 				checkSound(t, reader.Read(l, text), text)
 			}
 		}
+	}
+}
+
+// TestDocsTable keeps the table that ends docs/languages.md true. Rewrite it with -update.
+func TestDocsTable(t *testing.T) {
+	const page, heading = "../../docs/languages.md", "\n## Every language\n\n"
+	marks, depths := map[string][]string{}, map[string]string{}
+	for _, l := range lang.All() {
+		marks[l.Name], depths[l.Name] = append(marks[l.Name], l.Marks()...), l.Depth()
+	}
+	var rows strings.Builder
+	counted := 0
+	for _, name := range slices.Sorted(maps.Keys(depths)) {
+		files := "by content"
+		if len(marks[name]) > 0 {
+			files = "`" + strings.Join(marks[name], " ") + "`"
+		}
+		fmt.Fprintf(&rows, "| %s | %s | %s |\n", name, depths[name], files)
+		if depths[name] != lang.SearchOnly {
+			counted++
+		}
+	}
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prose, _, _ := strings.Cut(string(text), heading)
+	want := fmt.Sprintf("%s%sGoshawk finds declarations or named sections in %d languages. The %d marked %q are not in that count.\n"+
+		"A name after `!` is a program in a `#!` line.\n\n| Language | Found | Files |\n|---|---|---|\n%s",
+		prose, heading, counted, len(depths)-counted, lang.SearchOnly, &rows)
+	if *update {
+		err = os.WriteFile(page, []byte(want), 0o600)
+	} else if want != string(text) {
+		t.Error("docs/languages.md is out of date; run go test ./internal/lang -run TestDocsTable -update")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// BenchmarkRows reads the files that rows describe under the folder in GOSHAWK_BENCH_ROWS, or else the samples.
+func BenchmarkRows(b *testing.B) {
+	texts := sources(b)
+	if root := os.Getenv("GOSHAWK_BENCH_ROWS"); root != "" {
+		clear(texts)
+		err := filepath.WalkDir(root, func(file string, entry os.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() {
+				return err
+			}
+			text, err := os.ReadFile(file)
+			l := lang.Detector{}.Detect(file, text)
+			texts[l] = append(texts[l], text)
+			return err
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	var reader lang.Reader
+	for b.Loop() {
+		size := 0
+		for _, l := range rowLanguages() {
+			for _, text := range texts[l] {
+				reader.Read(l, text)
+				size += len(text)
+			}
+		}
+		b.SetBytes(int64(size))
 	}
 }

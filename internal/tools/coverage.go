@@ -15,7 +15,7 @@ func checkIndexCoverageTool() *Tool {
 		Name:    "check_index_coverage",
 		Summary: "Check whether files or folders are indexed, and why not, before trusting an empty answer.",
 		Details: "A status is indexed, partial, skipped, excluded or missing. A folder is followed by its files that are " +
-			"not wholly indexed. With no arguments it checks the whole project.",
+			"not wholly indexed. It also says what is found in each language. With no arguments it checks the whole project.",
 		Verb: Verb{Usage: "coverage [PATH...]", Operands: []string{"paths"}, Example: "goshawk coverage src/generated"},
 	}, checkIndexCoverage)
 }
@@ -55,7 +55,9 @@ func (c *Call) coverageAt(s *index.Snapshot, given string) []coverage {
 		return []coverage{{Path: given, Status: excluded, Reason: err.Error(), Freshness: "fresh"}}
 	}
 	if file, found := s.Find(path); found {
-		return []coverage{coverageOf(s.File(file))}
+		row := coverageOf(s.File(file))
+		row.Depths = depthsOf(s, file, file+1)
+		return []coverage{row}
 	}
 	switch {
 	case why.Standing == source.Excluded:
@@ -76,6 +78,7 @@ func folderCoverage(s *index.Snapshot, path string) []coverage {
 			rows = append(rows, row)
 		}
 	}
+	rows[0].Depths = depthsOf(s, first, end)
 	total := int(end - first)
 	rows[0].Reason = fmt.Sprintf("%d of %d files are wholly indexed; ignored files are not counted", total-len(rows)+1, total)
 	if len(rows) > 1 || !s.Complete() {
@@ -85,6 +88,17 @@ func folderCoverage(s *index.Snapshot, path string) []coverage {
 		rows[0].Freshness = "pending"
 	}
 	return rows
+}
+
+// depthsOf says what is found in each language of a range of files.
+func depthsOf(s *index.Snapshot, first, end index.FileID) map[string]string {
+	depths := map[string]string{}
+	for file := first; file < end; file++ {
+		if language := s.Language(file); s.Indexed(file) && depths[language.Name] == "" {
+			depths[language.Name] = language.Depth()
+		}
+	}
+	return depths
 }
 
 func (r *coverageResult) Render(t *Text) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,12 +30,21 @@ type coverage struct {
 	Path   string `json:"path"`
 	Status string `json:"status"`
 	Reason string `json:"reason"`
+	// Depths says, by language, what is found in the files besides their text.
+	Depths map[string]string `json:"depths,omitempty"`
 	// Freshness is "fresh", or "pending" while the file waits to be read.
 	Freshness string `json:"freshness"`
 }
 
 func (c coverage) render(t *Text) {
 	t.Linef("%s %s", Place(c.Path), strings.TrimSuffix(c.Status+": "+c.Reason, ": "))
+	byDepth := map[string][]string{}
+	for _, language := range slices.Sorted(maps.Keys(c.Depths)) {
+		byDepth[c.Depths[language]] = append(byDepth[c.Depths[language]], language)
+	}
+	for _, depth := range slices.Sorted(maps.Keys(byDepth)) {
+		t.Linef("  %s: %s", depth, strings.Join(byDepth[depth], " "))
+	}
 }
 
 func coverageOf(info index.FileInfo) coverage {

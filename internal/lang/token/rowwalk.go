@@ -361,7 +361,7 @@ func (w *walker) stopOf(r *rule) int {
 // isBody tells the braces that end a declaration from those in a type or a value.
 func (w *walker) isBody(brace int) bool {
 	next := w.t[w.after(brace)]
-	if w.isOneOf(w.after(brace), w.row.continues) {
+	if next.kind != kwBranch && w.isOneOf(w.after(brace), w.row.continues) {
 		return false
 	}
 	return next.breaks > 0 || next.kind.isWord() && next.kind != kwPlain || next.kind == closer || next.kind == ',' || next.kind == '@'
