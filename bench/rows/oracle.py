@@ -200,7 +200,7 @@ ORACLES = {
     "swift": Oracle(
         "swift",
         ".swift",
-        named("function_declaration protocol_function_declaration", '"func" . [(simple_identifier) "=="] @n')
+        named("function_declaration protocol_function_declaration", '"func" . [(simple_identifier) (custom_operator) "==" "<" "+" "+=" "-="] @n')
         + named("class_declaration", "name: (type_identifier) @n")
         + named("protocol_declaration")
         + named("typealias_declaration", '"typealias" . (type_identifier) @n')

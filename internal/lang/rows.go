@@ -55,8 +55,9 @@ func (l *Language) Depth() string {
 		whole := l.Category == Code
 		p = token.Profile{Declarations: whole, Imports: whole, Calls: whole, Sections: !whole}
 	}
+	linked := !ok || len(p.Link) > 0
 	var found []string
-	for i, has := range [...]bool{p.Declarations, p.Sections && !p.Declarations, p.Imports, p.Calls} {
+	for i, has := range [...]bool{p.Declarations, p.Sections && !p.Declarations, p.Imports && linked, p.Calls && linked} {
 		if has {
 			found = append(found, [...]string{"declarations", "sections", "imports", "calls"}[i])
 		}

@@ -1,6 +1,7 @@
 package lang_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -81,18 +82,39 @@ func FuzzRows(f *testing.F) {
 	})
 }
 
+// A project that is not trusted may supply a row, so any row that compiles must read any text.
+func FuzzRowText(f *testing.F) {
+	samples := sources(f)
+	for _, row := range token.Rows() {
+		for _, text := range samples[lang.ByID(row.Name)] {
+			f.Add(row.Text, text)
+		}
+	}
+	var b facts.Builder
+	f.Fuzz(func(t *testing.T, row string, text []byte) {
+		if compiled, err := (token.Row{Text: row}).Compile(); err == nil {
+			b.Reset(text)
+			compiled.Read(&b)
+			checkSound(t, b.Finish(), text)
+		}
+	})
+}
+
 // TestRowsOnScraps joins random scraps of each sample, which breaks every construct in every
 // place. It also repeats some, which would run for hours if a construct cost more than its length.
 func TestRowsOnScraps(t *testing.T) {
-	random, samples := rand.New(rand.NewPCG(1, 2)), sources(t)
+	random, samples, languages := rand.New(rand.NewPCG(1, 2)), sources(t), rowLanguages()
 	var reader lang.Reader
-	for _, l := range rowLanguages() {
+	for _, l := range languages {
 		for _, sample := range samples[l] {
 			for round := range 200 {
 				var text []byte
 				for range 1 + random.IntN(8) {
 					at := random.IntN(len(sample))
 					text = append(text, sample[at:min(len(sample), at+random.IntN(1<<random.IntN(7)))]...)
+				}
+				if round%8 == 1 {
+					sample = slices.Concat(sample, bytes.Join(samples[languages[random.IntN(len(languages))]], nil))
 				}
 				if round == 0 {
 					text = []byte(strings.Repeat(string(text), 20_000/(len(text)+1)))

@@ -60,6 +60,8 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 	finder := fileFinder{language.Extensions}
 	if has("files") {
 		p.locate = finder.locate
+	} else if has("global") {
+		p.locate = locateFileOrNamespace
 	}
 	if has("stems") {
 		p.unbound = finder.byStem
@@ -73,6 +75,15 @@ func isLocalToFile(r *resolver, module *unit, name word) bool {
 		return module.Decls[id].Flags.Has(facts.FileLocal)
 	}
 	return false
+}
+
+// locateFileOrNamespace serves languages in which an import may also be an include.
+func locateFileOrNamespace(r *resolver, u *unit, imp facts.Import) value {
+	module := u.Text(imp.Module)
+	if found := r.fileEndingWith(u, strings.Trim(module, "<>"), ""); found.found() {
+		return found
+	}
+	return r.walk(u, r.rootNamespace(), module, asType)
 }
 
 // fileFinder finds the files that imports name by a path or by a dotted name.
@@ -109,8 +120,11 @@ func (f fileFinder) locate(r *resolver, u *unit, imp facts.Import) value {
 
 // byStem takes an unbound qualifier for the name of a file, as in OCaml and Erlang.
 func (f fileFinder) byStem(r *resolver, u *unit, _ facts.DeclID, name word, as role) value {
-	if as == asCallee || name.text == "" {
+	if as == asCallee || name.text == "" || len(f.extensions) == 0 {
 		return none
+	}
+	if found := r.fileEndingWith(u, name.text+f.extensions[0], ""); found.found() {
+		return found
 	}
 	return r.fileEndingWith(u, strings.ToLower(name.text[:1])+name.text[1:]+f.extensions[0], "")
 }

@@ -91,7 +91,7 @@ func (l *lexer) text(q *quote, start, at int) int {
 		switch c := src[at]; {
 		case c == '\\' && q.escapes && (q.hole == "" || !hasAt(src, at, q.hole)), c == q.escape && c != 0:
 			at = min(at+2, len(src))
-		case c == q.close[0] && hasAt(src, at, q.close):
+		case c == q.close[0] && hasAt(src, at, q.close) && (!q.greedy || !hasAt(src, at+1, q.close)):
 			at += len(q.close)
 			if closed = !q.doubling || !hasAt(src, at, q.close); !closed {
 				at += len(q.close)

@@ -50,6 +50,9 @@ func (w *walker) declare(r *rule) {
 		b.Hoisting()
 	}
 	w.bindParams(params)
+	if w.juxtaposes && d.Kind.IsCallable() {
+		w.bindWords(extent{w.i, w.m.name.from}) // the left operand, or the receiver
+	}
 	w.bindWords(w.m.names)
 }
 

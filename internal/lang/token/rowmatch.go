@@ -113,7 +113,7 @@ func (w *walker) atom(a *atom, i int) int {
 		}
 		return end
 	}
-	isName := k == word || k.isWord() && m.afterLiteral
+	isName := k == word || m.afterLiteral && (k.isWord() || k == quoted && w.b.Source[w.t[i].start] == '`')
 	switch a.op {
 	case aLiteral:
 		return w.literalEnd(a.text, i)

@@ -47,6 +47,8 @@ func (q *quote) setOption(word string) bool {
 		if q.escapes = value == ""; value != "" {
 			q.escape = value[0]
 		}
+	case "greedy":
+		q.greedy = true
 	case "doubling":
 		q.doubling = true
 	case "hole":
@@ -131,14 +133,10 @@ func fenceNamed(name string, opening int) func([]byte, *quote) int {
 		return tagged(func(c byte) bool { return c == '#' }, `"`, `"#`, "")
 	case "bars": // {tag| ... |tag}
 		return tagged(isLetter, "|", "|", "}")
-	case "run": // """ ... """", closed by the last three of a run of quotes
-		return func(text []byte, q *quote) int {
-			if n := strings.Index(view(text[opening:]), q.open); n >= 0 {
-				q.close = ""
-				return opening + n + runOf(text[opening+n:], text[0])
-			}
-			q.close = q.open
-			return opening
+	case "dashes": // --, but not an operator such as -->
+		return func(text []byte, _ *quote) int {
+			at := runOf(text, text[0])
+			return opening * oneIf(at == len(text) || strings.IndexByte("<>+*.:=~!?/", text[at]) < 0)
 		}
 	case "sigil": // ~r/ ... /
 		return sigil

@@ -56,6 +56,7 @@ type quote struct {
 	multiline bool
 	escapes   bool // a backslash protects the next byte
 	escape    byte // another byte that does
+	greedy    bool // of a run of closing marks, the last ones close
 	doubling  bool // the closing mark, twice, stands for itself
 	character bool
 	// hole opens code that runs to the matching brace or parenthesis.
