@@ -18,7 +18,7 @@ type answer struct {
 }
 
 // limits is how many citations each set's measures look at.
-var limits = map[string]int{"files": 10, "issues": 30, "commits": 30, "declarations": 5, "snippets": 100, "strays": 5}
+var limits = map[string]int{"files": 10, "issues": 30, "commits": 30, "declarations": 5, "questions": 5, "snippets": 100, "strays": 5}
 
 func ndcg10(q question, citations []span) float64 {
 	var gain, ideal float64
@@ -97,7 +97,7 @@ func (s scoreboard) add(q question, a answer) {
 	case q.Set == "files":
 		s.note("files NDCG@10", q.Repository, ndcg10(q, a.citations))
 		note("NDCG@10, "+q.Kind, ndcg10(q, a.citations))
-	case q.Set == "declarations":
+	case q.Set == "declarations" || q.Set == "questions":
 		note("hit@5", share(hit(q, a.citations, 5)))
 		note("hit@5, "+q.Kind, share(hit(q, a.citations, 5)))
 	case q.Set == "snippets":

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	_ "embed"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -50,7 +51,14 @@ var loaders = map[string]func(folders) ([]tree, error){
 	"issues":       func(f folders) ([]tree, error) { return loadChanges(f, "issues", f.data) },
 	"commits":      func(f folders) ([]tree, error) { return loadChanges(f, "commits", f.checkouts) },
 	"declarations": loadDeclarations,
-	"snippets":     loadSnippets,
+	"questions": func(f folders) ([]tree, error) {
+		rows, err := decodeLines[declarationRow](bytes.NewReader(ownQuestions))
+		if err != nil {
+			return nil, err
+		}
+		return anchored(f, "questions", rows)
+	},
+	"snippets": loadSnippets,
 }
 
 func loadFiles(f folders) ([]tree, error) {
@@ -118,18 +126,31 @@ func loadChanges(f folders, set, folder string) ([]tree, error) {
 	return trees, nil
 }
 
+// ownQuestions are like the declarations set, and about the same code. A
+// language model wrote them for functions drawn at random.
+//
+//go:embed questions.jsonl
+var ownQuestions []byte
+
+type declarationRow struct {
+	ID, Corpus, Kind, Query string
+	Targets                 []struct{ Path, Anchor string }
+}
+
 func loadDeclarations(f folders) ([]tree, error) {
-	rows, err := readLines[struct {
-		ID, Corpus, Kind, Query string
-		Targets                 []struct{ Path, Anchor string }
-	}](filepath.Join(f.data, "declarations.jsonl"))
+	rows, err := readLines[declarationRow](filepath.Join(f.data, "declarations.jsonl"))
 	if err != nil {
 		return nil, err
 	}
+	return anchored(f, "declarations", rows)
+}
+
+// anchored turns each target's anchor into the first line that holds it.
+func anchored(f folders, set string, rows []declarationRow) ([]tree, error) {
 	var trees []tree
 	for _, row := range rows {
 		root := filepath.Join(f.checkouts, "declarations", row.Corpus)
-		q := question{row.ID, "declarations", row.Kind, row.Query, row.Corpus, nil}
+		q := question{row.ID, set, row.Kind, row.Query, row.Corpus, nil}
 		for _, target := range row.Targets {
 			text, err := os.ReadFile(filepath.Join(root, target.Path))
 			if err != nil {
@@ -201,11 +222,18 @@ func readLines[Row any](name string) ([]Row, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	var rows []Row
+	rows, err := decodeLines[Row](text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return rows, nil
+}
+
+func decodeLines[Row any](text io.Reader) (rows []Row, err error) {
 	for decoder := json.NewDecoder(text); decoder.More(); {
 		var row Row
 		if err := decoder.Decode(&row); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, err
 		}
 		rows = append(rows, row)
 	}

@@ -13,7 +13,8 @@ var emphasis = map[string]struct{ files, spans float32 }{
 	"files":        {1, 0},
 	"issues":       {1, 0.7},
 	"commits":      {0.3, 0.3},
-	"declarations": {0.5, 2.5},
+	"declarations": {0.3, 1.5},
+	"questions":    {0.2, 1},
 }
 
 // lesson is a question's candidates, marked right or wrong.
