@@ -20,7 +20,9 @@ import teacher
 from teacher import Matrix
 
 DIMENSIONS = 256
-NEIGHBOURS = 8
+NEIGHBOURS = 12
+# A common term is likelier to be the one that the code uses than a rare one that is a little nearer.
+FAVOUR_COMMON = 0.03
 BATCH = 1024
 SHARPNESS = 16.0  # the inverse of the softmax's temperature
 LEARNING_RATE = 0.12
@@ -151,20 +153,23 @@ def train(start: Matrix, pairs: Pairs, repositories: NDArray[np.int64], epochs: 
     return best
 
 
-def neighbours(table: Matrix, in_code: NDArray[np.int64]) -> NDArray[np.uint8]:
+def neighbours(table: Matrix, uses: NDArray[np.int64]) -> NDArray[np.uint8]:
     """For each term, the nearest of those that code uses: two bytes of row, one of cosine."""
     unit, _ = normalised(table)
+    in_code = np.flatnonzero(uses >= 15)
+    favour = (FAVOUR_COMMON * np.log(np.minimum(uses[in_code], 5000))).astype(np.float32)
     targets = unit[in_code].T.copy()
     packed = np.zeros((len(table), NEIGHBOURS, 3), np.uint8)
     for first in range(0, len(table), BATCH):
         cosines = unit[first : first + BATCH] @ targets
         own = np.arange(first, first + len(cosines))
-        cosines[own[:, None] == in_code] = 0
+        merits = cosines + favour
+        merits[own[:, None] == in_code] = -1
         for place in range(NEIGHBOURS):
-            nearest = (np.arange(len(cosines)), cosines.argmax(axis=1))
+            nearest = (np.arange(len(cosines)), merits.argmax(axis=1))
             row = in_code[nearest[1]]
-            packed[own, place] = np.stack([row & 255, row >> 8, cosines[nearest] * 255], axis=1)
-            cosines[nearest] = 0
+            packed[own, place] = np.stack([row & 255, row >> 8, cosines[nearest].clip(0, 1) * 255], axis=1)
+            merits[nearest] = -1
     return packed
 
 
@@ -189,8 +194,8 @@ def main() -> None:
     pairs, repositories = read_pairs(arguments.folder / "pairs.tsv", columns)
     start = starting_table([spelling for _, spelling in words], pairs)
     table = train(start, pairs, repositories, arguments.epochs)
-    in_code = np.flatnonzero(np.bincount(pairs.code.indices, minlength=len(terms)) >= 15)
-    write_table(arguments.table, terms, table, neighbours(table, in_code))
+    uses = np.bincount(pairs.code.indices, minlength=len(terms))
+    write_table(arguments.table, terms, table, neighbours(table, uses))
 
 
 if __name__ == "__main__":

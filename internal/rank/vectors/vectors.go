@@ -6,7 +6,7 @@
 //
 //	n           4 bytes, little-endian like all that follows
 //	vectors     n × 256 bytes, each a signed value plus 128; telling terms are longer
-//	neighbours  n × 8 × (2 bytes of term, 1 byte of cosine × 255), nearest first
+//	neighbours  n × 12 × (2 bytes of term, 1 byte of cosine × 255), likeliest first
 //	bounds      (n+1) × 4 bytes, of each term in the text
 //	text        the terms, end to end
 package vectors
@@ -24,7 +24,7 @@ var table []byte
 
 const (
 	dimensions    = 256
-	neighbours    = 8
+	neighbours    = 12
 	neighbourSize = 3
 	vectorsStart  = 4
 	bias          = 128
@@ -58,7 +58,7 @@ func (t Term) row() *[dimensions]byte {
 	return (*[dimensions]byte)(table[vectorsStart+int(t-1)*dimensions:])
 }
 
-// Neighbours yields the terms that are most like this one, with their cosines, nearest first.
+// Neighbours yields the terms that are most like this one, with their cosines, likeliest first.
 func (t Term) Neighbours(yield func(Term, float32) bool) {
 	for i := 0; t != 0 && i < neighbours; i++ {
 		entry := table[neighboursStart()+(int(t-1)*neighbours+i)*neighbourSize:]
@@ -73,7 +73,7 @@ func (t Term) Weight() float32 {
 	if t == 0 {
 		return 1
 	}
-	const fullLength = 450
+	const fullLength = 350
 	var squares int
 	for _, value := range t.row() {
 		squares += (int(value) - bias) * (int(value) - bias)
