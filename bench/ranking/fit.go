@@ -76,11 +76,14 @@ func assignFolds(examples []example) map[string]int {
 
 func (e example) answer(model *rank.Model) (answer, rank.Signs) {
 	chosen, signs := model.Choose(e.Evidence, limits[e.Question.Set], func(*rank.Candidate) {})
-	a := answer{confidence: string(model.Confidence(&signs))}
+	return answer{citations: spansOf(chosen), confidence: string(model.Confidence(&signs))}, signs
+}
+
+func spansOf(chosen []rank.Choice) (spans []span) {
 	for _, c := range chosen {
-		a.citations = append(a.citations, span{c.Path, c.StartLine, c.EndLine})
+		spans = append(spans, span{c.Path, c.StartLine, c.EndLine})
 	}
-	return a, signs
+	return spans
 }
 
 func (e example) pool() (candidates []*rank.Candidate) {
@@ -91,7 +94,7 @@ func (e example) pool() (candidates []*rank.Candidate) {
 }
 
 func (e example) shortlist(model *rank.Model) (candidates []*rank.Candidate) {
-	for _, c := range model.Shortlist(e.Evidence, 0) {
+	for _, c := range model.Shortlist(e.Evidence) {
 		candidates = append(candidates, c.Candidate)
 	}
 	return candidates
@@ -122,22 +125,16 @@ func fit(examples []example) *rank.Model {
 
 // fitRepeat searches for the loss at which further citations of a file do most good, one trait at a time.
 func fitRepeat(model *rank.Model, examples []example) {
-	var shortlisted []example
-	for _, e := range examples {
-		evidence := rank.Evidence{Traits: e.Evidence.Traits}
-		for _, c := range e.shortlist(model) {
-			evidence.Candidates = append(evidence.Candidates, *c)
-		}
-		if len(e.Question.Targets) > 0 {
-			shortlisted = append(shortlisted, example{e.Question, &evidence})
-		}
+	scored := make([][]rank.Choice, len(examples))
+	for i, e := range examples {
+		scored[i] = model.Scored(e.Evidence, func(*rank.Candidate) {})
 	}
 	worth := func() (sum float64) {
-		for _, e := range shortlisted {
-			a, _ := e.answer(model)
+		for i, e := range examples {
+			citations := spansOf(model.Ordered(e.Evidence, scored[i], 10))
 			if e.Question.Set == "files" {
-				sum += ndcg10(e.Question, a.citations)
-			} else if at := firstHit(e.Question, first(a.citations, 8)); at >= 0 {
+				sum += ndcg10(e.Question, citations)
+			} else if at := firstHit(e.Question, first(citations, 8)); at >= 0 {
 				sum += float64(emphasis[e.Question.Set].spans) * min(1, float64(8-at)/5)
 			}
 		}

@@ -24,15 +24,16 @@ func oddsOf(choices []Choice) float32 {
 	return top + float32(math.Log(sum))
 }
 
-func signsOf(e *Evidence, chosen, shortlist []Choice, odds float32, weights *[Features]float32) Signs {
+func signsOf(e *Evidence, chosen, scored []Choice) Signs {
 	if len(chosen) == 0 {
 		return Signs{}
 	}
 	chosen = chosen[:min(len(chosen), trusted)]
 	// The chance that the answer is the first citation, is within the first three, and is in their files.
 	var first, three, files float32
-	for _, c := range shortlist {
-		chance := float32(math.Exp(float64(Dot(weights[:], c.Features[:]) - odds)))
+	odds := oddsOf(scored)
+	for _, c := range scored {
+		chance := float32(math.Exp(float64(c.Score - odds)))
 		within, shares := false, false
 		for _, cited := range chosen {
 			within, shares = within || c.isWithin(cited), shares || c.Path == cited.Path

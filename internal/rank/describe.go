@@ -1,14 +1,12 @@
 package rank
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
-	"goshawk/internal/link"
 )
 
 // describe makes candidates of the pool, with the features that the index gives.
@@ -18,7 +16,7 @@ func (s *search) describe(pool []nominee) {
 	totals := s.question.totals()
 	for i, n := range pool {
 		c := &s.candidates[i]
-		*c = Candidate{Path: s.Path(n.File), of: n.Symbol, unit: n.unit, counts: s.counts[i*len(s.lists):][:len(s.lists)]}
+		*c = Candidate{nominated: n.score, Path: s.Path(n.File), of: n.Symbol, unit: n.unit, counts: s.counts[i*len(s.lists):][:len(s.lists)]}
 		unit := s.Unit(n.unit)
 		s.describeWords(c, unit, totals)
 		s.describeMentions(c)
@@ -30,8 +28,10 @@ func (s *search) describe(pool []nominee) {
 	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
 	s.shareOfBest(titleScore, variantScore)
 	s.shareOfBest(tellingScore)
-	s.describeCalls()
+	s.shareOfBest(leadScore)
+	s.shareOfBest(proseScore)
 	s.describeFiles(totals)
+	s.describeCalls()
 }
 
 // gatherCounts finds each list's counts in each nominee.
@@ -58,14 +58,15 @@ func (s *search) gatherCounts(pool []nominee) {
 }
 
 // totals is the mass of a question's words: of all, of the title's, and of those that the tree lacks.
-type totals struct{ all, title, unknown float32 }
+type totals struct{ all, title, unknown, flat float32 }
 
 func (q *question) totals() totals {
 	const tiny = 1e-6
-	t := totals{all: tiny, title: tiny}
+	t := totals{all: tiny, title: tiny, flat: tiny}
 	for i := range q.words {
 		w := &q.words[i]
 		t.all += w.mass()
+		t.flat += w.weight * w.telling
 		t.title += w.mass() * flag(w.inTitle)
 		t.unknown += w.mass() * flag(w.list < 0)
 	}
@@ -103,7 +104,7 @@ func (scales *fieldScales) bm25(counts index.Counts) float32 {
 
 func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 	f, scales := &c.Features, scalesOf(unit)
-	var named float32
+	var named, namedLike float32
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, mass := c.countsOf(w.list), w.mass()
@@ -113,6 +114,8 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 			f[textScore] += mass * score
 			f[titleScore] += mass * score * flag(w.inTitle)
 			f[tellingScore] += mass * score * w.telling
+			f[leadScore] += mass * score * w.lead
+			f[proseScore] += mass * score * flag(w.inProse)
 			f[cover] += mass / t.all
 			for field := range index.Fields {
 				if n := counts.In(field); n > 0 {
@@ -130,11 +133,14 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 			}
 		}
 		f[variantCover] += mass * likeness * flag(counts == 0) / t.title
+		f[coverFlat] += w.weight * w.telling * max(likeness, flag(counts != 0)) / t.flat
+		namedLike += likeName * flag(counts.In(index.Name) == 0)
 		f[variantScore] += mass * max(0, likeScore-score)
 		f[variantName] += mass * likeName * flag(counts.In(index.Name) == 0) / t.title
 	}
 	if length := float32(unit.Lengths()[index.Name]); length > 0 {
 		f[namePrecision], f[nameWhole] = min(1, named/length), flag(named >= length)*log1p(length)
+		f[variantPrecision] = min(1-f[namePrecision], namedLike/length)
 	}
 	for i := range s.lists {
 		if l, counts := &s.lists[i], c.counts[i]; counts != 0 && l.identifier > 0 {
@@ -203,33 +209,3 @@ func (s *search) candidateOf(symbol index.Symbol) *Candidate {
 	}
 	return &s.candidates[at]
 }
-
-// describeCalls passes the scores of the best candidates along their calls: a
-// question often describes a function, and the answer is in one next to it.
-func (s *search) describeCalls() {
-	const seeds = 8
-	strength := func(c *Candidate) float32 {
-		return (c.Features[textScore] + c.Features[declaresName]) / 2 * s.priorOf(c.of.File)
-	}
-	var best []*Candidate
-	for i := range s.candidates {
-		c := &s.candidates[i]
-		if len(best) < seeds || strength(c) > strength(best[seeds-1]) {
-			best = append(best[:min(len(best), seeds-1)], c)
-			slices.SortStableFunc(best, func(a, b *Candidate) int { return cmp.Compare(strength(b), strength(a)) })
-		}
-	}
-	for _, seed := range best {
-		for direction, feature := range [...]Feature{index.Out: calledByBest, index.In: callsBest} {
-			s.sites = s.Sites(s.sites[:0], seed.of, index.Direction(direction), callEdges)
-			worth := strength(seed) / (1 + log1p(len(s.sites))/3)
-			for _, site := range s.sites {
-				if other := s.candidateOf(site.Other); other != nil && other != seed {
-					other.Features[feature] = max(other.Features[feature], worth)
-				}
-			}
-		}
-	}
-}
-
-const callEdges = index.TypeSet(1<<link.Calls | 1<<link.CallReference | 1<<link.Inherits | 1<<link.Implements)

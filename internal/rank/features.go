@@ -9,7 +9,10 @@ const (
 	textScore Feature = iota // BM25F over the declaration
 	titleScore
 	tellingScore // the same, with each word weighed by how telling it is in general
+	leadScore    // with the first words weighed most
+	proseScore   // of the words in a report's sentences, not in its code and logs
 	cover
+	coverFlat      // with no regard to rarity, variants included
 	coverInContext // counting its path too
 	inBody         // the six fields, in the order of index.Field
 	inSignature
@@ -26,6 +29,7 @@ const (
 	variantCover // words that only a variant stands for
 	variantScore
 	variantName
+	variantPrecision
 
 	declaresName
 	declaresTitleName
@@ -57,7 +61,14 @@ const (
 
 	fileText
 	fileTitle
+	fileProse
 	fileCover
+	fileNames // the cover of its declarations' names
+	fileIdentifiers
+	fileNominees
+	fileCalled // by the best candidates
+	fileTested // by the tests that match best
+	fileTwin   // the score of a test or page of the same name
 	fileVariants
 	fileFirst // the scores of its best three declarations
 	fileSecond
@@ -70,6 +81,9 @@ const (
 	stemCover
 	stemWhole
 	stemTitle
+	stemLead
+	stemTelling
+	stemUnsaid
 	stemVariant
 	folderCover
 	folderPrecision
@@ -103,6 +117,8 @@ const (
 	lineCover
 	headCover
 	inDegree
+	fileInDegree
+	spanLines
 
 	// Features is the number of features, and IndexFeatures that of the first kind.
 	Features
@@ -131,6 +147,10 @@ var featureNames = [Features]string{
 	fileSize: "file.size", fileDepth: "file.depth", fileIsMain: "file.main", fileIsHeader: "file.header",
 	roleTest: "role.test", roleDocs: "role.docs", roleExample: "role.example", roleVendored: "role.vendored",
 	roleGenerated: "role.generated", roleConfig: "role.config", roleAskedFor: "role.asked",
+	leadScore: "text.lead", proseScore: "text.prose", coverFlat: "cover.flat", variantPrecision: "variant.precision",
+	fileProse: "file.prose", fileNames: "file.names", fileIdentifiers: "file.identifiers", fileNominees: "file.nominees",
+	fileCalled: "graph.file.called", fileTested: "graph.file.tested", fileTwin: "path.twin", fileInDegree: "graph.file.degree",
+	stemLead: "path.stem.lead", stemTelling: "path.stem.telling", stemUnsaid: "path.stem.unsaid", spanLines: "size.cited",
 	historyText: "history.text", historyBest: "history.best", historyChurn: "history.churn",
 	nameMeaning: "vectors.name", headMeaning: "vectors.head", textMeaning: "vectors.text", bodyMeaning: "vectors.report",
 	topicMeaning: "vectors.file", pairCover: "wording.pairs", longestRun: "wording.run", quotedMessage: "wording.message",

@@ -31,6 +31,8 @@ func (s *search) describeFiles(t totals) {
 		var f [Features]float32
 		score := &s.fileScores[file]
 		f[fileText], f[fileTitle], f[fileVariants], f[fileCover] = score.words, score.title, score.variants, score.cover/t.all
+		f[fileProse], f[fileIdentifiers], f[fileNames] = score.prose, score.identifiers, score.names/t.all
+		f[fileNominees] = log1p(len(candidates)) / 2
 		for i := range candidates {
 			value := candidates[i].Features[textScore]
 			for place := fileFirst; place <= fileThird; place++ {
@@ -53,8 +55,32 @@ func (s *search) describeFiles(t totals) {
 		}
 		s.describeNesting(file, candidates)
 	}
-	s.shareOfBest(fileText, fileVariants)
+	s.shareOfBest(fileText, fileVariants, fileIdentifiers)
 	s.shareOfBest(fileTitle)
+	s.shareOfBest(fileProse)
+	s.describeTwins()
+}
+
+// describeTwins lets a test or a page that matches speak for the source file that it is named after.
+func (s *search) describeTwins() {
+	named := map[uint32]float32{}
+	for file, candidates := range s.byFile {
+		if s.roleOf(file)&(test|docs) != 0 {
+			for _, t := range s.nameOf(file).stem {
+				named[t.hash] = max(named[t.hash], candidates[0].Features[fileFirst])
+			}
+		}
+	}
+	for file, candidates := range s.byFile {
+		stem := s.nameOf(file).stem
+		twin := flag(len(stem) > 0 && s.roleOf(file)&(test|docs) == 0)
+		for _, t := range stem {
+			twin = min(twin, named[t.hash])
+		}
+		for i := range candidates {
+			candidates[i].Features[fileTwin] = twin
+		}
+	}
 }
 
 func holds(tokens []token, hash uint32) bool {
@@ -68,6 +94,7 @@ func holds(tokens []token, hash uint32) bool {
 
 func (s *search) describePath(f *[Features]float32, name *fileName, t totals) {
 	stem, folder := float32(max(1, len(name.stem))), float32(max(1, len(name.folder)))
+	f[stemUnsaid] = name.telling / 2
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		share := w.mass() / t.title
@@ -76,6 +103,9 @@ func (s *search) describePath(f *[Features]float32, name *fileName, t totals) {
 			f[stemPrecision] += min(w.weight, 1) / stem
 			f[stemCover] += share
 			f[stemTitle] += flag(w.inTitle) / stem
+			f[stemLead] = max(f[stemLead], w.lead)
+			f[stemTelling] += w.telling * w.telling * min(w.weight, 1) / 2
+			f[stemUnsaid] -= w.telling / 2
 		case holds(name.folder, w.hash):
 			f[folderPrecision] += min(w.weight, 1) / folder
 			f[folderCover] += share

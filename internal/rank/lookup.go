@@ -16,7 +16,7 @@ const (
 	maxWords = 64
 	maxTried = 4 * maxWords
 
-	maxNeighbours = 4
+	maxNeighbours = 6
 	minLikeness   = 0.3
 	// Past this many postings, no more terms of like meaning are looked up.
 	postingBudget = 1_200_000
@@ -152,7 +152,7 @@ func oneSlipApart(a, b string) bool {
 func (s *search) findPhrases() {
 	title := s.question.title
 	for i, first := range title {
-		if s.question.shape == oneName || isFiller(first.spelling) {
+		if s.question.shape != oneName && isFiller(first.spelling) {
 			continue
 		}
 		s.addPhrase(terms.Whole(first.spelling), title[i:i+1], 1)

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 	"sync"
@@ -35,6 +34,8 @@ type Candidate struct {
 	unit   index.UnitID
 	counts []index.Counts // by list
 	best   line
+	// nominated is its score in the pool.
+	nominated float32
 }
 
 // Traits is the number of things about a question and its tree on which the
@@ -81,17 +82,14 @@ type Model struct {
 	HighAbove, LowBelow float32
 }
 
-// ReadCount is how many candidates are read, unless more are asked for.
-const ReadCount = 40
-
 // Choice is a candidate with the model's score for it, a logarithm of odds.
 type Choice struct {
 	*Candidate
 	Score float32
 }
 
-// Shortlist returns the candidates that are worth reading, in the evidence's order.
-func (m *Model) Shortlist(e *Evidence, limit int) []Choice {
+// Shortlist returns the candidates that are worth reading, file by file.
+func (m *Model) Shortlist(e *Evidence) []Choice {
 	weights := m.Rough.For(&e.Traits)
 	all := make([]Choice, len(e.Candidates))
 	for i := range all {
@@ -99,7 +97,8 @@ func (m *Model) Shortlist(e *Evidence, limit int) []Choice {
 	}
 	// Half the usual loss leaves room for the fine model to prefer another declaration of a file.
 	spread(all, Dot(m.Repeat[:], e.Traits[:])/2)
-	count := max(ReadCount, min(limit, len(all))*4/3)
+	const fewest, most = 32, 80
+	count := max(fewest, min(len(all)/4, most))
 	if len(all) <= count {
 		return all
 	}
@@ -108,12 +107,7 @@ func (m *Model) Shortlist(e *Evidence, limit int) []Choice {
 		scores[i] = all[i].Score
 	}
 	slices.Sort(scores)
-	bar := scores[len(all)-count]
-	ties := count - (len(all) - sort.Search(len(all), func(i int) bool { return scores[i] > bar }))
-	return slices.DeleteFunc(all, func(c Choice) bool {
-		ties -= int(flag(c.Score == bar))
-		return c.Score < bar || c.Score == bar && ties < 0
-	})
+	return slices.DeleteFunc(all, func(c Choice) bool { return c.Score < scores[len(scores)-count] })
 }
 
 // spread lowers each choice by a loss for the better ones from its file, which must stand together.
@@ -133,25 +127,34 @@ func spread(choices []Choice, loss float32) {
 
 func higher(a, b Choice) int { return cmp.Compare(b.Score, a.Score) }
 
-// Choose returns the best candidates in order, and the signs of how far to trust them.
-// It has each one on the shortlist read first.
-func (m *Model) Choose(e *Evidence, limit int, read func(*Candidate)) ([]Choice, Signs) {
-	shortlist, weights := m.Shortlist(e, limit), m.Fine.For(&e.Traits)
+// Scored has the shortlist read, and gives it the fine model's scores.
+func (m *Model) Scored(e *Evidence, read func(*Candidate)) []Choice {
+	shortlist, weights := m.Shortlist(e), m.Fine.For(&e.Traits)
 	for i := range shortlist {
 		read(shortlist[i].Candidate)
 		shortlist[i].Score = Dot(weights[:], shortlist[i].Features[:])
 	}
-	odds := oddsOf(shortlist)
-	spread(shortlist, Dot(m.Repeat[:], e.Traits[:]))
-	slices.SortStableFunc(shortlist, higher)
-	var chosen []Choice
-	for _, c := range shortlist {
-		if len(chosen) < max(limit, trusted) && !slices.ContainsFunc(chosen, c.isWithin) {
+	return shortlist
+}
+
+// Ordered returns the best of the scored choices, with some variety of files and no lines twice.
+func (m *Model) Ordered(e *Evidence, scored []Choice, limit int) (chosen []Choice) {
+	scored = slices.Clone(scored)
+	spread(scored, Dot(m.Repeat[:], e.Traits[:]))
+	slices.SortStableFunc(scored, higher)
+	for _, c := range scored {
+		if len(chosen) < limit && !slices.ContainsFunc(chosen, c.isWithin) {
 			chosen = append(chosen, c)
 		}
 	}
-	signs := signsOf(e, chosen, shortlist, odds, &weights)
-	return chosen[:max(0, min(len(chosen), limit))], signs
+	return chosen
+}
+
+// Choose returns the best candidates in order, and the signs of how far to trust them.
+func (m *Model) Choose(e *Evidence, limit int, read func(*Candidate)) ([]Choice, Signs) {
+	scored := m.Scored(e, read)
+	chosen := m.Ordered(e, scored, max(limit, trusted))
+	return chosen[:max(0, min(len(chosen), limit))], signsOf(e, chosen, scored)
 }
 
 // isWithin reports whether another choice cites all of this one's lines.

@@ -13,14 +13,12 @@ import (
 )
 
 const (
-	poolSize = 160
-	// perFile keeps a few large files from filling the pool.
-	perFile    = 10
+	largeTree  = 40_000 // declarations
 	maxCertain = 100
 	// fileShare is how much a file's score adds to that of each declaration in it.
 	fileShare = 0.6
 	// saturation is BM25's k1.
-	saturation = 1.4
+	saturation = 1.0
 )
 
 // fieldWeights is what one use of a term counts for in each field.
@@ -46,41 +44,53 @@ var weighted = sync.OnceValue(func() *frequencies {
 func saturated(frequency float32) float32 { return frequency / (frequency + saturation) }
 
 // fileScore is how well a file matches, taken as one document.
-type fileScore struct{ words, title, cover, variants float32 }
-
-func (f *fileScore) boost() float32 { return fileShare * (f.words + f.variants) }
+type fileScore struct{ words, title, prose, cover, names, variants, identifiers float32 }
 
 func (s *search) scoreFiles() {
 	s.fileScores = slices.Grow(s.fileScores[:0], s.Len())[:s.Len()]
 	clear(s.fileScores)
 	weights := make([]fileScore, len(s.lists))
 	for i := range s.lists {
-		weights[i].variants = s.lists[i].strength
+		if l := &s.lists[i]; l.identifier > 0 {
+			weights[i].identifiers = l.strength
+		} else {
+			weights[i].variants = l.strength
+		}
 	}
 	for i := range s.question.words {
 		if w := &s.question.words[i]; w.list >= 0 {
-			weights[w.list] = fileScore{words: s.lists[w.list].strength, title: w.mass() * flag(w.inTitle), cover: w.mass()}
+			weights[w.list] = fileScore{words: s.lists[w.list].strength, title: w.mass() * flag(w.inTitle),
+				prose: w.mass() * flag(w.inProse), cover: w.mass()}
 		}
 	}
 	table := weighted()
 	for i, weight := range weights {
 		postings := s.postingsOf(&s.lists[i])
 		var frequency float32
+		var fields index.Counts
 		for at, p := range postings {
-			frequency += table.of(p.Counts)
+			frequency, fields = frequency+table.of(p.Counts), fields|p.Counts
 			if at+1 < len(postings) && postings[at+1].File == p.File {
 				continue
 			}
-			score, share := &s.fileScores[p.File], frequency/(frequency+2*saturation*s.bulk[p.File])
+			score, share := &s.fileScores[p.File], frequency/(frequency+2.8*s.bulk[p.File])
 			score.words += weight.words * share
 			score.title += weight.title * share
 			score.variants += weight.variants * share
 			score.cover += weight.cover
-			frequency = 0
+			score.prose += weight.prose * share
+			score.identifiers += weight.identifiers * share
+			score.names += weight.cover * float32(fields.In(index.Name))
+			frequency, fields = 0, 0
 		}
 	}
+	s.boosts = s.boosts[:0]
+	for file := range s.fileScores {
+		f := &s.fileScores[file]
+		s.boosts = append(s.boosts, fileShare*(f.words+f.variants+f.identifiers))
+	}
 	for file, named := range s.named {
-		s.fileScores[file].variants += named.certainty * s.fileScores[file].words
+		s.boosts[file] *= 1 + named.certainty/2
 	}
 }
 
@@ -100,6 +110,7 @@ func better(a, b nominee) int {
 
 // pool keeps the best nominees, which arrive file by file.
 type pool struct {
+	// perFile keeps a few large files from filling it.
 	size, perFile int
 	kept          []nominee
 	fileStart     int // where those of the latest file start
@@ -136,14 +147,16 @@ type window struct {
 
 const windowSize = 1 << 13
 
-// nominate returns the pool, in the order of units.
-func (s *search) nominate() []nominee {
-	s.scoreFiles()
-	p := pool{size: poolSize, perFile: perFile}
-	if s.query.Limit > poolSize/3 {
-		p.size = 3 * min(s.query.Limit, s.units)
-		p.perFile = p.size
+// usualPool is larger where there is more to choose from, and more time to do it in.
+func (s *search) usualPool() pool {
+	if s.question.shape == long || s.units > largeTree {
+		return pool{size: 320, perFile: 14}
 	}
+	return pool{size: 100, perFile: 8}
+}
+
+// nominate fills a pool, and returns it in the order of units.
+func (s *search) nominate(p pool) []nominee {
 	rest := make([][]index.Posting, len(s.lists))
 	for i := range rest {
 		rest[i] = s.postingsOf(&s.lists[i])
@@ -164,20 +177,20 @@ func (s *search) nominate() []nominee {
 			nominees = append(nominees, nominee{Symbol: symbol, unit: s.UnitOf(symbol)})
 		}
 	}
-	slices.SortFunc(nominees, func(a, b nominee) int { return cmp.Compare(a.unit, b.unit) })
+	slices.SortFunc(nominees, func(a, b nominee) int { return cmp.Or(cmp.Compare(a.unit, b.unit), better(a, b)) })
 	return slices.CompactFunc(nominees, func(a, b nominee) bool { return a.unit == b.unit })
 }
 
 // accumulate adds the postings before a unit to the window, and returns the rest.
 func (s *search) accumulate(postings []index.Posting, end index.UnitID, strength, bar float32) []index.Posting {
-	w, table, files := &s.window, weighted(), s.fileScores
+	w, table, boosts := &s.window, weighted(), s.boosts
 	for i, p := range postings {
 		if p.Unit >= end {
 			return postings[i:]
 		}
 		at := p.Unit % windowSize
 		w.scores[at] += strength * saturated(table.of(p.Counts))
-		if w.scores[at]+files[p.File].boost() >= bar {
+		if w.scores[at]+boosts[p.File] >= bar {
 			w.promising[at/64] |= 1 << (at % 64)
 			w.files[at] = p.File
 		}
@@ -198,7 +211,7 @@ func (s *search) harvest(base int, p *pool) {
 			at := 64*cell + bits.TrailingZeros64(set)
 			if w.files[at] != file {
 				file = w.files[at]
-				boost, prior, units = s.fileScores[file].boost(), s.priorOf(file), nil
+				boost, prior, units = s.boosts[file], s.priorOf(file), nil
 			}
 			if prior == 0 || (w.scores[at]+boost)*prior < p.bar {
 				continue
@@ -219,11 +232,16 @@ func (s *search) harvest(base int, p *pool) {
 func brevity(unit *index.Unit) float32 {
 	lengths := unit.Lengths()
 	terms := float64(lengths[index.Body]) + float64(lengths[index.Comment]) + float64(lengths[index.Quoted])
-	factor := float32(1 / math.Sqrt(math.Sqrt(1+terms/120)))
-	if unit.Kind() == facts.TopLevel || unit.Flags().Has(facts.Test|facts.Prototype) {
-		factor *= 0.75
+	factor := float32(1 / math.Sqrt(1+terms/220))
+	switch kind := unit.Kind(); {
+	case kind == facts.TopLevel || unit.Flags().Has(facts.Test|facts.Prototype):
+		return factor * 0.6
+	case kind.IsCallable():
+		return factor
+	case kind.IsType() || kind == facts.Section:
+		return factor * 0.85
 	}
-	return factor
+	return factor * 0.65
 }
 
 // priorOf is at most one, and zero for a file that the query leaves out.
@@ -232,7 +250,7 @@ func (s *search) priorOf(file index.FileID) float32 {
 	case !s.keepsFile(file):
 		return 0
 	case r&(test|docs|config|example) != 0:
-		return 0.6
+		return 0.5
 	case r != 0:
 		return 0.8
 	}

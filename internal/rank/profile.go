@@ -45,7 +45,7 @@ func (p *profile) tokensOf(i int) []token {
 }
 
 func (t *tree) forget() {
-	t.profiles, t.topics, t.keptBytes = map[index.Symbol]*profile{}, map[index.FileID]*vectors.Direction{}, 0
+	t.profiles, t.topics, t.keptBytes = map[index.Symbol]*profile{}, map[index.FileID]*topic{}, 0
 }
 
 // kept returns a value from one of the tree's caches, making it if need be.
@@ -91,7 +91,7 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 		p.head = p.head[:min(len(p.head), named+headTerms)]
 		stem := s.nameOf(symbol.File).stem
 		p.headMeaning, p.textMeaning = meaningOf(p.head, stem), meaningOf(p.head, stem, p.tokens)
-		s.sites = s.Sites(s.sites[:0], symbol, index.In, callEdges)
+		s.sites = s.Sites(s.sites[:0], symbol, index.In, useEdges)
 		p.callers = len(s.sites)
 		return p, size
 	})
@@ -115,9 +115,15 @@ func (p *profile) add(text string, number int32, l *lexicon) (size int) {
 	return size
 }
 
-// topicOf returns the meaning of a file's name and of those of its outer declarations.
-func (s *search) topicOf(file index.FileID) *vectors.Direction {
-	return kept(s.tree, &s.topics, file, func() (*vectors.Direction, int) {
+// topic is what a file is about, and how much it is used.
+type topic struct {
+	// meaning is that of its name and of those of its declarations.
+	meaning vectors.Direction
+	users   int
+}
+
+func (s *search) topicOf(file index.FileID) *topic {
+	return kept(s.tree, &s.topics, file, func() (*topic, int) {
 		const maxTerms = 300
 		outline := s.Outline(file)
 		var tokens []token
@@ -126,8 +132,7 @@ func (s *search) topicOf(file index.FileID) *vectors.Direction {
 				tokens = s.lexicon.appendTokens(tokens, outline.Text(d.Name))
 			}
 		}
-		topic := meaningOf(s.nameOf(file).stem, tokens)
-		return &topic, directionBytes
+		return &topic{meaningOf(s.nameOf(file).stem, tokens), s.usersOf(file)}, directionBytes
 	})
 }
 

@@ -47,8 +47,10 @@ type question struct {
 // word is a term of the question.
 type word struct {
 	part
-	uses    int
-	inTitle bool
+	uses             int
+	inTitle, inProse bool
+	// lead is one for the first word, and falls from there.
+	lead float32
 	// weight is how much the question dwells on it; telling, how much such a word says in general.
 	weight, telling float32
 
@@ -70,19 +72,15 @@ func parse(text string, l *lexicon) *question {
 		titleEnd = endOfTitle(q.text)
 	}
 	places := map[uint32]int{}
-	for at, written := range terms.Words(q.text) {
-		for _, p := range l.partsOf(written) {
-			q.sequence = append(q.sequence, p.token)
-			if at < titleEnd {
-				q.title = append(q.title, p)
+	offset := 0
+	for line := range strings.Lines(q.text) {
+		prose := q.shape == long && isProse(line)
+		for at, written := range terms.Words(line) {
+			for _, p := range l.partsOf(written) {
+				q.add(p, offset+at < titleEnd, prose, places)
 			}
-			place, known := places[p.hash]
-			if !known {
-				place, places[p.hash] = len(q.words), len(q.words)
-				q.words = append(q.words, word{part: p, inTitle: at < titleEnd})
-			}
-			q.words[place].uses++
 		}
+		offset += len(line)
 	}
 	q.weigh()
 	for _, p := range q.title {
@@ -90,6 +88,31 @@ func parse(text string, l *lexicon) *question {
 	}
 	q.names, q.paths = namesIn(q.text, titleEnd, q.shape), pathsIn(q.text)
 	return q
+}
+
+func (q *question) add(p part, inTitle, inProse bool, places map[uint32]int) {
+	q.sequence = append(q.sequence, p.token)
+	if inTitle {
+		q.title = append(q.title, p)
+	}
+	place, known := places[p.hash]
+	if !known {
+		place, places[p.hash] = len(q.words), len(q.words)
+		q.words = append(q.words, word{part: p, inTitle: inTitle})
+	}
+	w := &q.words[place]
+	w.uses, w.inProse = w.uses+1, w.inProse || inProse || inTitle
+}
+
+// isProse tells a sentence from code and logs by its share of fillers.
+func isProse(line string) bool {
+	words, fillers := 0, 0
+	for _, written := range terms.Words(line) {
+		if words++; isFiller(written) {
+			fillers++
+		}
+	}
+	return fillers >= 2 && 6*fillers >= words
 }
 
 func shapeOf(text string) shape {
@@ -140,9 +163,10 @@ func (q *question) weigh() {
 	}
 	for i := range q.words {
 		w := &q.words[i]
-		w.weight, w.telling = 1, w.vector.Weight()
+		w.weight, w.telling, w.lead = 1, w.vector.Weight(), 1/(1+float32(i)/1.5)
 		if q.shape == long {
-			w.weight = 0.4 + 0.35*float32(math.Log(float64(w.uses))) + flag(w.inTitle)
+			w.weight = 0.25 + 0.35*float32(math.Log(float64(w.uses))) + flag(w.inTitle) + 0.25*flag(w.inProse)
+			w.lead = 1 / (1 + float32(i)/15)
 		}
 		if w.term[0] <= '9' { // a number is more often a value in a message than a word of the code
 			w.weight, w.telling = w.weight*0.6, 0.3

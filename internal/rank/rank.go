@@ -10,7 +10,9 @@
 package rank
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"goshawk/internal/facts"
@@ -93,7 +95,37 @@ func Locate(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 	for _, c := range chosen {
 		result.Citations = append(result.Citations, s.cite(c, chosen[0].Score))
 	}
+	if len(chosen) > 0 && len(chosen) < query.Limit && !query.ByMeaning {
+		result.Citations = s.extend(result.Citations)
+	}
 	return result, ctx.Err()
+}
+
+// extend goes on past the shortlist, in the order of nomination. So a longer
+// answer always starts with the shorter one, as paging needs.
+func (s *search) extend(citations []Citation) []Citation {
+	last := citations[len(citations)-1].Score
+	for size := 2 * min(s.query.Limit, s.units); ; size *= 4 {
+		s.describe(s.nominate(pool{size: size, perFile: size}))
+		slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(b.nominated, a.nominated) })
+		for i := range s.candidates[:min(size, len(s.candidates))] {
+			c := &s.candidates[i]
+			s.read(c)
+			if slices.ContainsFunc(citations, func(cited Citation) bool {
+				return cited.Of.File == c.of.File && cited.StartLine <= c.StartLine && c.EndLine <= cited.EndLine
+			}) {
+				continue
+			}
+			cited := s.cite(Choice{Candidate: c}, 0)
+			cited.Score = last
+			if citations = append(citations, cited); len(citations) == s.query.Limit {
+				return citations
+			}
+		}
+		if len(s.candidates) < size {
+			return citations
+		}
+	}
 }
 
 // Examine returns all that a model could know about a question, for fitting one.
@@ -130,6 +162,7 @@ type search struct {
 type scratch struct {
 	postings   []index.Posting
 	fileScores []fileScore
+	boosts     []float32 // what each file adds to the scores of its declarations
 	window     window
 	candidates []Candidate
 	counts     []index.Counts
@@ -155,7 +188,8 @@ func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search,
 		return s, err
 	}
 	s.resolveMentions()
-	s.describe(s.nominate())
+	s.scoreFiles()
+	s.describe(s.nominate(s.usualPool()))
 	return s, s.describeHistory(ctx)
 }
 

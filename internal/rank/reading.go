@@ -129,7 +129,8 @@ func (s *search) read(c *Candidate) {
 	f[nameMeaning] = p.nameMeaning.Cosine(&q.titleMeaning)
 	f[headMeaning] = p.headMeaning.Cosine(&q.titleMeaning)
 	f[textMeaning] = p.textMeaning.Cosine(&q.titleMeaning)
-	f[topicMeaning] = s.topicOf(c.of.File).Cosine(&q.meaning)
+	topic := s.topicOf(c.of.File)
+	f[topicMeaning], f[fileInDegree] = topic.meaning.Cosine(&q.meaning), log1p(topic.users)/4
 	if q.shape == long {
 		f[bodyMeaning] = p.textMeaning.Cosine(&q.meaning)
 	}
@@ -154,6 +155,7 @@ func (s *search) read(c *Candidate) {
 		s.lineScores = append(s.lineScores, all)
 	}
 	s.chooseLines(c, p)
+	f[spanLines] = log1p(c.EndLine-c.StartLine) / 4
 }
 
 const (

@@ -26,7 +26,7 @@ type tree struct {
 
 	mu        sync.Mutex
 	profiles  map[index.Symbol]*profile
-	topics    map[index.FileID]*vectors.Direction
+	topics    map[index.FileID]*topic
 	keptBytes int
 }
 
@@ -40,7 +40,7 @@ func treeOf(snapshot *index.Snapshot) *tree {
 		t.forget()
 		const usualSize = 12 << 10
 		for file := range t.bulk {
-			t.bulk[file] = 0.4 + 0.6*float32(snapshot.Size(index.FileID(file)))/usualSize
+			t.bulk[file] = 0.3 + 0.7*float32(snapshot.Size(index.FileID(file)))/usualSize
 		}
 		return t
 	})
@@ -97,6 +97,7 @@ type fileName struct {
 	// written is the stem as it is; joined, in lower case with nothing between its words.
 	written, joined  string
 	isMain, isHeader bool
+	telling          float32 // summed over the stem
 	depth            int
 	meaning          vectors.Direction
 }
@@ -121,6 +122,9 @@ func (s *search) nameOf(file index.FileID) *fileName {
 	n.upper = s.lexicon.appendTokens(nil, path.Dir(path.Clean(folders)))
 	n.joined = strings.ToLower(strings.NewReplacer("_", "", "-", "", ".", "").Replace(stem))
 	n.meaning = meaningOf(n.stem, n.folder)
+	for _, t := range n.stem {
+		n.telling += t.vector.Weight()
+	}
 	s.names[file].Store(n)
 	return n
 }

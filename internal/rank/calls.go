@@ -1,0 +1,80 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+const (
+	callEdges = index.TypeSet(1<<link.Calls | 1<<link.CallReference | 1<<link.Inherits | 1<<link.Implements)
+	useEdges  = callEdges | 1<<link.Usage | 1<<link.Imports
+)
+
+func strengthOf(c *Candidate) float32 { return (c.Features[textScore] + c.Features[declaresName]) / 2 }
+
+// seeds returns the few best candidates in files of one role.
+func (s *search) seeds(of role) (best []*Candidate) {
+	const count = 6
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		if s.roleOf(c.of.File) == of && (len(best) < count || strengthOf(c) > strengthOf(best[count-1])) {
+			best = append(best[:min(len(best), count-1)], c)
+			slices.SortStableFunc(best, func(a, b *Candidate) int { return cmp.Compare(strengthOf(b), strengthOf(a)) })
+		}
+	}
+	return best
+}
+
+// describeCalls passes the scores of the best candidates along their calls: a
+// question often describes a function or its test, and the answer is next to that.
+func (s *search) describeCalls() {
+	called, tested := map[index.FileID]float32{}, map[index.FileID]float32{}
+	for _, seed := range s.seeds(0) {
+		s.pass(seed, index.In, callsBest, nil)
+		s.pass(seed, index.Out, calledByBest, called)
+	}
+	for _, seed := range s.seeds(test) {
+		s.pass(seed, index.Out, calledByBest, tested)
+	}
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		c.Features[fileCalled], c.Features[fileTested] = log1p(called[c.of.File]), log1p(tested[c.of.File])
+	}
+}
+
+// pass gives a share of a seed's strength to its neighbours, and once to each other file that they are in.
+func (s *search) pass(seed *Candidate, direction index.Direction, feature Feature, files map[index.FileID]float32) {
+	s.sites = s.Sites(s.sites[:0], seed.of, direction, callEdges)
+	worth := strengthOf(seed) / (1 + log1p(len(s.sites))/3)
+	reached := []index.FileID{seed.of.File}
+	for _, site := range s.sites {
+		if other := s.candidateOf(site.Other); other != nil && other != seed {
+			other.Features[feature] = max(other.Features[feature], worth)
+		}
+		if files != nil && !slices.Contains(reached, site.Other.File) {
+			reached = append(reached, site.Other.File)
+			files[site.Other.File] += worth
+		}
+	}
+}
+
+// usersOf counts the other files that use a file or its first few outer declarations.
+func (s *search) usersOf(file index.FileID) int {
+	const maxDeclarations, enough = 40, 500
+	users := map[index.FileID]bool{file: true}
+	outline, seen := s.Outline(file), 0
+	for id := 0; id < len(outline.Decls) && seen < maxDeclarations && len(users) <= enough; id++ {
+		if d := &outline.Decls[id]; id == 0 || d.Kind.IsType() || d.Kind == facts.Function && !d.Flags.Has(facts.FileLocal) {
+			seen++
+			s.sites = s.Sites(s.sites[:0], index.Symbol{File: file, Decl: facts.DeclID(id)}, index.In, useEdges)
+			for _, site := range s.sites {
+				users[site.Other.File] = true
+			}
+		}
+	}
+	return min(len(users)-1, enough)
+}
