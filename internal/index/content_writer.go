@@ -129,7 +129,7 @@ func (w *contentWriter) addStretch(text string, spans []facts.Span, d *facts.Dec
 			break
 		}
 		addCode(span.Start)
-		if span.Kind == facts.Comment || span.Start >= d.DocStart && span.End <= d.DocEnd {
+		if span.Kind == facts.Comment || span.Start < d.DocEnd && span.End > d.DocStart {
 			add(span.End, Comment)
 		} else {
 			add(span.End, Quoted)
