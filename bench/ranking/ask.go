@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,11 @@ func walk(o options, set string, visit func(tree) error) error {
 	if err != nil {
 		return err
 	}
+	only, err := regexp.Compile(o.only)
+	if err != nil {
+		return err
+	}
+	trees = slices.DeleteFunc(trees, func(t tree) bool { return !only.MatchString(t.questions[0].Repository) })
 	for i := 0; i < len(trees); i += o.every {
 		t := trees[i]
 		if t.root, err = filepath.EvalSymlinks(t.root); err != nil {

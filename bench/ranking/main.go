@@ -1,13 +1,16 @@
 // Command ranking measures Goshawk's ranking and fits its model.
 //
 //	ranking score -data DIR -checkouts DIR [-binary goshawk] [-every N] SET...
+//	ranking bm25  -data DIR -checkouts DIR snippets
+//	ranking tokens -data DIR -checkouts DIR -binary goshawk files
 //	ranking dump  -data DIR -checkouts DIR -dumps DIR [-every N] SET...
 //	ranking fit   -dumps DIR [-without SIGNAL,...] [-model FILE] SET...
 //	ranking mine  REPOSITORY... > CHECKOUTS/commits.jsonl
 //
-// The sets are files, issues, commits, declarations and snippets; docs/ranking.md
-// describes them. The code that they ask about is in CHECKOUTS/SET/NAME. Those of
-// issues and commits must be clones of their own, as commits are checked out in them.
+// The sets are files, issues, commits, declarations, questions and snippets;
+// docs/ranking.md describes them. The code that they ask about is in
+// CHECKOUTS/SET/NAME. Those of issues and commits must be clones of their own,
+// as commits are checked out in them.
 package main
 
 import (
@@ -19,15 +22,15 @@ import (
 
 type options struct {
 	folders
-	binary, dumps, without, model string
-	every                         int
-	verbose                       bool
+	binary, dumps, without, model, only string
+	every                               int
+	verbose                             bool
 }
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: ranking score|dump|fit|mine [flags] SET...")
+		log.Fatal("usage: ranking score|bm25|tokens|dump|fit|mine [flags] SET...")
 	}
 	var o options
 	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
@@ -37,6 +40,7 @@ func main() {
 	flags.StringVar(&o.dumps, "dumps", "", "the folder of each set's features")
 	flags.StringVar(&o.without, "without", "", "signals to leave out of the fit, such as vectors,variant")
 	flags.StringVar(&o.model, "model", "", "fit on everything too, and write the model here")
+	flags.StringVar(&o.only, "only", "", "take only the repositories that match this regular expression")
 	flags.IntVar(&o.every, "every", 1, "take only every nth tree")
 	flags.BoolVar(&o.verbose, "v", false, "show the questions that were not answered first")
 	_ = flags.Parse(os.Args[2:]) // it exits on an error
@@ -52,6 +56,10 @@ func run(verb string, o options, arguments []string) error {
 		return crossValidate(o, arguments)
 	case "score":
 		each = func(set string) error { return score(o, set) }
+	case "bm25":
+		each = func(set string) error { return plainBM25(o, set) }
+	case "tokens":
+		each = func(set string) error { return tokens(o, set) }
 	case "dump":
 		each = func(set string) error { return dump(o, set) }
 	case "mine":

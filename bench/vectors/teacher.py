@@ -1,7 +1,7 @@
 """A sentence embedding model's view of single words, which training starts from."""
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped]
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Tokenizer

@@ -23,7 +23,7 @@ func (s *search) describe(pool []nominee) {
 		describeKind(c, unit)
 	}
 	slices.SortFunc(s.candidates, func(a, b Candidate) int { return index.CompareSymbols(a.of, b.of) })
-	s.evidence = Evidence{Candidates: s.candidates, Traits: s.traits(), Unknown: totals.unknown / totals.title}
+	s.evidence = Evidence{Candidates: s.candidates, Traits: s.traits(), Unknown: totals.unknown / totals.title, nested: s.query.Nested}
 
 	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
 	s.shareOfBest(titleScore, variantScore)

@@ -21,6 +21,8 @@ type Evidence struct {
 	Unknown float32
 	// Candidates is in the order of paths and places.
 	Candidates []Candidate
+
+	nested bool
 }
 
 // Candidate is a declaration that may be the answer.
@@ -143,7 +145,7 @@ func (m *Model) Ordered(e *Evidence, scored []Choice, limit int) (chosen []Choic
 	spread(scored, Dot(m.Repeat[:], e.Traits[:]))
 	slices.SortStableFunc(scored, higher)
 	for _, c := range scored {
-		if len(chosen) < limit && !slices.ContainsFunc(chosen, c.isWithin) {
+		if len(chosen) < limit && (e.nested || !slices.ContainsFunc(chosen, c.isWithin)) {
 			chosen = append(chosen, c)
 		}
 	}

@@ -34,6 +34,8 @@ type Query struct {
 	FilePath string
 	// Keep, if set, says which declarations may be cited.
 	Keep func(index.Symbol) bool
+	// Nested lists a declaration even if a better citation holds its lines, as a list of symbols should.
+	Nested bool
 	// ByMeaning ranks by the term vectors alone. Scores are then cosines.
 	ByMeaning bool
 }
@@ -112,7 +114,8 @@ func (s *search) extend(citations []Citation) []Citation {
 			c := &s.candidates[i]
 			s.read(c)
 			if slices.ContainsFunc(citations, func(cited Citation) bool {
-				return cited.Of.File == c.of.File && cited.StartLine <= c.StartLine && c.EndLine <= cited.EndLine
+				return cited.Of == c.of ||
+					!s.query.Nested && cited.Of.File == c.of.File && cited.StartLine <= c.StartLine && c.EndLine <= cited.EndLine
 			}) {
 				continue
 			}

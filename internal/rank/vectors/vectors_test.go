@@ -1,0 +1,50 @@
+package vectors
+
+import (
+	"math"
+	"testing"
+)
+
+func TestEveryTermIsFoundAndItsNeighboursAreAsNearAsStored(t *testing.T) {
+	if count() < 10000 || len(table) > 16<<20 {
+		t.Fatalf("%d terms in %d bytes", count(), len(table))
+	}
+	for term := Term(1); int(term) <= count(); term++ {
+		if Find(term.String()) != term {
+			t.Fatalf("%q is not found", term)
+		}
+		for neighbour, stored := range term.Neighbours {
+			if got := Likeness(term, neighbour); neighbour == term || math.Abs(float64(max(got, 0)-stored)) > 0.05 {
+				t.Fatalf("%q and %q: stored %v, computed %v", term, neighbour, stored, got)
+			}
+		}
+	}
+}
+
+func TestASumAgreesWithPlainArithmetic(t *testing.T) {
+	var sum Sum
+	var want [dimensions]float64
+	for term := Term(1); term <= 256; term++ {
+		sum.Add(term * 31)
+		for i, value := range (term * 31).row() {
+			want[i] += float64(value) - bias
+		}
+	}
+	sum.Add(1) // one more than fits
+	var squares float64
+	for _, value := range want {
+		squares += value * value
+	}
+	for i, got := range sum.Direction() {
+		if math.Abs(float64(got)-want[i]/math.Sqrt(squares)) > 1e-5 {
+			t.Fatalf("dimension %d is %v", i, got)
+		}
+	}
+}
+
+func TestMeaning(t *testing.T) {
+	asked, alike, unlike, unknown := Of("delet", "folder"), Of("remov", "dir"), Of("pars", "float"), Of("qzxwv")
+	if asked.Cosine(&alike) < asked.Cosine(&unlike)+0.3 || asked.Cosine(&unknown) != 0 {
+		t.Errorf("alike %v, unlike %v, unknown %v", asked.Cosine(&alike), asked.Cosine(&unlike), asked.Cosine(&unknown))
+	}
+}
