@@ -114,12 +114,20 @@ func attainable(chance float32) float32 { return chance / (chance + 0.003) }
 // shrinkage pulls weights toward zero, and those that depend on a trait harder.
 var shrinkage = [rank.Traits]float32{0.0004, 0.001, 0.001, 0.003, 0.003}
 
+// beliefs are where weights are pulled to instead of zero. The sets have few copies and
+// generated files that compete with an answer, and real trees have many.
+var beliefs = map[string]float32{"role.vendored": -3, "role.generated": -2, "role.example": -2, "role.test": -2, "role.docs": -2}
+
 // fitWeights minimises the lessons' loss by Adam, over small batches in a seeded order.
 func fitWeights(lessons []lesson, epochs int) (weights rank.Weights) {
 	const batch, rate = 24, 0.05
 	lessons = slices.DeleteFunc(lessons, func(l lesson) bool { return len(l.rightFiles) == 0 })
 	random := rand.New(rand.NewPCG(1, 2))
-	var speed, spread rank.Weights
+	var speed, spread, centre rank.Weights
+	for f := range rank.Features {
+		centre[f][0] = beliefs[f.String()]
+	}
+	weights = centre
 	steps := epochs * len(lessons) / batch
 	for step := range steps {
 		var gradient rank.Weights
@@ -130,7 +138,7 @@ func fitWeights(lessons []lesson, epochs int) (weights rank.Weights) {
 		warmUp := float32(1 - math.Pow(0.99, float64(step+1)))
 		for f := range weights {
 			for t := range weights[f] {
-				g := gradient[f][t]/batch + shrinkage[t]*weights[f][t]
+				g := gradient[f][t]/batch + shrinkage[t]*(weights[f][t]-centre[f][t])
 				speed[f][t] = 0.9*speed[f][t] + 0.1*g
 				spread[f][t] = 0.99*spread[f][t] + 0.01*g*g
 				weights[f][t] -= stride * speed[f][t] / (float32(math.Sqrt(float64(spread[f][t]/warmUp))) + 1e-3)

@@ -64,7 +64,11 @@ func (s *search) pass(seed *Candidate, direction index.Direction, feature Featur
 
 // usersOf counts the other files that use a file or its first few outer declarations.
 func (s *search) usersOf(file index.FileID) int {
-	const maxDeclarations, enough = 40, 500
+	// In a tree as large as the limit this takes long, and says little.
+	const maxDeclarations, enough, limit = 40, 500, 1_000_000
+	if s.units > limit {
+		return 0
+	}
 	users := map[index.FileID]bool{file: true}
 	outline, seen := s.Outline(file), 0
 	for id := 0; id < len(outline.Decls) && seen < maxDeclarations && len(users) <= enough; id++ {
