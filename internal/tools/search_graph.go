@@ -142,7 +142,7 @@ func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selecti
 	if !a.isRanked() {
 		return g.Select(ctx, selection, a.Offset+a.Limit)
 	}
-	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.words(), ByMeaning: strings.TrimSpace(a.Query) == "", Limit: a.Offset + a.Limit + 1,
+	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.words(), ByMeaning: strings.TrimSpace(a.Query) == "", Limit: a.Offset + a.Limit + 1, Nested: true,
 		Keep: func(symbol index.Symbol) bool {
 			return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol))
 		}})
