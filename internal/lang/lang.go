@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/embedded"
 	"goshawk/internal/lang/sitter"
 	"goshawk/internal/lang/token"
 )
@@ -45,6 +46,8 @@ type Language struct {
 	read func(*facts.Builder)
 	// grammar, if there is one, reads the file instead; read takes the files that it gives up on.
 	grammar func() *sitter.Grammar
+	// embedded, if set, finds the code of another language in the file, which that one's grammar reads.
+	embedded func(text []byte) embedded.Code
 }
 
 // Marks lists what tells the language's files: extensions, names, and interpreters after "!".

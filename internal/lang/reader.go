@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/embedded"
 	"goshawk/internal/lang/section"
 	"goshawk/internal/lang/sitter"
 )
@@ -30,7 +31,7 @@ type Reader struct {
 // what could not be understood is recorded as the file's Gap.
 func (r *Reader) Read(language *Language, text []byte) *facts.File {
 	gap := facts.Whole
-	if language.grammar != nil && len(text) > 0 {
+	if language.grammar != nil && len(text) > 0 || language.embedded != nil && language.embedded(text).Text != nil {
 		var file *facts.File
 		if file, gap = r.parse(language, text); file != nil {
 			return file
@@ -48,7 +49,7 @@ func (r *Reader) Read(language *Language, text []byte) *facts.File {
 
 // parse returns the facts that the language's grammar finds, or else the reason why there are none.
 func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap) {
-	if size := len(text); size > maxParsedSize || size > minifiedSize && size > minifiedLine*bytes.Count(text, []byte{'\n'}) {
+	if size := len(text); size > maxParsedSize || language.embedded == nil && size > minifiedSize && size > minifiedLine*bytes.Count(text, []byte{'\n'}) {
 		return nil, facts.TooComplex
 	}
 	for range 2 { // a first death may have had another cause than this file
@@ -74,8 +75,31 @@ func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap)
 // parseHere runs a grammar in this process. It returns nil if the grammar gave up.
 func (r *Reader) parseHere(language *Language, text []byte) *facts.File {
 	r.builder.Reset(text)
+	if language.embedded != nil {
+		return r.parseEmbedded(language.embedded(text))
+	}
 	if !r.parser.Read(language.grammar(), &r.builder) {
 		return nil
+	}
+	return r.finish()
+}
+
+// parseEmbedded reads the code within a text, and divides the rest into sections.
+func (r *Reader) parseEmbedded(code embedded.Code) *facts.File {
+	b := &r.builder
+	whole := b.Source
+	b.Source = code.Text
+	parsed := r.parser.Read(ByID(code.Language).grammar(), b)
+	if b.Source = whole; !parsed {
+		return nil
+	}
+	for _, linked := range code.Linked {
+		b.Import(facts.Import{Module: b.Intern(linked.Path), Flags: facts.System}, uint32(linked.At))
+	}
+	if len(b.Decls) > 1 {
+		for _, markup := range code.Markup {
+			section.Divide(b, markup.Start, markup.End)
+		}
 	}
 	return r.finish()
 }

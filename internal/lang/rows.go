@@ -51,8 +51,8 @@ func (l *Language) Profile() (profile token.Profile, ok bool) {
 // Depth says what is found in the language's files, all of which are searchable.
 func (l *Language) Depth() string {
 	p, ok := l.Profile()
-	if !ok && l.read != nil {
-		whole := l.Category == Code
+	if !ok && (l.read != nil || l.embedded != nil) {
+		whole := l.Category == Code || l.embedded != nil
 		p = token.Profile{Declarations: whole, Imports: whole, Calls: whole, Sections: !whole}
 	}
 	linked := !ok || len(p.Link) > 0

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"goshawk/internal/lang/cpp"
+	"goshawk/internal/lang/embedded"
 	"goshawk/internal/lang/golang"
 	"goshawk/internal/lang/java"
 	"goshawk/internal/lang/kotlin"
@@ -24,6 +25,12 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.JavaScript},
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
+
+		{ID: "vue", Name: "vue", Extensions: []string{".vue"}, embedded: embedded.Scripts},
+		{ID: "svelte", Name: "svelte", Extensions: []string{".svelte"}, embedded: embedded.Scripts},
+		{ID: "astro", Name: "astro", Extensions: []string{".astro"}, embedded: embedded.Astro},
+		{ID: "html", Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Category: Docs, embedded: embedded.Scripts},
+		{ID: "notebook", Name: "notebook", Extensions: []string{".ipynb"}, embedded: embedded.Notebook},
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},
 		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}, grammar: kotlin.Grammar},

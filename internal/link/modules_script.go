@@ -39,6 +39,8 @@ func scriptAt(r *resolver, target string) value {
 	switch extension := path.Ext(target); extension {
 	case ".js", ".jsx", ".ts", ".tsx":
 		stem = strings.TrimSuffix(strings.TrimSuffix(target, ".d.ts"), extension)
+	case ".vue", ".svelte", ".astro":
+		extensions = slices.Insert(extensions, 0, "")
 	case ".mjs", ".cjs", ".mts", ".cts":
 		stem, extensions = strings.TrimSuffix(target, extension), slices.Insert(extensions, 0, extension[:2]+"ts", extension)
 	}

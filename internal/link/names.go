@@ -244,6 +244,8 @@ func (p *policy) rank(kind facts.Kind, as role) int {
 		if kind == facts.Interface || kind == facts.Type {
 			byRole = [3]int{asValue: 1, asType: 3, asCallee: 1}
 		}
+	case kind == facts.Table:
+		byRole[asType] = 4
 	case kind == facts.Module:
 		byRole = [3]int{asValue: 1, asType: 2}
 	case kind.IsCallable():

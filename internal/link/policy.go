@@ -12,13 +12,18 @@ import (
 
 // newPolicies is the table of languages that are linked, by their Name.
 func newPolicies() map[string]*policy {
-	script, jvm := scriptPolicy(), jvmPolicy()
+	script, jvm, python := scriptPolicy(), jvmPolicy(), pythonPolicy()
 	return map[string]*policy{
 		"go": goPolicy(),
 
-		"python":     pythonPolicy(),
+		"python":     python,
+		"notebook":   python,
 		"javascript": script,
 		"typescript": script,
+		"vue":        script,
+		"svelte":     script,
+		"astro":      script,
+		"html":       script,
 
 		"java":   jvm,
 		"kotlin": jvm,
@@ -107,6 +112,8 @@ type policy struct {
 	sealedModules bool
 	// openEnums: an enum's members belong to the scope around it.
 	openEnums bool
+	// flat: all that a Module holds, however deep, is known throughout it.
+	flat bool
 	// foldsCase: names match whatever their letter case.
 	foldsCase bool
 	// isHeader reports whether other files may see the FileLocal declarations at a path.

@@ -47,7 +47,9 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 		implicitThis:      has("this"),
 		overloads:         has("overloads"),
 		openCalls:         has("open"),
-		dynamic:           !has("overloads"),
+		dynamic:           !has("overloads") && !has("static"),
+		conversions:       has("static"),
+		flat:              has("flat"),
 		detached:          true,
 		libraryFile:       unlinked.libraryFile,
 	}
@@ -67,6 +69,12 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 		p.unbound = finder.byStem
 	}
 	p.hiddenFromStar = isLocalToFile
+	if has("copies") {
+		p.locate, p.hiddenFromStar = finder.locateCopied, nil
+	}
+	if has("modules") {
+		p.unbound = inAnyModule
+	}
 	return p
 }
 

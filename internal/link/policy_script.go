@@ -86,7 +86,7 @@ func scriptGlobal(r *resolver, u *unit, _ facts.DeclID, name word, as role) valu
 		return none
 	}
 	home, d := r.decl(v.symbol())
-	isModule := r.isAway(u) || len(u.Imports)+len(u.Exports) > 0
+	isModule := r.isAway(u) || len(u.Exports) > 0 || len(u.Imports) > 0 && u.Imports[0].Flags&facts.System == 0 // a page's <script src> comes last
 	if d.Flags.Has(facts.Exported) || isModule && !strings.HasSuffix(home.path, ".ts") {
 		return none
 	}

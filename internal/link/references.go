@@ -110,7 +110,7 @@ func (r *resolver) linkUse(ref *facts.Ref, v value) {
 		} else {
 			r.emitTo(ref, Usage, v, v.via)
 		}
-	case !v.isVariable() && !v.isCallable() || ref.Kind == facts.UsesType:
+	case !v.isVariable() && !v.isCallable() && v.declKind() != facts.Table || ref.Kind == facts.UsesType:
 		r.emitTo(ref, Usage, v, v.via)
 	case ref.Kind == facts.Writes:
 		r.emitTo(ref, Writes, v, v.via)

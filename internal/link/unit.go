@@ -100,7 +100,8 @@ func (u *unit) eachFiling(visit func(on shelf, scope facts.DeclID, name word, nu
 func (u *unit) scopeOf(d *facts.Decl) facts.DeclID {
 	for d.Parent != 0 {
 		parent := &u.Decls[d.Parent]
-		if parent.Name != 0 || parent.Kind != facts.Module && parent.Kind != facts.Enum {
+		isFlat := u.policy.flat && parent.Kind != facts.Module
+		if !isFlat && (parent.Name != 0 || parent.Kind != facts.Module && parent.Kind != facts.Enum) {
 			break
 		}
 		d = parent

@@ -23,6 +23,15 @@ func (l *lexer) special(at int) int {
 				continue
 			}
 		}
+		if q.name {
+			line, _, _ := strings.Cut(view(l.src[at+size:min(at+size+maxNameSize, len(l.src))]), "\n")
+			n := strings.Index(line, q.close)
+			if n <= 0 {
+				continue
+			}
+			l.emit(word, at+size, at+size+n)
+			return at + size + n + len(q.close)
+		}
 		if q.comment {
 			return l.comment(q, at, at+size)
 		}

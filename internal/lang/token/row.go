@@ -69,10 +69,27 @@ type Compiled struct {
 	private, public, bases, selves []string
 	calls, encloses                []string
 	patterns, hoists, apart        bool
+
+	// layout, if set, gives columns their meaning.
+	layout func(cards)
+	// ends is a mark that stands for a semicolon.
+	ends string
+	// In flowing text a line end ends no statement, and among sentences it starts none.
+	flowing, sentences bool
+	// numerals says that a name may start with a digit.
+	numerals bool
 }
 
 // Read adds the facts of the builder's text.
 func (c *Compiled) Read(b *facts.Builder) {
+	if c.layout != nil {
+		c.readCards(b)
+	} else {
+		c.readCode(b)
+	}
+}
+
+func (c *Compiled) readCode(b *facts.Builder) {
 	p := parsers.Get().(*parser)
 	p.begin(c.syntax, b)
 	p.shape(p)
@@ -212,6 +229,18 @@ func (c *Compiled) addLine(words []string, lexical *rules) error {
 		c.patterns = true
 	case "apart":
 		c.apart = true
+	case "columns":
+		if c.layout = layoutNamed(joined); c.layout == nil {
+			return errors.New("expected cobol, fortran, rpg or numbered")
+		}
+	case "ends":
+		c.ends = joined
+	case "flowing":
+		c.flowing = true
+	case "sentences":
+		c.flowing, c.sentences = true, true
+	case "numerals":
+		c.numerals = true
 	case "hoists":
 		c.hoists = true
 	case "comment", "string", "char":
@@ -237,8 +266,8 @@ func (c *Compiled) list(key string) *[]string {
 
 func checkChoices(key string, values []string) error {
 	choices := map[string]string{
-		"calls": "parens braces strings juxtaposed forms",
-		"link":  "global files stems this overloads tables open transitive family",
+		"calls": "bare mentions parens braces strings juxtaposed forms",
+		"link":  "copies flat modules static global files stems this overloads tables open transitive family",
 	}[key]
 	for _, value := range values {
 		if name, _, _ := strings.Cut(value, "="); choices != "" && !slices.Contains(strings.Fields(choices), name) {

@@ -20,6 +20,11 @@ const (
 // declare opens the declaration that a rule has matched. A variable in a function is only bound.
 func (w *walker) declare(r *rule) {
 	b := w.b
+	if r.options&isNumbered != 0 {
+		leveled := *r
+		n, _ := strconv.Atoi(w.text(w.i)) // what is no number adds nothing
+		leveled.level, r = r.level+n, &leveled
+	}
 	if r.level > 0 {
 		w.closeLevel(r.level, w.first())
 	}
@@ -62,9 +67,12 @@ func (w *walker) enter(r *rule, d facts.Decl) facts.DeclID {
 	id, latest := w.latest, &b.Decls[w.latest]
 	if r.options&hasClauses == 0 || id == 0 || latest.Parent != b.Current() || latest.Name != d.Name ||
 		latest.Kind != d.Kind || latest.Overload != d.Overload || latest.Owner != d.Owner {
-		hidden := b.Bound(d.Name)
+		name := w.folded(d.Name)
+		hidden := b.Bound(name)
 		if id = b.Declare(d); b.InFunction() && (d.Owner != 0 || d.Flags.Has(facts.Unlisted)) {
-			b.Restore(d.Name, hidden)
+			b.Restore(name, hidden)
+		} else if name != d.Name && b.InFunction() {
+			b.Restore(name, b.Bound(d.Name))
 		}
 	}
 	b.Enter(id)
@@ -219,6 +227,9 @@ func (w *walker) commentsBelow(offset uint32) (start, end uint32) {
 
 // basesAfter lists the types that a heading names after the row's marks of inheritance.
 func (w *walker) basesAfter(from int) facts.List {
+	if w.m.items.isSet() {
+		return w.listedBases()
+	}
 	height, listing := len(w.items), false
 	for i := max(from, w.i+1); len(w.row.bases) > 0 && i < from+maxLookahead; i = max(w.after(i), w.anglesEnd(i)) {
 		k := w.t[i].kind

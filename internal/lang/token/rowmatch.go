@@ -80,7 +80,7 @@ func (w *walker) inReach(i int) bool {
 
 // leaves reports whether a token starts a line that is no part of a statement with some indentation.
 func (w *walker) leaves(i int, indent uint32) bool {
-	return w.t[i].breaks > 0 && w.at[i].indent <= indent && w.t[i].kind != '{' &&
+	return w.t[i].breaks > 0 && !w.row.flowing && w.at[i].indent <= indent && w.t[i].kind != '{' &&
 		(w.at[i].indent < indent || !w.isOneOf(i, w.row.continues))
 }
 
@@ -186,7 +186,7 @@ func (w *walker) run(op atomOp, rest []element, from int) bool {
 		if (i > from || op != aRest) && try(i) {
 			return true
 		}
-		if w.steps--; !w.extends(op, from, i) {
+		if w.m, w.steps = saved, w.steps-1; !w.extends(op, from, i) {
 			break
 		}
 	}

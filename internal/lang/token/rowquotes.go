@@ -49,6 +49,8 @@ func (q *quote) setOption(word string) bool {
 		}
 	case "greedy":
 		q.greedy = true
+	case "name":
+		q.name = true
 	case "doubling":
 		q.doubling = true
 	case "hole":

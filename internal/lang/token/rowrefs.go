@@ -1,6 +1,7 @@
 package token
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -69,14 +70,14 @@ func (w *walker) bindParams(params extent) {
 		op, name, typ, typed := facts.Param, 0, facts.ExprID(0), false
 		for i := item.from; i < item.to && op != facts.OptionalParam; i = w.after(i) {
 			switch text := w.text(i); {
-			case text == "=" && !w.row.patterns || text == `\\`:
+			case text == "=" && !w.row.patterns || text == `\\` || w.caseless && (text == ":=" || w.sameText(text, "default")):
 				op = facts.OptionalParam
 			case text == "..." || text == "*" && i == item.to-1:
 				op = facts.RestParam
 			case typed:
 			case text == ":" || text == "::" || w.sameText(text, "as"):
 				typ, typed = w.typeAt(i+1), true
-			case w.t[i].kind == word:
+			case w.t[i].kind == word && (name == 0 || !w.caseless): // there, a type follows its name
 				name = i
 			case w.t[i].kind == '{' || w.t[i].kind == '[' && name == 0:
 				op = facts.RestParam // a group of optional parameters
@@ -103,7 +104,7 @@ func (w *walker) bindParams(params extent) {
 // bindWords binds every word in a pattern but those that name types and constructors.
 func (w *walker) bindWords(s extent) {
 	for i := s.from; i < min(s.to, s.from+maxListed); i++ {
-		if w.t[i].kind == word && !w.isUpper(i) && !w.isMember(i) && !w.isOneOf(i, w.row.selves) {
+		if w.t[i].kind == word && (w.caseless || !w.isUpper(i)) && !w.isMember(i) && !w.isOneOf(i, w.row.selves) {
 			w.b.Bind(facts.Local, w.str(i), 0, 0)
 		}
 	}
@@ -120,7 +121,7 @@ func (w *walker) bindCaptured() {
 	}
 	if name := w.m.name; name.isSet() && !w.isOneOf(name.from, w.row.selves) {
 		typ, value := w.typeAndValue(name.to)
-		w.b.Bind(facts.Local, w.spelling(name), typ, value)
+		w.b.Bind(facts.Local, w.folded(w.spelling(name)), typ, value)
 	}
 	w.bindWords(w.m.names)
 	w.bindWords(w.m.params)
@@ -131,7 +132,7 @@ func (w *walker) typeAndValue(i int) (typ, value facts.ExprID) {
 	if w.m.typ.isSet() {
 		typ = w.typeAt(w.m.typ.from)
 	}
-	if w.t[i].kind == ':' {
+	if w.t[i].kind == ':' || w.caseless && w.sameText(w.text(i), "as") {
 		return w.typeAt(i + 1), 0
 	}
 	if w.t[i].kind != '=' || !w.callsByParens {
@@ -159,11 +160,11 @@ func (w *walker) typeAndValue(i int) (typ, value facts.ExprID) {
 
 // typeAt returns the type that starts at a token, if it is a plain name or a pointer to one.
 func (w *walker) typeAt(i int) facts.ExprID {
-	for n := 0; n < 3 && (w.t[i].kind == '*' || w.t[i].kind == '?' || w.is(i, "const") || w.is(i, "inout")); n++ {
+	for n := 0; n < 3 && (w.t[i].kind == '*' || w.t[i].kind == '?' || w.is(i, "const") || w.is(i, "inout") || w.caseless && w.t[i].kind == kwPlain); n++ {
 		i++
 	}
 	end := w.pathEnd(i)
-	if w.t[i].kind != word || w.t[end].kind == otherOp || w.t[end].kind == '[' && w.t[end+1].kind == closer {
+	if w.t[i].kind != word || w.t[end].kind == otherOp && w.text(end) != ":=" || w.t[end].kind == '[' && w.t[end+1].kind == closer {
 		return 0
 	}
 	return w.pathExpr(extent{i, end})
@@ -227,10 +228,31 @@ func (w *walker) mention() {
 	case next.breaks == 0 && (next.kind == '(' && w.callsByParens || next.kind == quoted && w.callsByStrings ||
 		next.kind == '{' && w.callsByBraces && w.takesBlock(i)):
 		w.at[w.valueEnd(open)-1].value = w.invoke(x, w.arguments(i, open), i)
+	case w.callsBare && next.kind != ':' && w.text(open) != "=>" && !w.namesResult(i):
+		w.at[i].value = cmp.Or(w.invoke(x, w.bareArguments(i), i), x) // the linker makes it a read if it is no function
 	case w.row.apart && !w.isUpper(i), w.juxtaposes && w.text(i+1) == "::":
 	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
 		w.refer(facts.Reads, x, i)
 	}
+}
+
+// bareArguments returns the arguments that follow a statement's first name without brackets, as in Basic.
+func (w *walker) bareArguments(name int) []facts.ExprID {
+	if w.row.flowing || !w.startsStatement(w.pathStart(name)) {
+		return nil
+	}
+	count := 0
+	for i := name + 1; i < name+maxLookahead && w.t[i].breaks == 0 && w.t[i].kind != closer && w.t[i].kind != ':'; i = w.after(i) {
+		count = max(count, 1) + oneIf(w.t[i].kind == ',')
+	}
+	height := len(w.items)
+	w.items = append(w.items, make([]facts.ExprID, count)...)
+	return w.popItems(height)
+}
+
+// namesResult reports whether a word is the name of the function around it, which there is a variable.
+func (w *walker) namesResult(i int) bool {
+	return !w.isMember(i) && w.sameText(w.text(i), w.b.Text(w.b.Decls[w.b.Current()].Name))
 }
 
 // pathStart returns the first token of the qualified name that ends at one.
@@ -296,12 +318,17 @@ func (w *walker) referCaptured(r *rule) {
 	}
 	var x facts.ExprID
 	switch {
+	case r.options&asType != 0:
+		if x = w.b.Wrap(facts.Qualifier, w.b.FreeName(w.spelling(name))); r.ref != facts.Calls {
+			w.b.Refer(r.ref, x, w.t[name.from].start)
+			return
+		}
 	case w.m.owner.isSet():
 		x = w.member(w.pathExpr(w.m.owner), w.nameOf(r, name))
 	case r.flags.Has(facts.Unlisted):
 		x = w.member(0, w.nameOf(r, name))
 	case w.m.isText || r.options&isDotted != 0:
-		x = w.b.Name(w.spelling(name))
+		x = w.b.Name(w.folded(w.spelling(name)))
 	default:
 		x = w.pathExpr(name)
 	}
@@ -337,6 +364,8 @@ func (w *walker) importCaptured(r *rule) {
 	switch {
 	case w.m.items.to-w.m.items.from > 2*oneIf(w.isGroup(w.m.items.from)) && (imp.As == 0 || renames):
 		return
+	case r.options&isCopy != 0:
+		imp.Flags = facts.Star | facts.Reexport
 	case r.options&isStar != 0:
 		imp.Flags = facts.Star | facts.Reexport*facts.ImportFlags(oneIf(r.options&passesOn != 0))
 	case r.options&bindsLast != 0 && imp.As == 0:

@@ -26,6 +26,8 @@ type rule struct {
 	within   uint32
 	pattern  []element
 	anchored bool
+	// These hold a bit for each switch that must be on or off, and that the rule turns on or off.
+	needs, shuns, sets, unsets uint32
 }
 
 type action uint8
@@ -70,6 +72,11 @@ const (
 	isStar     // an import of every name
 	bindsLast  // an import binds the last part of its path
 	isDotted   // the whole of a path is the name
+	forEach    // the rule goes on to each item after a comma
+	asType     // the name is that of a table, a program or a type, whatever else has it
+	isCopy     // an import of a file's text
+	isOutside  // the rule applies in no block or lambda
+	isNumbered // the first token adds to the level
 	isSelector // the name is in parts, each before a colon
 	isSolo     // only the first in a file is public
 	hasPairs   // the parameters are names with their values
@@ -133,7 +140,7 @@ const (
 	actionWords = "- local open lambda close import export package - lead doc skip"
 	refWords    = "call read write use"
 	endingWords = "pattern line indent braces semicolon body item end block next"
-	optionWords = "clauses docstring private star last dotted selector solo pairs passes"
+	optionWords = "clauses docstring private star last dotted each astype copy outside numbered selector solo pairs passes"
 	atomWords   = "^ - $ ~ <ahead> ... <rest> <text> <names> - - <..> <name> <path> <alias> <owner> <params> <items> <type> " +
 		"<word> <upper> <string> <number> <meta> <any>"
 )
@@ -200,6 +207,14 @@ func (r *rule) setOption(word string) bool {
 		r.level, err = strconv.Atoi(value)
 	case "depth":
 		r.depth, err = strconv.Atoi(value)
+	case "if":
+		r.needs = switches(value)
+	case "unless":
+		r.shuns = switches(value)
+	case "set":
+		r.sets = switches(value)
+	case "unset":
+		r.unsets = switches(value)
 	case "top":
 		return r.setOption("in=file,module,class,struct,interface,enum,type,extension")
 	case "member":
@@ -219,6 +234,14 @@ func (r *rule) setOption(word string) bool {
 		return flag != 0
 	}
 	return err == nil
+}
+
+// switches returns the bits of some switches, which their first letters tell apart.
+func switches(names string) (bits uint32) {
+	for name := range strings.FieldsFuncSeq(names, func(c rune) bool { return c == ',' }) {
+		bits |= 1 << (name[0] % 32)
+	}
+	return bits
 }
 
 func parseElement(word string) (e element, err error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"unicode"
 
 	"goshawk/internal/facts"
 )
@@ -25,7 +26,10 @@ type walker struct {
 	// latest is the declaration that closed last, which a further clause may go on with.
 	latest facts.DeclID
 	// typesEnd is the token before which every name is a type's.
-	typesEnd int
+	typesEnd  int
+	switches  uint32
+	folding   folding
+	callsBare bool
 
 	juxtaposes, callsByParens, callsByBraces, callsByStrings, hasForms bool
 }
@@ -56,7 +60,8 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 func readRuled(p *parser, row *Compiled) {
 	w := walkers.Get().(*walker)
 	last := len(p.t) - padding
-	*w = walker{parser: p, row: row, at: w.at, frames: append(w.frames[:0], opened{stop: last}),
+	*w = walker{parser: p, row: row, at: w.at, folding: w.folding.emptied(), callsBare: slices.Contains(row.calls, "bare"),
+		frames:     append(w.frames[:0], opened{stop: last}),
 		juxtaposes: slices.Contains(row.calls, "juxtaposed"), callsByParens: slices.Contains(row.calls, "parens"),
 		callsByBraces: slices.Contains(row.calls, "braces"), callsByStrings: slices.Contains(row.calls, "strings"),
 		hasForms: slices.Contains(row.calls, "forms")}
@@ -100,6 +105,11 @@ func (w *walker) survey() {
 			} else if t.kind == '.' {
 				t.kind = otherOp
 			}
+			if w.text(i) == w.row.ends {
+				t.kind = ';'
+			}
+		} else if t.kind == number && w.row.numerals && bytes.ContainsFunc(src[t.start:t.end], unicode.IsLetter) {
+			t.kind = word
 		}
 		here.end = max(here.end, t.end)
 		if w.at[i] = here; w.isGroup(i) {
@@ -123,7 +133,7 @@ func (w *walker) adjoins(i int) bool { return w.t[i].start == w.at[i-1].end }
 func (w *walker) isUpper(i int) bool { return w.b.Source[w.t[i].start]-'A' < 26 }
 
 func (w *walker) startsStatement(i int) bool {
-	return w.t[i].breaks > 0 || w.isOneOf(i-1, w.row.starts)
+	return w.t[i].breaks > 0 && !w.row.sentences || i == 1 || w.isOneOf(i-1, w.row.starts)
 }
 
 // first returns the first token of what is at the cursor, with its modifiers.
@@ -141,7 +151,11 @@ func (w *walker) step() {
 		starts := w.startsStatement(w.first())
 		for _, r := range w.row.rulesAt[w.b.Source[t.start]] {
 			if (starts || !r.anchored) && w.applies(r) && w.matches(r) {
-				w.apply(r)
+				if r.options&forEach != 0 {
+					w.applyEach(r)
+				} else {
+					w.apply(r)
+				}
 				w.i = max(w.i, at+1)
 				return
 			}
@@ -153,6 +167,9 @@ func (w *walker) step() {
 }
 
 func (w *walker) applies(r *rule) bool {
+	if w.switches&(r.needs|r.shuns) != r.needs || r.options&isOutside != 0 && len(w.frames) > 1 && w.top().decl == 0 {
+		return false
+	}
 	if r.depth > 0 && w.top().depth >= r.depth {
 		return false
 	}
@@ -182,6 +199,10 @@ func (w *walker) apply(r *rule) {
 	next := w.m.end
 	if w.m.cut != 0 {
 		next = w.m.cut
+	}
+	w.switches = w.switches&^r.unsets | r.sets
+	if r.options&bindsLast != 0 && r.action != imports && w.m.name.isSet() {
+		w.m.name.from = w.m.name.to - 1
 	}
 	if w.kind() == kwBranch {
 		w.b.Branch()

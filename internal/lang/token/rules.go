@@ -59,6 +59,7 @@ type quote struct {
 	greedy    bool // of a run of closing marks, the last ones close
 	doubling  bool // the closing mark, twice, stands for itself
 	character bool
+	name      bool // what it holds is a word, as in SQL's "Order Lines"
 	// hole opens code that runs to the matching brace or parenthesis.
 	hole string
 	// formats says that a colon ends the code in a hole, and that "{{" is text.

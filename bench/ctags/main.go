@@ -1,0 +1,187 @@
+// Ctags compares the functions and types that we find, and the time taken, with Universal Ctags.
+//
+//	go run ./ctags [-v] LANGUAGE=FOLDER...
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/lang"
+	"goshawk/internal/lang/sitter"
+)
+
+// pairing says what the two programs have in common for one language.
+type pairing struct {
+	parser string // of Ctags
+	tags   string // the kinds of tag that are compared
+	labels string // and the labels of our declarations
+}
+
+const routines, types = "Function Method ", "Class Struct Interface Enum Type "
+
+var pairings = map[string]pairing{
+	"ada":          {"Ada", "subprogram type subtype task protected entry package", routines + types + "Module"},
+	"assembly":     {"Asm", "label macro", routines + "Macro Variable"},
+	"c":            {"C", "function", routines},
+	"cobol":        {"Cobol", "program section paragraph", routines + "Module"},
+	"fortran":      {"Fortran", "function subroutine program entry interface method type module", routines + types + "Module"},
+	"pascal":       {"Pascal", "function procedure", routines},
+	"sql":          {"SQL", "function procedure trigger package table view", routines + "Module Table"},
+	"verilog":      {"SystemVerilog", "module package program interface class function task typedef enum struct", routines + types + "Module"},
+	"vhdl":         {"VHDL", "function procedure process type subtype record", routines + types},
+	"visual-basic": {"Basic", "function type enum", routines + "Struct Enum"},
+}
+
+type tag struct {
+	name string
+	line uint32
+}
+
+var verbose = flag.Bool("v", false, "list the disagreements")
+
+func main() {
+	flag.Parse()
+	fmt.Println("| Language | Project | Tags | Precision | Recall | MB/s | Ctags MB/s |")
+	for _, arg := range flag.Args() {
+		id, folder, _ := strings.Cut(arg, "=")
+		p, found := pairings[id]
+		if !found {
+			log.Fatalf("no comparison is known for %q", id)
+		}
+		if err := p.compare(lang.ByID(id), folder); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func (p pairing) compare(language *lang.Language, folder string) error {
+	paths, size, err := filesOf(language, folder)
+	if err != nil {
+		return err
+	}
+	output, _, err := p.ctags(paths)
+	if err != nil {
+		return err
+	}
+	var reader lang.Reader
+	tags, agreed, missed, extra := p.parse(output), 0, 0, 0
+	for _, path := range paths {
+		a, m, e := p.match(path, reader.Read(language, load(path)), tags[path])
+		agreed, missed, extra = agreed+a, missed+m, extra+e
+	}
+	ours, theirs, err := p.speeds(language, paths, size)
+	percent := func(others int) float64 { return 100 * float64(agreed) / float64(agreed+others) }
+	fmt.Printf("| %s | %s | %d | %.1f%% | %.1f%% | %.0f | %.0f |\n",
+		language.Name, filepath.Base(folder), agreed+missed, percent(extra), percent(missed), ours, theirs)
+	return err
+}
+
+// speeds returns megabytes per CPU-second, reading the files often enough that starting up does not count.
+func (p pairing) speeds(language *lang.Language, paths []string, size int) (ours, theirs float64, err error) {
+	const enough = 6 << 20
+	rounds := enough/size + 1
+	paths = slices.Repeat(paths, rounds)
+	var reader lang.Reader
+	start := sitter.CPUTime()
+	for _, path := range paths {
+		reader.Read(language, load(path))
+	}
+	ourTime := sitter.CPUTime() - start
+	_, theirTime, err := p.ctags(paths)
+	megabytes := float64(rounds*size) / 1e6
+	return megabytes / ourTime.Seconds(), megabytes / theirTime.Seconds(), err
+}
+
+func load(path string) []byte {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+}
+
+func filesOf(language *lang.Language, folder string) (paths []string, size int, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if text := load(path); (lang.Detector{}).Detect(path, text) == language {
+				paths, size = append(paths, path), size+len(text)
+			}
+		}
+		return err
+	})
+	if err == nil && size == 0 {
+		err = fmt.Errorf("%s holds no %s", folder, language.Name)
+	}
+	return paths, size, err
+}
+
+func (p pairing) ctags(paths []string) (string, time.Duration, error) {
+	run := exec.Command("ctags", "--quiet", "--options=NONE", "--language-force="+p.parser, "--sort=no", "-n", "--fields=K", "--extras=-{anonymous}", "-f", "-", "-L", "-")
+	run.Env, run.Stdin = []string{}, strings.NewReader(strings.Join(paths, "\n"))
+	output, err := run.Output()
+	if err != nil {
+		return "", 0, fmt.Errorf("ctags: %w", err)
+	}
+	return string(output), run.ProcessState.UserTime() + run.ProcessState.SystemTime(), nil
+}
+
+func (p pairing) parse(output string) map[string][]tag {
+	byPath := map[string][]tag{}
+	for line := range strings.Lines(output) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if len(fields) >= 4 && slices.Contains(strings.Fields(p.tags), fields[3]) {
+			number, _ := strconv.ParseUint(strings.TrimSuffix(fields[2], `;"`), 10, 32) // without one it matches nothing
+			byPath[fields[1]] = append(byPath[fields[1]], tag{fields[0], uint32(number)})
+		}
+	}
+	return byPath
+}
+
+// match pairs tags with declarations of their name that span their line. A prototype may have a tag, and needs none.
+func (p pairing) match(path string, f *facts.File, tags []tag) (agreed, missed, extra int) {
+	ours := slices.DeleteFunc(slices.Clone(f.Decls), func(d facts.Decl) bool {
+		return d.Name == 0 || !slices.Contains(strings.Fields(p.labels), d.Kind.Label()) || d.Flags.Has(facts.Const)
+	})
+	for _, t := range tags {
+		i := slices.IndexFunc(ours, func(d facts.Decl) bool {
+			return d.StartLine <= t.line && t.line <= d.EndLine && strings.EqualFold(lastPart(f.Text(d.Name)), lastPart(t.name))
+		})
+		if i < 0 {
+			missed++
+			report("missed", path, t)
+			continue
+		}
+		ours = slices.Delete(ours, i, i+1)
+		agreed++
+	}
+	for _, d := range ours {
+		if !d.Flags.Has(facts.Prototype) {
+			extra++
+			report("extra", path, tag{f.Text(d.Name), d.StartLine})
+		}
+	}
+	if f.Gap != facts.Whole {
+		report("gap", path, tag{f.Gap.String(), f.GapLine})
+	}
+	return agreed, missed, extra
+}
+
+func lastPart(name string) string { return strings.Trim(name[strings.LastIndexByte(name, '.')+1:], `"`) }
+
+func report(what, path string, t tag) {
+	if *verbose {
+		fmt.Printf("%s %s:%d %s\n", what, path, t.line, t.name)
+	}
+}
