@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,16 +33,49 @@ type pairing struct {
 const routines, types = "Function Method ", "Class Struct Interface Enum Type "
 
 var pairings = map[string]pairing{
-	"ada":          {"Ada", "subprogram type subtype task protected entry package", routines + types + "Module"},
-	"assembly":     {"Asm", "label macro", routines + "Macro Variable"},
+	"ada":          {"Ada", "subprogram type subtype task protected entry package packspec", routines + types + "Module"},
+	"assembly":     {"Asm", "label macro define", routines + "Macro Variable"},
 	"c":            {"C", "function", routines},
 	"cobol":        {"Cobol", "program section paragraph", routines + "Module"},
 	"fortran":      {"Fortran", "function subroutine program entry interface method type module", routines + types + "Module"},
 	"pascal":       {"Pascal", "function procedure", routines},
-	"sql":          {"SQL", "function procedure trigger package table view", routines + "Module Table"},
+	"sql":          {"SQL", "function procedure trigger package table view record subtype", routines + "Module Table Type"},
 	"verilog":      {"SystemVerilog", "module package program interface class function task typedef enum struct", routines + types + "Module"},
-	"vhdl":         {"VHDL", "function procedure process type subtype record", routines + types},
+	"vhdl":         {"VHDL", "function procedure process type subtype", routines + types},
 	"visual-basic": {"Basic", "function type enum", routines + "Struct Enum"},
+}
+
+// unshared matches, by language, the lines on which the two programs differ for a known reason. docs/languages.md gives the reasons.
+var unshared = map[string]string{
+	"assembly":     `^\s*(\.|%(define|assign)|d[bwd]\s)`,
+	"cobol":        `^.{7}(    |\s*(AUTHOR|DATE-\w+|FILE-CONTROL|(CONFIGURATION|INPUT-OUTPUT|FILE|WORKING-STORAGE|LINKAGE) +SECTION)\b)`,
+	"pascal":       `\b(procedure|function)\s*([(:;]|of\b|$)|^\s*begin|>\.\w|class operator`,
+	"visual-basic": `\b(Property|Declare)\s|^\s*(Public|Private) (Type|Enum)\s`,
+}
+
+// tally counts the declarations that both programs found, and those that only one did.
+type tally struct{ agreed, missed, extra int }
+
+func (t tally) String() string {
+	percent := func(others int) float64 { return 100 * float64(t.agreed) / float64(t.agreed+others) }
+	return fmt.Sprintf("%.1f / %.1f", percent(t.extra), percent(t.missed))
+}
+
+// score is a tally of all lines, and one without the disagreements on unshared lines.
+type score struct {
+	all, shared tally
+	unshared    *regexp.Regexp
+	path        string
+	lines       [][]byte
+}
+
+func (s *score) disagree(what string, t tag, count func(*tally)) {
+	count(&s.all)
+	if s.unshared != nil && int(t.line)-1 < len(s.lines) && t.line > 0 && s.unshared.Match(s.lines[t.line-1]) {
+		return
+	}
+	count(&s.shared)
+	report(what, s.path, t)
 }
 
 type tag struct {
@@ -53,7 +87,7 @@ var verbose = flag.Bool("v", false, "list the disagreements")
 
 func main() {
 	flag.Parse()
-	fmt.Println("| Language | Project | Tags | Precision | Recall | MB/s | Ctags MB/s |")
+	fmt.Println("| Language | Project | Tags | Precision / recall | On shared lines | MB/s | Ctags MB/s |")
 	for _, arg := range flag.Args() {
 		id, folder, _ := strings.Cut(arg, "=")
 		p, found := pairings[id]
@@ -76,15 +110,18 @@ func (p pairing) compare(language *lang.Language, folder string) error {
 		return err
 	}
 	var reader lang.Reader
-	tags, agreed, missed, extra := p.parse(output), 0, 0, 0
+	tags, s := p.parse(output), &score{}
+	if pattern, found := unshared[language.ID]; found {
+		s.unshared = regexp.MustCompile("(?i)" + pattern)
+	}
 	for _, path := range paths {
-		a, m, e := p.match(path, reader.Read(language, load(path)), tags[path])
-		agreed, missed, extra = agreed+a, missed+m, extra+e
+		text := load(path)
+		s.path, s.lines = path, bytes.Split(text, []byte("\n"))
+		p.match(s, reader.Read(language, text), tags[path])
 	}
 	ours, theirs, err := p.speeds(language, paths, size)
-	percent := func(others int) float64 { return 100 * float64(agreed) / float64(agreed+others) }
-	fmt.Printf("| %s | %s | %d | %.1f%% | %.1f%% | %.0f | %.0f |\n",
-		language.Name, filepath.Base(folder), agreed+missed, percent(extra), percent(missed), ours, theirs)
+	fmt.Printf("| %s | %s | %d | %s | %s | %.0f | %.0f |\n",
+		language.Name, filepath.Base(folder), s.all.agreed+s.all.missed, s.all, s.shared, ours, theirs)
 	return err
 }
 
@@ -128,7 +165,8 @@ func filesOf(language *lang.Language, folder string) (paths []string, size int, 
 }
 
 func (p pairing) ctags(paths []string) (string, time.Duration, error) {
-	run := exec.Command("ctags", "--quiet", "--options=NONE", "--language-force="+p.parser, "--sort=no", "-n", "--fields=K", "--extras=-{anonymous}", "-f", "-", "-L", "-")
+	run := exec.Command("ctags", "--quiet", "--options=NONE", "--language-force="+p.parser, "--kinds-SQL=+r", "--sort=no",
+		"-n", "--fields=K", "--extras=-{anonymous}", "-f", "-", "-L", "-")
 	run.Env, run.Stdin = []string{}, strings.NewReader(strings.Join(paths, "\n"))
 	output, err := run.Output()
 	if err != nil {
@@ -150,35 +188,35 @@ func (p pairing) parse(output string) map[string][]tag {
 }
 
 // match pairs tags with declarations of their name that span their line. A prototype may have a tag, and needs none.
-func (p pairing) match(path string, f *facts.File, tags []tag) (agreed, missed, extra int) {
+func (p pairing) match(s *score, f *facts.File, tags []tag) {
 	ours := slices.DeleteFunc(slices.Clone(f.Decls), func(d facts.Decl) bool {
-		return d.Name == 0 || !slices.Contains(strings.Fields(p.labels), d.Kind.Label()) || d.Flags.Has(facts.Const)
+		return d.Name == 0 || !slices.Contains(strings.Fields(p.labels), d.Kind.Label())
 	})
 	for _, t := range tags {
 		i := slices.IndexFunc(ours, func(d facts.Decl) bool {
 			return d.StartLine <= t.line && t.line <= d.EndLine && strings.EqualFold(lastPart(f.Text(d.Name)), lastPart(t.name))
 		})
 		if i < 0 {
-			missed++
-			report("missed", path, t)
+			s.disagree("missed", t, func(t *tally) { t.missed++ })
 			continue
 		}
 		ours = slices.Delete(ours, i, i+1)
-		agreed++
+		s.all.agreed++
+		s.shared.agreed++
 	}
 	for _, d := range ours {
 		if !d.Flags.Has(facts.Prototype) {
-			extra++
-			report("extra", path, tag{f.Text(d.Name), d.StartLine})
+			s.disagree("extra", tag{f.Text(d.Name), d.StartLine}, func(t *tally) { t.extra++ })
 		}
 	}
 	if f.Gap != facts.Whole {
-		report("gap", path, tag{f.Gap.String(), f.GapLine})
+		report("gap", s.path, tag{f.Gap.String(), f.GapLine})
 	}
-	return agreed, missed, extra
 }
 
-func lastPart(name string) string { return strings.Trim(name[strings.LastIndexByte(name, '.')+1:], `"`) }
+func lastPart(name string) string {
+	return strings.Trim(name[strings.LastIndexByte(name, '.')+1:], `"`)
+}
 
 func report(what, path string, t tag) {
 	if *verbose {

@@ -61,7 +61,9 @@ type Compiled struct {
 	Profile
 	syntax  *syntax
 	rules   []*rule
-	rulesAt [256][]*rule // by a token's first byte
+	rulesAt [2][256][]candidate
+	// startLengths holds, by first byte, a bit for the length of each of starts.
+	startLengths [32]uint32
 
 	brackets, inner                string
 	members, operators, keywords   []string
@@ -127,13 +129,7 @@ func (r Row) Compile() (*Compiled, error) {
 	}
 	c.Calls = c.Calls || len(c.calls) > 0
 	c.arrangeLexer(lexical)
-	for _, rule := range c.rules {
-		for first := range c.rulesAt {
-			if rule.mayStartWith(byte(first), c.Caseless) {
-				c.rulesAt[first] = append(c.rulesAt[first], rule)
-			}
-		}
-	}
+	c.indexRules()
 	return c, nil
 }
 

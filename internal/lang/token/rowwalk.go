@@ -105,7 +105,7 @@ func (w *walker) survey() {
 			} else if t.kind == '.' {
 				t.kind = otherOp
 			}
-			if w.text(i) == w.row.ends {
+			if w.text(i) == w.row.ends && (int(t.end) == len(src) || !w.inWord[src[t.end]]) {
 				t.kind = ';'
 			}
 		} else if t.kind == number && w.row.numerals && bytes.ContainsFunc(src[t.start:t.end], unicode.IsLetter) {
@@ -132,10 +132,6 @@ func (w *walker) adjoins(i int) bool { return w.t[i].start == w.at[i-1].end }
 
 func (w *walker) isUpper(i int) bool { return w.b.Source[w.t[i].start]-'A' < 26 }
 
-func (w *walker) startsStatement(i int) bool {
-	return w.t[i].breaks > 0 && !w.row.sentences || i == 1 || w.isOneOf(i-1, w.row.starts)
-}
-
 // first returns the first token of what is at the cursor, with its modifiers.
 func (w *walker) first() int {
 	if w.lead != 0 {
@@ -147,18 +143,15 @@ func (w *walker) first() int {
 // step reads what is at the cursor, and moves on by a token or more.
 func (w *walker) step() {
 	at := w.i
-	if t := w.t[at]; t.kind != closer && !w.isMember(at) {
-		starts := w.startsStatement(w.first())
-		for _, r := range w.row.rulesAt[w.b.Source[t.start]] {
-			if (starts || !r.anchored) && w.applies(r) && w.matches(r) {
-				if r.options&forEach != 0 {
-					w.applyEach(r)
-				} else {
-					w.apply(r)
-				}
-				w.i = max(w.i, at+1)
-				return
+	if w.t[at].kind != closer && !w.isMember(at) {
+		if r := w.ruleAt(); r != nil {
+			if r.options&forEach != 0 {
+				w.applyEach(r)
+			} else {
+				w.apply(r)
 			}
+			w.i = max(w.i, at+1)
+			return
 		}
 	}
 	w.lead, w.doc = 0, extent{}
