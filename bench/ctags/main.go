@@ -34,7 +34,7 @@ const routines, types = "Function Method ", "Class Struct Interface Enum Type "
 
 var pairings = map[string]pairing{
 	"ada":          {"Ada", "subprogram type subtype task protected entry package packspec", routines + types + "Module"},
-	"assembly":     {"Asm", "label macro define", routines + "Macro Variable"},
+	"assembly":     {"Asm", "label macro", routines + "Macro Variable"},
 	"c":            {"C", "function", routines},
 	"cobol":        {"Cobol", "program section paragraph", routines + "Module"},
 	"fortran":      {"Fortran", "function subroutine program entry interface method type module", routines + types + "Module"},
@@ -47,7 +47,7 @@ var pairings = map[string]pairing{
 
 // unshared matches, by language, the lines on which the two programs differ for a known reason. docs/languages.md gives the reasons.
 var unshared = map[string]string{
-	"assembly":     `^\s*(\.|%(define|assign)|d[bwd]\s)`,
+	"assembly":     `^\s*(\.|%i?(define|assign)|d[bwd]\s)|\bequ\b`,
 	"cobol":        `^.{7}(    |\s*(AUTHOR|DATE-\w+|FILE-CONTROL|(CONFIGURATION|INPUT-OUTPUT|FILE|WORKING-STORAGE|LINKAGE) +SECTION)\b)`,
 	"pascal":       `\b(procedure|function)\s*([(:;]|of\b|$)|^\s*begin|>\.\w|class operator`,
 	"visual-basic": `\b(Property|Declare)\s|^\s*(Public|Private) (Type|Enum)\s`,
