@@ -23,7 +23,7 @@ func (d Detector) Detect(file string, text []byte) *Language {
 	name := strings.ToLower(path.Base(file))
 	found := d.chosen(name, text)
 	if found == nil {
-		found = detect(name, text)
+		found = detect(spelt(path.Base(file)), text)
 	}
 	if found == nil || d.Disabled[found.Name] {
 		return ByID("text")
@@ -38,6 +38,17 @@ func (d Detector) chosen(name string, text []byte) *Language {
 	}
 	return ByID(cmp.Or(d.Extensions[name], d.Extensions[path.Ext(name)], d.Extensions["!"+strings.ToLower(interpreter(text))]))
 }
+
+// spelt returns a file's name as the table has it: in lower case, unless it
+// starts with a plain word that names a file only in capitals, as BUILD does.
+func spelt(name string) string {
+	if stem, _, _ := strings.Cut(name, "."); stem != "" && isCapitals(stem) && byFilename()[stem] != nil {
+		return stem + strings.ToLower(name[len(stem):])
+	}
+	return strings.ToLower(name)
+}
+
+func isCapitals(name string) bool { return name == strings.ToUpper(name) }
 
 func detect(name string, text []byte) *Language {
 	extension := path.Ext(name)
@@ -71,7 +82,10 @@ var byFilename = sync.OnceValue(func() map[string]*Language {
 	index := map[string]*Language{}
 	for _, l := range All() {
 		for _, key := range slices.Concat(l.Extensions, l.Filenames) {
-			index[strings.ToLower(key)] = l
+			if !isCapitals(key) {
+				key = strings.ToLower(key)
+			}
+			index[key] = l
 		}
 	}
 	return index
