@@ -43,7 +43,7 @@ func TestSearchEqualsAPlainScan(t *testing.T) {
 	var archive strings.Builder
 	var places, lines []string
 	for file := range 150 {
-		path := fmt.Sprintf("f%03d%s", file, []string{".go", ".py", ".c", ".md", ".txt"}[file%5])
+		path := fmt.Sprintf("f%03d%s", file, []string{".go", ".py", ".c", ".md", ".txt", ".sh", ".json"}[file%7])
 		fmt.Fprintf(&archive, "-- %s --\n", path)
 		for line := range 1 + rng.IntN(3) {
 			places, lines = append(places, fmt.Sprint(path, ":", line+1)), append(lines, randomText(rng, rng.IntN(8)))
@@ -92,6 +92,14 @@ func TestPagesContextAndSymbols(t *testing.T) {
 	want.Symbol.File, want.Symbol.Decl = 1, 1
 	if !reflect.DeepEqual(result.Matches[0], want) {
 		t.Errorf("got %+v, want %+v", result.Matches[0], want)
+	}
+}
+
+func TestTranslationsAreSearchedThoughNotRanked(t *testing.T) {
+	snapshot := projecttest.Snapshot(t, "-- de.po --\nmsgid \"Delete\"\nmsgstr \"Löschen bitte\"\n")
+	result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: "öschen bit", Limit: 1})
+	if err != nil || result.Total != 1 || len(snapshot.Postings(nil, "delet")) != 1 || len(snapshot.Postings(nil, "bitt")) != 0 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
 

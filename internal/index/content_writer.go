@@ -21,8 +21,10 @@ type contentWriter struct {
 	names      []nameRow
 	inverter   inverter
 
-	keys      []uint32
-	stretches stretches
+	// translated is set while the text under each name only repeats it in another tongue.
+	translated bool
+	keys       []uint32
+	stretches  stretches
 }
 
 func (w *contentWriter) reset() {
@@ -45,7 +47,7 @@ func (w *contentWriter) add(key contentKey, text []byte, file *facts.File) uint3
 	}
 	row := contentRow{hash: key.hash, language: uint32(slices.Index(w.languages, key.language)),
 		size: uint32(len(text)), lines: file.Decls[0].EndLine, gap: file.Gap, gapLine: file.GapLine}
-	w.keys = file.Keys(w.keys[:0])
+	w.keys, w.translated = file.Keys(w.keys[:0]), key.language.HoldsTranslations()
 	w.stretches.divide(file, uint32(len(text)))
 	w.units, w.names = roomFor(w.units, len(file.Decls)), roomFor(w.names, len(file.Decls))
 	for id := range file.Decls {
@@ -112,7 +114,11 @@ func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) 
 func (w *contentWriter) addStretch(text string, spans []facts.Span, d *facts.Decl, from, to uint32, lengths *[Fields]int) {
 	add := func(until uint32, field Field) {
 		if until = min(until, to); from < until {
-			lengths[field] += w.inverter.addText(text, int(from), int(until), field)
+			if w.translated && d.Name != 0 {
+				w.inverter.addText(text, int(from), int(until), unranked)
+			} else {
+				lengths[field] += w.inverter.addText(text, int(from), int(until), field)
+			}
 			from = until
 		}
 	}

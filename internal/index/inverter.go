@@ -70,7 +70,7 @@ const (
 )
 
 // The cache of words grows with the vocabulary, between these sizes.
-const minRecentWords, maxRecentWords = 1 << 10, 1 << 16
+const minRecentWords, maxRecentWords = 1 << 10, 1 << 15
 
 func (v *inverter) reset() {
 	v.terms.reset()
@@ -94,6 +94,9 @@ func (v *inverter) size() int {
 	return 8*v.postings.len() + 4*len(v.filePieces.items) + 48*int(v.terms.size+v.pieces.size) + len(v.pieces.keys.items)
 }
 
+// unranked stands for a field when words are wanted only for exact search.
+const unranked = Fields
+
 // addText adds the words that start within text[from:to], and returns how many terms they hold.
 func (v *inverter) addText(text string, from, to int, field Field) (length int) {
 	for from > 0 && from < to && terms.InWord(text[from-1]) && terms.InWord(text[from]) {
@@ -107,7 +110,13 @@ func (v *inverter) addText(text string, from, to int, field Field) (length int) 
 		for at++; at < len(text) && terms.InWord(text[at]); {
 			at++
 		}
-		length += v.addWord(text[start:at], field)
+		if field == unranked {
+			v.scratch, v.partPieces = v.scratch[:0], v.partPieces[:0]
+			v.splitPieces(text[start:at])
+			v.addPieces(v.scratch)
+		} else {
+			length += v.addWord(text[start:at], field)
+		}
 	}
 	return length
 }
@@ -164,6 +173,14 @@ func (v *inverter) split(word string) (partCount int, whole uint32) {
 		}
 		v.scratch, v.partPieces = append(v.scratch, state.term-1), append(v.partPieces, piece)
 	}
+	if v.splitPieces(word); compound {
+		return len(parts), unnumberedWhole
+	}
+	return len(parts), noWhole
+}
+
+// splitPieces appends the numbers of a word's pieces to scratch.
+func (v *inverter) splitPieces(word string) {
 	for i, piece := range v.splitter.Pieces(word) {
 		if i < len(v.partPieces) && bytes.Equal(v.pieces.keys.at(v.partPieces[i]), piece) {
 			v.scratch = append(v.scratch, v.partPieces[i])
@@ -177,10 +194,6 @@ func (v *inverter) split(word string) (partCount int, whole uint32) {
 			v.scratch = append(v.scratch, v.piece([]byte(foldsToASCII)))
 		}
 	}
-	if compound {
-		return len(parts), unnumberedWhole
-	}
-	return len(parts), noWhole
 }
 
 func (v *inverter) term(key []byte) uint32 {

@@ -59,6 +59,10 @@ func (l *Language) Marks() []string {
 	return marks
 }
 
+// HoldsTranslations reports whether the language's files are catalogues of messages. They are
+// ranked by the messages alone, as a project may hold each in a hundred tongues.
+func (l *Language) HoldsTranslations() bool { return l.ID == "po" }
+
 // ByID returns a row of the table or one that Define made, or nil.
 func ByID(id string) *Language {
 	if strings.Contains(id, "@") {
