@@ -54,6 +54,9 @@ func newWalk(g *graph.Graph, seeds []*seed) *walk {
 			w.add(step{Symbol: user, hop: 1, via: mentionsVia, gone: s.QualifiedName})
 		}
 	}
+	for _, s := range seeds[:min(len(seeds), maxSearches)] {
+		w.addStranded(s)
+	}
 	return w
 }
 

@@ -58,6 +58,9 @@ const (
 // in Y, innermost first, as a chain of Either; a Member has such a Self in Y.
 const ReceiverParam = 0xff
 
+// OutParam is the parameter number at which the argument itself is Supplied, as C#'s "out var" is.
+const OutParam = 0xfe
+
 // IsVariable reports whether the form binds a local name.
 func (op Op) IsVariable() bool { return op >= Local && op <= TypeParam }
 

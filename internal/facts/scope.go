@@ -11,7 +11,7 @@ const (
 // scope is an open declaration, lambda or block.
 type scope struct {
 	kind         scopeKind
-	hoists       bool   // some binding here also holds before its place in the text
+	hoistsFrom   ExprID // if not zero, bindings here also hold before their place in the text, from this expression on
 	decl         DeclID // the innermost declaration
 	function     int    // the innermost scope that is no block
 	firstExpr    ExprID
@@ -24,6 +24,8 @@ type scope struct {
 type binding struct {
 	name   Str
 	hidden ExprID
+	// outlives says that it still holds after the block that it is made in.
+	outlives bool
 }
 
 // meaning caches what a string stands for at the place being read.
@@ -95,16 +97,15 @@ func (b *Builder) Close(end uint32) ExprID {
 		return 0
 	}
 	s := *b.top()
-	if s.hoists {
-		b.hoist(s.firstExpr)
+	if s.hoistsFrom != 0 {
+		b.hoist(s.hoistsFrom, s.firstExpr)
 	}
-	for i := len(b.bindings) - 1; i >= s.firstBinding; i-- {
-		b.meanings[b.bindings[i].name].bound = b.bindings[i].hidden
-	}
-	b.bindings, b.scopes = b.bindings[:s.firstBinding], b.scopes[:len(b.scopes)-1]
+	b.scopes = b.scopes[:len(b.scopes)-1]
 	if s.kind == blockScope {
+		b.closeBlock(s.firstBinding)
 		return 0
 	}
+	b.unbind(s.firstBinding)
 	params, typeParams := b.takeParams(s.firstPending)
 	if s.kind == lambdaScope {
 		return b.Add(Expr{Op: Lambda, X: s.result, Y: ExprID(params)})
@@ -114,9 +115,17 @@ func (b *Builder) Close(end uint32) ExprID {
 	return 0
 }
 
+// unbind drops the bindings from first on.
+func (b *Builder) unbind(first int) {
+	for i := len(b.bindings) - 1; i >= first; i-- {
+		b.meanings[b.bindings[i].name].bound = b.bindings[i].hidden
+	}
+	b.bindings = b.bindings[:first]
+}
+
 // hoist binds the names that were used in the closing scope before it declared them.
-func (b *Builder) hoist(first ExprID) {
-	for id := first; int(id) < len(b.Exprs); id++ {
+func (b *Builder) hoist(from, first ExprID) {
+	for id := from; int(id) < len(b.Exprs); id++ {
 		if e := &b.Exprs[id]; e.Op == Name {
 			if bound := b.meanings[e.Name].bound; bound >= first {
 				*e = Expr{Op: Same, Name: e.Name, X: bound}
@@ -158,9 +167,11 @@ func (b *Builder) bind(name Str, id ExprID) {
 	b.meanings[name].bound = id
 }
 
-// Hoisting makes the innermost scope's bindings hold from its very start, as in
-// a Python function or a JavaScript block.
-func (b *Builder) Hoisting() { b.top().hoists = true }
+// Hoisting makes the innermost scope's bindings hold from its very start, as in a JavaScript block.
+func (b *Builder) Hoisting() { b.top().hoistsFrom = b.top().firstExpr }
+
+// HoistingFromHere is Hoisting that leaves out what has been read, such as the signature of a Python function.
+func (b *Builder) HoistingFromHere() { b.top().hoistsFrom = ExprID(len(b.Exprs)) }
 
 // Bound returns the local variable that a name means here, or zero.
 func (b *Builder) Bound(name Str) ExprID { return b.meanings[name].bound }
@@ -172,14 +183,18 @@ func (b *Builder) BoundHere(name Str) bool {
 
 // BoundInside is Bound for languages in which a declaration does not see the variables around it.
 func (b *Builder) BoundInside(name Str) ExprID {
+	if bound := b.Bound(name); bound >= b.innermostDecl().firstExpr {
+		return bound
+	}
+	return 0
+}
+
+func (b *Builder) innermostDecl() *scope {
 	at := len(b.scopes) - 1
 	for b.scopes[at].kind != declScope {
 		at--
 	}
-	if bound := b.Bound(name); bound >= b.scopes[at].firstExpr {
-		return bound
-	}
-	return 0
+	return &b.scopes[at]
 }
 
 // Name returns the expression for a bare name used here.

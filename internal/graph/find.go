@@ -76,12 +76,13 @@ func (g *Graph) Resolve(name string) []Node {
 	if len(words) == 0 {
 		return g.Named(name)
 	}
+	dotted := strings.Replace(name, "#", ".", 1) // as Javadoc and Ruby write a method
 	qualifiers, bare := words[:len(words)-1], words[len(words)-1]
 	candidates := slices.Concat(g.namedLike(bare), g.namedLike(name[strings.LastIndexAny(name, ":.")+1:]), g.namedLike(name))
 	slices.Sort(candidates)
 	candidates = slices.Compact(candidates)
 	for _, matches := range []func(Node) bool{
-		func(n Node) bool { return g.Name(n) == name || g.hasTail(n, name) },
+		func(n Node) bool { return g.Name(n) == name || g.hasTail(n, name) || g.hasTail(n, dotted) },
 		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, qualifiers) && g.isOwnedBy(n, qualifiers) },
 		func(n Node) bool { return g.Name(n) == bare && g.liesIn(n, qualifiers) },
 		func(n Node) bool { return g.liesIn(n, qualifiers) },

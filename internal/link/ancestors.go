@@ -63,6 +63,9 @@ func (r *resolver) pushBases(s Symbol, t value) {
 // baseAt evaluates a supertype. In "class Form(Form)" the base is the imported one.
 func (r *resolver) baseAt(u *unit, base facts.ExprID, heir facts.DeclID) value {
 	v := r.typeAt(u, base)
+	if v.form == wholeFile { // a module whose own value is the class
+		return r.instantiate(r.exported(r.unit(v.file), u.word(0), asValue)).orUnknown()
+	}
 	if e := u.Exprs[base]; e.Op == facts.Name && v.form == instance && v.symbol() == (Symbol{u.id, heir}) {
 		return r.instantiate(r.imported(u, 0, u.word(e.Name), asType, 0)).orUnknown()
 	}

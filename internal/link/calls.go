@@ -311,6 +311,9 @@ func (r *resolver) supplied(u *unit, call facts.ExprID, i, n int) value {
 		return value{}
 	}
 	f = r.infer(u, args, f, i)
+	if n == facts.OutParam {
+		return r.parameterType(f, r.position(u, args, i, f))
+	}
 	callback := r.parameterType(f.with(0), r.position(u, args, i, f))
 	if callback.form == parameter {
 		callback = r.bound(callback)

@@ -73,6 +73,11 @@ func (r *resolver) inReceiver(u *unit, at facts.DeclID, d *facts.Decl, name word
 	if v := r.extensionFunction(u, t, name, as); v.found() {
 		return v
 	}
+	if u.policy.exactArity && as == asCallee { // what every object has hides an outer type's method
+		if v := r.libraryMember(u, objectType, t, name, as); v.found() {
+			return v
+		}
+	}
 	// The body of A::B::f also sees what surrounds B.
 	if d.Owner != 0 && t.form == instance && u.policy.outerNamespaces && !t.isOutside() {
 		home, owner := r.decl(t.symbol())

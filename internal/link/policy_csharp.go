@@ -251,9 +251,10 @@ IList|IReadOnlyList<E> : ICollection<E> {}
 List|Collection|ReadOnlyCollection|ObservableCollection|ImmutableArray|ImmutableList<E> : IList<E> { AddRange(IEnumerable<E>) }
 @sequence<E> : IList<E> { Length int }
 Span|ReadOnlySpan<E> { @element E }
-Stack|Queue|ConcurrentQueue<E> : ICollection<E> { Pop|Peek|Dequeue() E }
+Stack|Queue|ConcurrentQueue<E> : ICollection<E> { Pop|Peek|Dequeue() E; TryPop|TryPeek|TryDequeue(E) bool }
 IDictionary|Dictionary|IReadOnlyDictionary|SortedDictionary|ConcurrentDictionary|ImmutableDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> {
 	@element V; @iterated KeyValuePair<K, V>; Keys ICollection<K>; Values ICollection<V>; GetOrAdd|GetValueOrDefault() V
+	TryGetValue|TryRemove(K, V) bool
 }
 KeyValuePair<K, V> { Key K; Value V }
 Task|ValueTask<T> { @await T; Result T; ConfigureAwait|AsTask|GetAwaiter() Task<T>; GetResult() T }

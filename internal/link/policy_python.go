@@ -16,6 +16,7 @@ func pythonPolicy() *policy {
 		submodule:            pythonSubmodule,
 		inFolder:             inPythonFolder,
 		hiddenFromStar:       hiddenFromPythonStar,
+		unbound:              pytestFixture,
 		classScope:           true,
 		inheritsConstructors: true,
 		dynamic:              true,
@@ -46,6 +47,39 @@ zip<A, B>(list<A>, list<B>) list<(A, B)>
 copy|deepcopy|replace<T>(T) T
 getattr|__import__|import_module|eval() ?
 `
+
+// pytestFixture finds the fixture that "@name" stands for: in the test's class or file, or in a conftest.py above it.
+func pytestFixture(r *resolver, u *unit, scope facts.DeclID, marked word, _ role) value {
+	text, isMarked := strings.CutPrefix(marked.text, "@")
+	if !isMarked {
+		return none
+	}
+	name := u.policy.word(text)
+	// A fixture that asks for its own name means the next one out.
+	isFixture := func(v value) bool {
+		if !v.isCallable() || v.isOutside() || v.symbol() == (Symbol{u.id, scope}) {
+			return false
+		}
+		_, d := r.decl(v.symbol())
+		return d.Flags.Has(facts.Hook)
+	}
+	if v := r.findMember(u, r.self(u, scope, isSelf), name, asValue); isFixture(v) {
+		return v.by(ByScope)
+	}
+	if v := r.atTopLevel(u, name, asValue); isFixture(v) {
+		return v
+	}
+	for folder := u.folder; ; folder = folderOf(folder) {
+		if file, exists := r.find(join(folder, "conftest.py")); exists {
+			if v := r.fileMember(r.unit(file), name, asValue); isFixture(v) {
+				return v
+			}
+		}
+		if folder == "" {
+			return value{}
+		}
+	}
+}
 
 // pythonModuleAt returns the package or module at a path that has no extension, or none.
 func pythonModuleAt(r *resolver, stem string) value {

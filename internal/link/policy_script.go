@@ -51,7 +51,7 @@ Object {
 	freeze|seal|assign|create<T>(T) T
 	values<V>(@map<?, V>) Array<V>; entries<V>(@map<?, V>) Array<(string, V)>
 }
-useCallback|structuredClone<T>(T) T
+useCallback|memo|forwardRef|observer|structuredClone<T>(T) T
 useMemo<T>(fn() T) T
 useState<T>(T) (T, ?)
 Ref<T> { current T }; useRef<T>(T) Ref<T>
@@ -81,6 +81,9 @@ func hiddenFromScriptStar(r *resolver, module *unit, name word) bool {
 // scriptGlobal finds a name in the files that are no modules, which share one
 // scope. A module is taken to use only what TypeScript files declare there.
 func scriptGlobal(r *resolver, u *unit, _ facts.DeclID, name word, as role) value {
+	if name.text == "exports" {
+		return fileModule(u.id)
+	}
 	v := r.inPlace(u, rootPlace, name, as).by(ByGlobalName)
 	if v.form != declared || r.outside(u, name).form != foreign {
 		return none

@@ -30,6 +30,9 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 			return found
 		}
 	}
+	if e.Op == facts.Nth && v.form == instance && !v.isOutside() && isKotlin(u) { // the components of a data class
+		return r.parameterType(r.signature(u, r.constructor(u, v)), int(e.Y))
+	}
 	countsUp := e.Op == facts.Key && v.form == instance && r.underlying(v).form == foreign // a range over a named integer
 	if e.Op == facts.Await || countsUp || v.form == instance && u.policy.pointersIndex {
 		return v

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -154,7 +155,11 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 		r.guess(ref, e)
 	default:
 		unresolved, bound := len(r.result.Unresolved), false
-		for _, f := range r.alternatives(&target) {
+		targets := r.alternatives(&target)
+		for i, f := range targets {
+			if f.form == declared && slices.ContainsFunc(targets[:i], func(earlier value) bool { return earlier.form == declared && earlier.symbol() == f.symbol() }) {
+				continue
+			}
 			r.linkTarget(ref, f, target.via)
 			bound = bound || f.form == declared
 		}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"unsafe"
 
 	"goshawk/internal/facts"
@@ -187,6 +188,9 @@ func (r *resolver) unite(mark int) value {
 
 func (r *resolver) includes(values []value, v value) bool {
 	for _, other := range values {
+		if v.isCallable() && !slices.Equal(r.items(v.list), r.items(other.list)) {
+			continue // one method may give each receiver a result of its own
+		}
 		if other.form == v.form && other.file == v.file && other.id == v.id && (v.list == 0 || other.list != 0) {
 			return true
 		}

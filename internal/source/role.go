@@ -70,6 +70,9 @@ func roleOfName(name string) Role {
 	if isGeneratedName(stem, extension) {
 		role |= Generated
 	}
+	if (extension == ".js" || extension == ".css") && endsInVersion(stem) {
+		role |= Vendored
+	}
 	switch extension {
 	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".pod", ".rdoc", ".texi":
 		role |= Docs
@@ -82,6 +85,12 @@ func roleOfName(name string) Role {
 		role |= Example
 	}
 	return role
+}
+
+// endsInVersion reports whether a name is that of a library's release, such as kit-1.2.3 or kit-v1.2.3.
+func endsInVersion(stem string) bool {
+	name := strings.TrimRight(stem, "0123456789.")
+	return strings.Count(stem[len(name):], ".") == 2 && hasAnySuffix(name, "-", "-v")
 }
 
 func isTestName(cased, stem, extension string) bool {

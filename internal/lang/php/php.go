@@ -40,7 +40,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 })
 
 func rules() sitter.Rules {
-	branch := sitter.Branch(sitter.Children)
+	branch := sitter.Branch(sitter.Sometimes(sitter.Children))
 	typ := func(kind facts.Kind) sitter.Handler {
 		return sitter.Declare(sitter.Declaration{Kind: kind, Name: "name", Body: "body",
 			Bases: []string{":base_clause", ":class_interface_clause"}, Before: describe, Inside: enter})
@@ -81,14 +81,15 @@ func rules() sitter.Rules {
 		"augmented_assignment_expression": augmentedAssignment,
 		"update_expression":               sitter.Assign("argument", ""),
 		"foreach_statement":               sitter.Branch(foreach),
-		"catch_clause":                    sitter.Branch(catch),
+		"catch_clause":                    sitter.Branch(sitter.Sometimes(catch)),
 		"if_statement":                    sitter.Branch(conditional),
 		"else_if_clause":                  sitter.Branch(conditional),
 		"conditional_expression":          sitter.Branch(conditional),
 		"for_statement":                   branch,
 		"while_statement":                 branch,
 		"do_statement":                    branch,
-		"case_statement":                  branch,
+		"switch_block":                    sitter.Cases,
+		"case_statement":                  sitter.Branch(sitter.Children),
 		"match_conditional_expression":    branch,
 		"return_statement":                sitter.Return,
 		"throw_expression":                sitter.Throw,

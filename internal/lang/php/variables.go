@@ -110,12 +110,17 @@ func catch(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	condition, body := n.Field("condition"), n.Field("body")
 	value := w.Value(condition)
+	fork := w.Fork()
 	if body.Exists() {
 		value = w.Assuming(typeTests(w, condition, true), body)
 	}
+	w.EndPath(&fork, sitter.Exits(body))
 	for c := n.Field("alternative"); c.Exists(); c = c.Next() {
 		value = w.Either(value, w.Assuming(typeTests(w, condition, false), c))
+		w.EndPath(&fork, sitter.Exits(c))
 	}
+	// An elseif is itself one path of its if.
+	w.Join(&fork, n.Kind() != "if_statement" || n.Last().Kind() == "else_clause")
 	if leaves(body) {
 		for _, test := range typeTests(w, condition, false) {
 			w.Narrow(test)

@@ -98,7 +98,7 @@ func takesReceiver(w *sitter.Walker, params sitter.Node) bool {
 // parameters binds a function's parameters. A method's receiver is not counted
 // among them, so that they line up with the arguments of a call.
 func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.Hoisting()
+	defer w.HoistingFromHere()
 	receiver := takesReceiver(w, n)
 	for p := range n.Children() {
 		op, name := facts.Param, p
@@ -118,6 +118,8 @@ func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
 			w.Bind(facts.OptionalParam, w.Str(name.First()), 0, w.Literal("dict"))
 		case receiver:
 			w.Bind(facts.Local, w.Str(name), 0, w.Receiver(facts.Self))
+		case op == facts.Param && typ == 0:
+			w.Bind(op, w.Str(name), 0, fixtureValue(w, p))
 		default:
 			w.Bind(op, w.Str(name), typ, value)
 		}
@@ -179,7 +181,22 @@ func importNames(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		default:
 			imp.Name, imp.As = w.Str(c), w.Str(c)
 		}
+		if imp.As != 0 && n.Parent().Kind() == "module" {
+			supersede(w, imp.As)
+		}
 		w.Import(imp, c.Start())
 	}
 	return 0
+}
+
+// supersede takes a name from the function or import that had it, for the import that comes next.
+func supersede(w *sitter.Walker, name facts.Str) {
+	imports := stateOf(w).imports
+	if earlier, ok := imports[name]; ok {
+		w.Imports[earlier].As = 0
+	}
+	imports[name] = len(w.Imports)
+	if d := &w.Decls[w.Find(0, name)]; d.Kind == facts.Function {
+		d.Flags |= facts.Unlisted
+	}
 }

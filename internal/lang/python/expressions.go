@@ -44,6 +44,10 @@ func comprehension(w *sitter.Walker, n sitter.Node) facts.ExprID {
 // yield makes its function return a sequence.
 func yield(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	value := w.Value(n.First())
+	if isFixture(w, w.Decls[w.Current()]) {
+		yieldFixture(w, value)
+		return 0
+	}
 	if !n.Has("from") {
 		value = w.Add(facts.Expr{Op: facts.Sequence, X: value})
 	}
@@ -117,16 +121,41 @@ func applyType(w *sitter.Walker, base facts.ExprID, name string, args []facts.Ex
 	return w.Apply(facts.Generic, base, args...)
 }
 
-// quotedType reads a forward reference, such as "shop.Cart" or "Cart | None".
-// Of a generic only the base is kept.
-func quotedType(w *sitter.Walker, n sitter.Node) (union facts.ExprID) {
+// maxQuotedType bounds the length of a type in quotes, and so its nesting.
+const maxQuotedType = 500
+
+// quotedType reads a forward reference, such as "shop.Cart" or "list[Cart] | None".
+func quotedType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Mark(facts.Quoted, n.Start(), n.End())
 	text := w.Content(n.Child("string_content"))
-	text, _, _ = strings.Cut(strings.TrimPrefix(text, "Optional["), "[")
-	for choice := range strings.SplitSeq(strings.TrimSuffix(text, "]"), "|") {
-		if choice = strings.TrimSpace(choice); choice != "None" {
-			union = w.Either(union, w.Dotted(choice))
+	if len(text) > maxQuotedType {
+		return 0
+	}
+	typ, _ := spelledType(w, text)
+	return typ
+}
+
+// spelledType reads the type that a text starts with, and returns the text after it.
+func spelledType(w *sitter.Walker, text string) (typ facts.ExprID, rest string) {
+	end := strings.IndexAny(text+",", "[],|")
+	name, rest := strings.TrimSpace(text[:end]), text[end:]
+	if name != "None" && name != "..." {
+		typ = w.Dotted(name)
+	}
+	if strings.HasPrefix(rest, "[") {
+		var args []facts.ExprID
+		for len(args) == 0 || strings.HasPrefix(rest, ",") {
+			var arg facts.ExprID
+			arg, rest = spelledType(w, rest[1:])
+			args = append(args, arg)
+		}
+		if rest = strings.TrimLeft(strings.TrimPrefix(rest, "]"), " "); typ != 0 {
+			typ = applyType(w, typ, name[strings.LastIndexByte(name, '.')+1:], args)
 		}
 	}
-	return union
+	if other, isUnion := strings.CutPrefix(rest, "|"); isUnion {
+		choice, after := spelledType(w, other)
+		return w.Either(typ, choice), after
+	}
+	return typ, rest
 }

@@ -17,6 +17,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 		Comments:  []string{"comment"},
 		Wrappers:  []string{"decorated_definition"},
 		Modifiers: map[string]facts.Flags{"async": facts.Async},
+		Salvage:   salvage,
 		Rules:     rules(),
 		Types: sitter.Rules{
 			"type":            sitter.InnerType("#0"),
@@ -35,6 +36,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 
 func rules() sitter.Rules {
 	branch := sitter.Branch(sitter.Children)
+	sometimes := sitter.Sometimes(branch)
 	return sitter.Rules{
 		"module": module,
 		"class_definition": sitter.Declare(sitter.Declaration{Kind: facts.Class, Name: "name",
@@ -62,16 +64,17 @@ func rules() sitter.Rules {
 		"augmented_assignment": augmentedAssignment,
 		"named_expression":     walrus,
 		"as_pattern":           asPattern,
-		"for_statement":        sitter.Branch(loop),
+		"for_statement":        sitter.Branch(sitter.Sometimes(loop)),
 		"for_in_clause":        sitter.Branch(loop),
 		"return_statement":     sitter.Return,
 		"raise_statement":      sitter.Throw,
 		"yield":                yield,
 		"if_statement":         conditional,
-		"elif_clause":          conditional,
+		"assert_statement":     assertion,
+		"match_statement":      match,
 		"if_clause":            branch,
-		"while_statement":      branch,
-		"except_clause":        branch,
+		"while_statement":      sometimes,
+		"except_clause":        sometimes,
 		"case_clause":          branch,
 		"dotted_name":          patternName,
 		"keyword_pattern":      sitter.Last,

@@ -14,12 +14,14 @@ type state struct {
 	globals map[globalName]bool
 	// typeVariables gives the bound of each name that was made by TypeVar.
 	typeVariables map[facts.Str]facts.ExprID
+	// imports gives the latest import that bound each name at the top of the module.
+	imports map[facts.Str]int
 }
 
 func stateOf(w *sitter.Walker) *state {
 	s, ok := w.State.(*state)
 	if !ok {
-		s = &state{globals: map[globalName]bool{}, typeVariables: map[facts.Str]facts.ExprID{}}
+		s = &state{globals: map[globalName]bool{}, typeVariables: map[facts.Str]facts.ExprID{}, imports: map[facts.Str]int{}}
 		w.State = s
 	}
 	return s
@@ -205,22 +207,66 @@ func rebind(w *sitter.Walker, name facts.Str, typ, value facts.ExprID) {
 	w.Bind(facts.Local, name, typ, value)
 }
 
-// conditional reads if and elif. Under isinstance(x, Kind), x is a Kind.
+// conditional reads an if with its other clauses. Under isinstance(x, Kind), x is a Kind.
 func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Value(n.First())
+	fork := w.Fork()
+	guarded(w, &fork, n)
+	for c := n.Field("alternative"); c.Exists(); c = c.Next() {
+		if c.Kind() == "elif_clause" {
+			w.Value(c.First())
+			guarded(w, &fork, c)
+		} else {
+			w.Value(c)
+			w.EndPath(&fork, sitter.Exits(c))
+		}
+	}
+	w.Join(&fork, n.Last().Kind() == "else_clause")
+	if test := n.First(); test.Kind() == "not_operator" && sitter.Exits(n.Field("consequence")) {
+		w.Narrow(instanceTest(w, test.First()))
+	}
+	return 0
+}
+
+// guarded reads the body of an if or elif as one path.
+func guarded(w *sitter.Walker, fork *facts.Fork, clause sitter.Node) {
 	w.Branch()
-	test, body := n.First(), n.Field("consequence")
-	var name facts.Str
-	var typ facts.ExprID
-	w.Value(test)
+	test, body := instanceTest(w, clause.First()), clause.Field("consequence")
+	w.Narrowed(body, test.Name, test.Type)
+	w.EndPath(fork, sitter.Exits(body))
+}
+
+// instanceTest returns what a condition that starts with isinstance says of a local variable.
+func instanceTest(w *sitter.Walker, test sitter.Node) sitter.TypeTest {
 	for test.Field("operator").Kind() == "and" {
 		test = test.First()
 	}
-	if test.Kind() == "call" && w.Content(test.First()) == "isinstance" && w.InFunction() {
-		name, typ = w.Str(test.Last().First()), w.Dotted(w.Content(test.Last().Last()))
+	if test.Kind() != "call" || w.Content(test.First()) != "isinstance" || !w.InFunction() {
+		return sitter.TypeTest{}
 	}
-	w.Narrowed(body, name, typ)
-	w.Rest(n, n.First(), body)
+	name := w.Str(test.Last().First())
+	if w.Bound(name) == 0 || isReceiver(w, w.Bound(name)) {
+		return sitter.TypeTest{}
+	}
+	return sitter.TypeTest{Name: name, Type: w.Dotted(w.Content(test.Last().Last()))}
+}
+
+func assertion(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Rest(n)
+	// What is asserted is often only a supertype of what is known, as in a test.
+	if test := instanceTest(w, n.First()); test.Type != 0 {
+		asserted := w.Add(facts.Expr{Op: facts.Cast, X: test.Type})
+		if old := w.Exprs[w.Bound(test.Name)]; old.X == 0 {
+			asserted = w.Add(facts.Expr{Op: facts.Otherwise, X: w.Bound(test.Name), Y: asserted})
+		}
+		w.Bind(facts.Local, test.Name, 0, asserted)
+	}
 	return 0
+}
+
+func match(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	w.Rest(n, n.Field("body"))
+	return sitter.Cases(w, n.Field("body"))
 }
 
 // patternName reads a name in a case pattern: alone it captures, and otherwise it refers.

@@ -18,11 +18,13 @@ func directive(w *sitter.Walker, n sitter.Node, word string) bool {
 		w.Rest(args)
 		return true
 	case "include":
-		if w.Depth() == 0 { // into Object, so for the whole program
+		if w.Depth() == 0 || inTestLibrary(w) { // into Object or every test, so for the whole program
 			for c := range args.Children() {
-				w.Value(c)
 				w.Import(facts.Import{Module: w.Str(c), Flags: facts.Global}, c.Start())
 			}
+		}
+		if w.Depth() == 0 {
+			w.Rest(args)
 			return true
 		}
 	case "raise", "fail":
@@ -31,6 +33,19 @@ func directive(w *sitter.Walker, n sitter.Node, word string) bool {
 		return true
 	}
 	return inModule(w) && moduleDirective(w, n, word, args)
+}
+
+// inTestLibrary reports whether the open declaration reopens a module that a test library mixes into its tests.
+func inTestLibrary(w *sitter.Walker) bool {
+	d := w.Decls[w.Current()]
+	if d.Kind != facts.Module {
+		return false
+	}
+	for d.Parent != 0 {
+		d = w.Decls[d.Parent]
+	}
+	root, _, _ := strings.Cut(w.Text(d.Name), "::")
+	return root == "Minitest" || root == "MiniTest" || root == "RSpec"
 }
 
 func moduleDirective(w *sitter.Walker, n sitter.Node, word string, args sitter.Node) bool {

@@ -21,7 +21,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 })
 
 func rules() sitter.Rules {
-	branch, text := sitter.Branch(sitter.Children), sitter.String("String", "interpolation")
+	branch, text := sitter.Branch(sitter.Sometimes(sitter.Children)), sitter.String("String", "interpolation")
 	return sitter.Rules{
 		"class":             module(facts.Class),
 		"module":            module(facts.Module),
@@ -60,7 +60,7 @@ func rules() sitter.Rules {
 		"when":                     branch,
 		"in_clause":                sitter.Branch(patternClause),
 		"for":                      sitter.Branch(loop),
-		"rescue":                   sitter.Branch(rescue),
+		"rescue":                   sitter.Branch(sitter.Sometimes(rescue)),
 
 		"identifier":        identifier,
 		"constant":          constant,

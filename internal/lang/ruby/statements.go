@@ -17,11 +17,14 @@ func sequence(w *sitter.Walker, n sitter.Node) (last facts.ExprID) {
 
 func conditional(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {
 	w.Branch()
-	for c := range n.Children() {
-		if e := w.Value(c); c.Role() != "condition" {
-			value = w.Either(value, e)
-		}
+	condition := n.Field("condition")
+	w.Value(condition)
+	fork := w.Fork()
+	for c := condition.Next(); c.Exists(); c = c.Next() {
+		value = w.Either(value, w.Value(c))
+		w.EndPath(&fork, sitter.Exits(c))
 	}
+	w.Join(&fork, n.Field("consequence").Exists() && n.Field("alternative").Exists())
 	return value
 }
 
@@ -29,7 +32,7 @@ func conditional(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {
 func modifier(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Branch()
 	body := n.Field("body")
-	value := w.Value(body)
+	value := sitter.Sometimes((*sitter.Walker).Value)(w, body)
 	w.Rest(n, body)
 	return value
 }

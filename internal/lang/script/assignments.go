@@ -90,12 +90,28 @@ func joinAttached(w *sitter.Walker) {
 	}
 }
 
+// reassign gives a local variable or parameter a new value. A declared type holds whatever that is.
+func reassign(w *sitter.Walker, variable, value facts.ExprID) {
+	e, s := &w.Exprs[variable], stateOf(w)
+	if e.X != 0 || value == variable || s.settled[variable] || e.Op != facts.Local && !s.plain {
+		return
+	}
+	name := e.Name
+	switch {
+	case e.Op == facts.Local && e.Y == 0:
+		e.Y = value // for closures, which may run after this
+	case !s.plain, e.Op != facts.Local: // a comment or the call may yet give it a type
+		value = w.Add(facts.Expr{Op: facts.Otherwise, X: value, Y: variable})
+	}
+	w.Assign(name, 0, value)
+}
+
 // write records that the statement n gives a target a value.
 func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
 	id := w.Use(facts.Writes, w.Eval(target), target)
 	switch e := &w.Exprs[id]; {
-	case e.Op == facts.Local && e.X == 0 && e.Y == 0 && value != id:
-		e.Y = value // declared first and given a value later
+	case e.Op.IsVariable():
+		reassign(w, id, value)
 	case e.Op == facts.Name && !w.InFunction():
 		w.Reassign(w.Find(w.Current(), e.Name), 0, value)
 	case e.Op == facts.Member && w.Exprs[e.X].Op == facts.Self && w.Decls[w.EnclosingType()].Kind == facts.Class:

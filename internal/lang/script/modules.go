@@ -171,6 +171,16 @@ func importByRequire(w *sitter.Walker, target, value sitter.Node) bool {
 	return true
 }
 
+// orOwnExports reads module.exports as exports, which stands for the file itself.
+func orOwnExports(member sitter.Handler) sitter.Handler {
+	return func(w *sitter.Walker, n sitter.Node) facts.ExprID {
+		if w.Content(n) == "module.exports" {
+			return w.Name(w.Intern("exports"))
+		}
+		return member(w, n)
+	}
+}
+
 // commonExport tells whether a target is module.exports or one of its properties, and which.
 func commonExport(w *sitter.Walker, target sitter.Node) (name sitter.Node, ok bool) {
 	if target.Kind() != "member_expression" {

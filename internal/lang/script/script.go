@@ -51,6 +51,8 @@ type state struct {
 	result facts.ExprID
 	// plain is set in JavaScript, where assigning to a field is enough to declare it.
 	plain bool
+	// settled holds the variables that TypeScript types by their initialisers, whatever they are given later.
+	settled map[facts.ExprID]bool
 	// comments counts the spans, from the first, that are comments which may state types.
 	comments int
 	// listed holds the names that are exported apart from their declarations.
@@ -83,6 +85,7 @@ func grammar(language func() unsafe.Pointer) *sitter.Grammar {
 
 func rules() sitter.Rules {
 	branch := sitter.Branch(sitter.Children)
+	sometimes := sitter.Sometimes(branch)
 	class := sitter.Declare(sitter.Declaration{Kind: facts.Class, Name: "name", Body: "body", Before: nameByPlace, Inside: outerDecorators})
 	namespace := sitter.Declare(sitter.Declaration{Kind: facts.Module, Name: "name", Body: "body", Before: describe})
 	return sitter.Rules{
@@ -118,19 +121,20 @@ func rules() sitter.Rules {
 
 		"statement_block":  block,
 		"if_statement":     conditional,
-		"while_statement":  branch,
+		"while_statement":  sometimes,
 		"do_statement":     branch,
+		"switch_body":      sitter.Block(sitter.Cases),
 		"switch_case":      branch,
-		"for_statement":    sitter.Block(branch),
-		"for_in_statement": sitter.Branch(sitter.Block(loop)),
-		"catch_clause":     sitter.Branch(sitter.Block(catch)),
+		"for_statement":    sitter.Sometimes(sitter.Block(branch)),
+		"for_in_statement": sitter.Branch(sitter.Sometimes(sitter.Block(loop))),
+		"catch_clause":     sitter.Branch(sitter.Sometimes(sitter.Block(catch))),
 		"return_statement": returnStatement,
 		"throw_statement":  sitter.Throw,
 
 		"identifier":                      sitter.Name,
 		"this":                            this,
 		"super":                           sitter.Super,
-		"member_expression":               sitter.Member("object", "property"),
+		"member_expression":               orOwnExports(sitter.Member("object", "property")),
 		"nested_identifier":               sitter.Member("object", "property"),
 		"subscript_expression":            subscript,
 		"call_expression":                 call,

@@ -50,11 +50,27 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		w.Eval(value)
 	case local:
 		typ := typeOf(w, statement, annotation)
-		w.Bind(facts.Local, w.Str(target), typ, expect(w, w.Value(value), typ))
+		declareLocal(w, statement, w.Str(target), typ, expect(w, w.Value(value), typ))
 	default:
 		variable(w, n, target, annotation, value)
 	}
 	return 0
+}
+
+// declareLocal binds a variable to its block, or with var to its function.
+func declareLocal(w *sitter.Walker, statement sitter.Node, name facts.Str, typ, value facts.ExprID) {
+	var id facts.ExprID
+	if statement.Kind() == "variable_declaration" {
+		id = w.Assign(name, typ, value)
+	} else {
+		id = w.Bind(facts.Local, name, typ, value)
+	}
+	if s := stateOf(w); !s.plain && value != 0 && !statement.Has("const") {
+		if s.settled == nil {
+			s.settled = map[facts.ExprID]bool{}
+		}
+		s.settled[id] = true
+	}
 }
 
 func variableFlags(statement sitter.Node) facts.Flags {
@@ -152,8 +168,12 @@ func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	test, body := n.First(), n.Field("consequence")
 	w.Value(test)
 	name, typ := instanceTest(w, test.First())
+	fork := w.Fork()
 	w.Narrowed(body, name, typ)
+	w.EndPath(&fork, sitter.Exits(body))
 	w.Rest(n, test, body)
+	w.EndPath(&fork, sitter.Exits(n.Field("alternative")))
+	w.Join(&fork, true)
 	return 0
 }
 

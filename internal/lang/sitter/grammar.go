@@ -42,6 +42,8 @@ type Grammar struct {
 	// Mend, if set, respells in place the valid code that the grammar is known to
 	// reject. It is tried on a copy of a text that has syntax errors.
 	Mend func(text []byte)
+	// Salvage, if set, blanks in place what would make a syntax error swallow the code after it.
+	Salvage func(text []byte)
 
 	once     sync.Once
 	compiled tables

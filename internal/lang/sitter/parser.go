@@ -73,6 +73,13 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if tree.Gap == facts.SyntaxErrors && g.Mend != nil {
 		tree = p.parseMended(g, b.Source, tree)
 	}
+	if tree.Gap == facts.SyntaxErrors && g.Salvage != nil {
+		salvaged := bytes.Clone(b.Source)
+		if g.Salvage(salvaged); !bytes.Equal(salvaged, b.Source) {
+			b.Incomplete(tree.Gap, tree.GapAt)
+			tree = p.Parse(g, salvaged)
+		}
+	}
 	if !tree.Root.Exists() {
 		return false
 	}

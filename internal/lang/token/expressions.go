@@ -293,7 +293,7 @@ func (p *parser) suffixes(x facts.ExprID, name int, use facts.RefKind) facts.Exp
 
 // call reads the arguments at the cursor.
 func (p *parser) call(op facts.Op, callee facts.ExprID, name int) facts.ExprID {
-	next, height := p.after(p.i), len(p.items)
+	next, height, first := p.after(p.i), len(p.items), facts.ExprID(len(p.b.Exprs))
 	for p.i++; p.kind() != closer; p.i += oneIf(p.kind() != closer) {
 		var arg facts.ExprID
 		if p.typeFirst {
@@ -308,7 +308,13 @@ func (p *parser) call(op facts.Op, callee facts.ExprID, name int) facts.ExprID {
 	if callee == 0 || !p.typeFirst && p.b.Exprs[callee].Op.IsVariable() {
 		return 0
 	}
-	return p.b.Invoke(op, callee, args, p.t[name].start)
+	call := p.b.Invoke(op, callee, args, p.t[name].start)
+	for i, arg := range args {
+		if e := p.b.Exprs[arg]; arg >= first && e.Op == facts.Local && e.X == 0 && e.Y == 0 { // declared by "out var"
+			p.b.Bind(facts.Local, e.Name, 0, p.b.Add(facts.Expr{Op: facts.Supplied, X: call, Y: facts.ExprID(i<<8 | facts.OutParam)}))
+		}
+	}
+	return call
 }
 
 // numberType names the type of a C# number.

@@ -31,10 +31,10 @@ func (p *parser) typedMember(h head, in *holder) {
 	case name == 0 || p.t[name].kind != word && p.t[name].kind != kwSelf:
 		return
 	default:
-		// An explicit implementation puts its interface before its name.
+		// An explicit implementation puts its interface before its name, and is called only through that.
 		for i, end := name, p.typeEnd(name); i <= end; i++ {
 			if p.t[i].kind == '.' && p.t[i+1].kind.isWord() {
-				name, decl.Flags = i+1, decl.Flags|facts.Overrides
+				name, decl.Flags = i+1, decl.Flags|facts.Overrides|facts.Unlisted
 			}
 		}
 		decl.Name = p.identifier(name)
