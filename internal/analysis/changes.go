@@ -35,11 +35,13 @@ func DescribeChange(c source.Change) FileChange {
 		described.OldPath = c.OldPath
 	}
 	surplus := map[string]int{}
-	for sign, text := range map[int][]byte{-1: c.Old, 1: c.New} {
+	tally := func(text []byte, sign int) {
 		for line := range bytes.Lines(text) {
 			surplus[string(bytes.TrimSuffix(line, []byte("\n")))] += sign
 		}
 	}
+	tally(c.Old, -1)
+	tally(c.New, 1)
 	for _, count := range surplus {
 		described.Added, described.Removed = described.Added+max(count, 0), described.Removed+max(-count, 0)
 	}

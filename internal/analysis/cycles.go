@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"math"
 	"path"
 	"slices"
 
@@ -78,7 +79,7 @@ func cyclesOf[V comparable](g digraph[V], kind string, order func(a, b V) int, n
 
 // components returns the strongly connected groups of more than one vertex, by Tarjan's method.
 func (g digraph[V]) components() (groups [][]V) {
-	const done = int(^uint(0) >> 1)
+	const done = math.MaxInt
 	depth := make(map[V]int, len(g)) // a vertex's place on the stack, from 1
 	var stack []V
 	var visit func(V) int

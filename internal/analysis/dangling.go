@@ -9,13 +9,14 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/link"
 	"goshawk/internal/source"
 	"goshawk/internal/terms"
 )
 
 // importsByFile reports whether moving a declaration within its folder can break its users.
 func importsByFile(g *graph.Graph, s *seed) bool {
-	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "java", "csharp", "c"}, familyOf(g.Language(s.symbol.File)))
+	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "csharp", link.JVMFamily, link.CFamily}, link.Family(g.Language(s.symbol.File)))
 }
 
 // stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
@@ -30,9 +31,9 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 	}
 	language := lang.Detector{}.Detect(old.FilePath, nil)
 	namesakes := g.Named(old.Name)
-	if familyOf(language) == "c" && !isMember && slices.ContainsFunc(namesakes, func(n graph.Node) bool {
+	if link.Family(language) == link.CFamily && !isMember && slices.ContainsFunc(namesakes, func(n graph.Node) bool {
 		_, flags := g.Traits(n.Symbol())
-		return !flags.Has(facts.FileLocal) && familyOf(g.Language(n.Symbol().File)) == "c"
+		return !flags.Has(facts.FileLocal) && link.Family(g.Language(n.Symbol().File)) == link.CFamily
 	}) {
 		return nil // in C's one namespace the name still means something
 	}
@@ -42,7 +43,7 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 		verdict, known := verdicts[file]
 		if !known {
 			name := g.Path(file)
-			verdict = name == old.FilePath || !local && sameFamily(g.Language(file), language) &&
+			verdict = name == old.FilePath || !local && link.CanCall(g.Language(file), language) &&
 				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
 					slices.ContainsFunc(clues, func(clue string) bool { return countWord(terms.View(g.Text(file)), clue) > 0 }))
 			verdicts[file] = verdict
@@ -51,7 +52,7 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 	}
 	unique := len(namesakes) == 0
 	for _, site := range g.Unresolved(old.Name) {
-		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && sameFamily(g.Language(site.Other.File), language)) {
+		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && link.CanCall(g.Language(site.Other.File), language)) {
 			users = append(users, site.Other)
 		}
 	}
@@ -85,21 +86,8 @@ func usesUnbound(g *graph.Graph, user index.Symbol, name string) bool {
 		})
 }
 
-// familyOf gives one name to the languages whose code can call each other's.
-func familyOf(l *lang.Language) string {
-	switch l.ID {
-	case "cpp":
-		return "c"
-	case "kotlin":
-		return "java"
-	case "typescript", "tsx", "jsx":
-		return "javascript"
-	}
-	return l.ID
-}
-
-func sameFamily(a, b *lang.Language) bool { return familyOf(a) == familyOf(b) }
-
+// isCompound reports whether a name is made of several words, which makes a chance match unlikely.
 func isCompound(name string) bool {
-	return strings.ContainsFunc(strings.Trim(name, "_")[min(1, len(strings.Trim(name, "_"))):], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
+	name = strings.Trim(name, "_")
+	return name != "" && strings.ContainsFunc(name[1:], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
 }

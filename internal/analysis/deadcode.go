@@ -68,7 +68,7 @@ func (j *fileJudge) isPublic(symbol index.Symbol) bool {
 }
 
 func isHeader(file string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, path.Ext(file))
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, strings.ToLower(path.Ext(file)))
 }
 
 // mayBeUsed looks for the signs of a use that leaves no edge.
@@ -94,7 +94,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
 		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).ID == "ruby" || // a method put on some object
 		hasAny(doc, "//export ", "//go:") ||
-		familyOf(j.g.Language(j.file)) == "javascript" && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
+		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
 		isBuiltFromParts(j.text, name)
 }
 
@@ -111,7 +111,7 @@ func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 	own := j.g.Path(j.file)
 	return slices.ContainsFunc(j.g.Declared(nil, name), func(other index.Symbol) bool {
 		otherKind, otherFlags := j.g.Traits(other)
-		if other == symbol || !sameFamily(j.g.Language(other.File), j.g.Language(j.file)) {
+		if other == symbol || !link.CanCall(j.g.Language(other.File), j.g.Language(j.file)) {
 			return false
 		}
 		if kind == facts.Method && otherKind == facts.Method && otherFlags.Has(facts.Abstract) {
@@ -126,12 +126,12 @@ func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 // visibleTo admits the files that could name a declaration.
 func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
 	_, flags := j.g.Traits(symbol)
-	folder := path.Dir(j.g.Path(j.file))
+	folder := graph.Parent(j.g.Path(j.file))
 	switch included := len(j.g.Sites(nil, index.Symbol{File: j.file}, index.In, 1<<link.Imports)) > 0; {
 	case flags.Has(facts.FileLocal) && !included && !isHeader(j.g.Path(j.file)):
 		return func(file index.FileID) bool { return file == j.file }
 	case j.g.Language(j.file).ID == "go" && !flags.Has(facts.Exported):
-		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == strings.TrimSuffix(folder, ".") }
+		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == folder }
 	}
 	return func(index.FileID) bool { return true }
 }

@@ -82,8 +82,9 @@ func manifestFor(name string) func([]byte) []string {
 
 // matches reads each match of an expression as one name, its groups joined by a colon.
 func matches(expression string) func([]byte) []string {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 	return func(text []byte) (names []string) {
-		for _, groups := range regexp.MustCompile(expression).FindAllStringSubmatch(string(text), -1) {
+		for _, groups := range compiled().FindAllStringSubmatch(string(text), -1) {
 			names = append(names, strings.Trim(strings.Join(groups[1:], ":"), ":"))
 		}
 		return names

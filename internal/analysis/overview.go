@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func roleName(role source.Role) string {
 
 // Overview sums up the folder.
 func (s *Survey) Overview() Overview {
-	o := Overview{Name: cmp.Or(s.folder, path.Base(s.g.Root())), CodeFiles: len(s.own), Build: []string{}, Aside: []Aside{}}
+	o := Overview{Name: cmp.Or(s.folder, filepath.Base(s.g.Root())), CodeFiles: len(s.own), Build: []string{}, Aside: []Aside{}}
 	places := map[string]map[string]int{}
 	for file := s.begin; file < s.end; file++ {
 		info := s.g.File(file)

@@ -259,7 +259,7 @@ func (s *Survey) keyNames(files []index.FileID, n int) []string {
 // isTelling is false for macros, and for C's other names for numbers, which everything uses and which say nothing.
 func (s *Survey) isTelling(symbol index.Symbol) bool {
 	kind, _ := s.g.Traits(symbol)
-	return kind != facts.Macro && (kind != facts.Type || familyOf(s.g.Language(symbol.File)) != "c")
+	return kind != facts.Macro && (kind != facts.Type || link.Family(s.g.Language(symbol.File)) != link.CFamily)
 }
 
 func isTypeOrCallable(u *index.Unit) bool { return u.Kind().IsType() || u.Kind().IsCallable() }

@@ -257,7 +257,7 @@ func (w *walk) unbound(seeds []*seed) (count int) {
 		}
 		asked[s.Name] = true
 		for _, site := range w.g.Unresolved(s.Name) {
-			if _, reached := w.at[site.Other]; !reached && sameFamily(w.g.Language(site.Other.File), w.g.Language(s.symbol.File)) {
+			if _, reached := w.at[site.Other]; !reached && link.CanCall(w.g.Language(site.Other.File), w.g.Language(s.symbol.File)) {
 				count++
 			}
 		}

@@ -11,9 +11,8 @@ const maxAncestors = 96
 
 // bases returns a type's direct supertypes, in terms of its own type parameters.
 func (r *resolver) bases(t value) []value {
-	return r.items(r.remember(question(ofBases, 0, t.file, uint64(t.id)), func() value {
+	return r.rememberList(question(ofBases, 0, t.file, uint64(t.id)), func(mark int) {
 		u, d := r.decl(t.symbol())
-		mark := len(r.stack)
 		if u.policy.openTypes || d.Kind == facts.Module {
 			for _, part := range r.parts(t) {
 				// Finding the parts noted a clue that covers them all.
@@ -36,8 +35,7 @@ func (r *resolver) bases(t value) []value {
 			slices.Reverse(r.stack[mark:])
 			sortLast(r.stack[mark:], facts.Class)
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 }
 
 func (r *resolver) pushBases(s Symbol, t value) {
@@ -85,8 +83,7 @@ func sortLast(types []value, kind facts.Kind) {
 
 // ancestors returns all supertypes in the order of search, with the type's arguments put in.
 func (r *resolver) ancestors(t value) []value {
-	all := r.items(r.remember(question(ofAncestors, 0, t.file, uint64(t.id)), func() value {
-		mark := len(r.stack)
+	all := r.rememberList(question(ofAncestors, 0, t.file, uint64(t.id)), func(mark int) {
 		plain := t.with(0)
 		switch order := r.unit(t.file).policy.order; order {
 		case breadthFirst:
@@ -98,8 +95,7 @@ func (r *resolver) ancestors(t value) []value {
 				sortLast(r.stack[mark:], facts.Interface)
 			}
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 	if len(all) == 0 || r.typeArguments(t) == 0 {
 		return all
 	}
@@ -108,6 +104,14 @@ func (r *resolver) ancestors(t value) []value {
 		r.push(r.substitute(base, bindings))
 	}
 	return r.items(r.listOf(r.pop(mark)...))
+}
+
+// lineage returns the types that are searched for a value's members: its own, unless it is super, and then the ancestors.
+func (r *resolver) lineage(t value) []value {
+	if t.marks&isSuper != 0 {
+		return r.ancestors(t)
+	}
+	return append([]value{t}, r.ancestors(t)...)
 }
 
 func (r *resolver) pushDepthFirst(start, t value, mark int, visits *int) {

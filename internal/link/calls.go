@@ -32,21 +32,25 @@ func (r *resolver) aim(u *unit, e facts.Expr, f value) value {
 	case f.form == union:
 		return r.each(f, func(f value) value { return r.aim(u, e, f) })
 	case f.form == wholeFile:
-		if own := r.valueOf(r.exported(r.unit(f.file), u.word(0), asValue)); own.form != wholeFile && own.form != union {
+		if own := r.ownValue(r.unit(f.file)); own.form != wholeFile && own.form != union {
 			return r.aim(u, e, own)
 		}
 	case u.policy.plainTypes && f.isType() && r.isPlainCopy(u, u.Items(e.List()), f):
 		return f
 	case r.constructs(u, e, f):
-		if typ := f; e.Op == facts.Call && isKotlin(u) {
-			f = r.merge(r.constructor(u, typ), r.companionMember(u, typ, u.policy.word("invoke"), asCallee))
+		if typ := f; e.Op == facts.Call && u.policy.factories != nil {
+			f = r.merge(r.constructor(u, typ), u.policy.factories(r, u, typ))
 		} else {
 			f = r.constructor(u, typ)
 		}
 	case f.form == instance || f.form == parameter:
 		f = r.signature(u, f)
 	}
-	return r.pick(u, u.Items(e.List()), f)
+	args := u.Items(e.List())
+	if f = r.pick(u, args, f); u.policy.inheritsOverloads && r.yieldsToLibrary(u, args, f) {
+		return r.doubted(f)
+	}
+	return f
 }
 
 // constructs reports whether calling a value makes an instance: a type, or this(...) and super(...).
@@ -138,11 +142,11 @@ func (r *resolver) call(u *unit, id facts.ExprID) value {
 	e := u.Exprs[id]
 	args := u.Items(e.List())
 	named := r.valueOf(r.callee(u, e))
-	if u.policy.methodPointers && e.Op == facts.Call && r.callee(u, e).isVariable() && isJava(u) {
+	if u.policy.accessorCalls && e.Op == facts.Call && r.callee(u, e).isVariable() {
 		return named // the accessor of a record's component or a Kotlin property
 	}
 	if named.form == wholeFile {
-		named = r.valueOf(r.exported(r.unit(named.file), u.word(0), asValue))
+		named = r.ownValue(r.unit(named.file))
 	}
 	if e.Op == facts.New || r.constructs(u, e, named) {
 		return r.construct(u, id, named)

@@ -102,6 +102,16 @@ func TestResultsDoNotDependOnWhatWasLinkedBefore(t *testing.T) {
 	})
 }
 
+// A new first file gives every other a new FileID.
+func TestResultsDoNotDependOnHowFilesAreNumbered(t *testing.T) {
+	eachCase(t, func(t *testing.T, reader *lang.Reader, tree *linktest.Tree, _ []string) {
+		shifted := tree.With(reader, map[string][]byte{"!.txt": {}})
+		if _, err := linktest.Stale(linktest.LinkAll(tree), linktest.LinkAll(shifted), "!.txt"); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 type graph struct{ linktest.Linked }
 
 var errMalformed = errors.New("malformed assertion")

@@ -13,8 +13,8 @@ import (
 	"goshawk/internal/facts"
 )
 
-// The methods in this file, and filed in unit.go, are the only ways to the tree.
-// Each notes a clue, so whatever is built on them is linked again when it must be.
+// The methods in this file, and filed in unit.go, note a clue for what they consult, so whatever is
+// built on them is linked again when it must be. Code that goes to r.tree itself must have a clue that covers what it reads.
 
 // isAway reports whether a unit is a file of the tree other than the one being linked.
 func (r *resolver) isAway(u *unit) bool { return u != r.home && !u.isLibrary() }
@@ -206,8 +206,10 @@ func (l *Linker) namesakes(p *policy, name word, buffer *[]Symbol) []namesake {
 		*buffer = slices.DeleteFunc(l.tree.Declared((*buffer)[:0], name.text), func(s Symbol) bool {
 			kind, flags := l.tree.Traits(s)
 			// Most declarations of a common name are fields, which are found through their types.
-			return kind == facts.Field && !flags.Has(facts.Const|facts.Static|facts.Extends) && !p.modulesAreTypes ||
-				l.policyOf(s.File).familyHash != p.familyHash
+			// The whole family shares the list, so it must not depend on which of its languages asks.
+			own := l.policyOf(s.File)
+			return own.familyHash != p.familyHash ||
+				kind == facts.Field && !flags.Has(facts.Const|facts.Static|facts.Extends) && !own.modulesAreTypes
 		})
 		all := make([]namesake, len(*buffer))
 		for i, s := range *buffer {
@@ -295,4 +297,9 @@ func (r *resolver) nearness(from *unit, file FileID) int {
 		near++ // in the shared folder itself
 	}
 	return min(near, sameFile-1)
+}
+
+// nearest returns the first of some files that is as near as any.
+func (r *resolver) nearest(from *unit, files []FileID) FileID {
+	return slices.MaxFunc(files, func(a, b FileID) int { return r.nearness(from, a) - r.nearness(from, b) })
 }

@@ -49,7 +49,7 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 	mark, best := len(r.stack), undecided
 	for n := range r.everywhere(extension, from.policy, name, nil) {
 		u, d := r.decl(n.Symbol)
-		if n.flags.Has(facts.FileLocal) && n.File != from.id || r.affinity(from, n.Symbol) < 0 {
+		if n.flags.Has(facts.FileLocal) && n.File != from.id || r.affinity(from, n.Symbol) < 0 || !r.extensionPlays(from, n.value(), as) {
 			continue
 		}
 		fit := r.fit(receiver, r.typeAt(u, d.Owner))
@@ -74,4 +74,12 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 	default:
 		return value{form: overloads, via: ByType, list: r.listOf(found...)}
 	}
+}
+
+// extensionPlays tells an extension function from an extension property of the same name.
+func (r *resolver) extensionPlays(from *unit, extension value, as role) bool {
+	if extension.isCallable() {
+		return as == asCallee || !from.policy.methodPointers || r.isProperty(extension)
+	}
+	return as != asCallee || r.signature(from, r.valueOf(extension)).known()
 }

@@ -65,7 +65,7 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.RestParam:
 		return r.builtIn(u, sequenceType, r.typeAt(u, e.X))
 	case facts.Name:
-		if isKotlin(u) {
+		if u.policy.receiverLambdas {
 			return r.at(site{u, e}, func() value { return r.inLambda(u, e, as) })
 		}
 		return r.withArity(r.lookup(u, e.Decl(), u.word(e.Name), as), 0)

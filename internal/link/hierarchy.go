@@ -78,11 +78,7 @@ func (r *resolver) linkOverride(method value, d *facts.Decl, base value) {
 	if base.form != instance {
 		return
 	}
-	inherited := r.typeMember(r.home, base, r.home.word(d.Name), asCallee)
-	candidates := []value{inherited}
-	if inherited.form == overloads {
-		candidates = r.items(inherited.list)
-	}
+	candidates := r.candidates(r.typeMember(r.home, base, r.home.word(d.Name), asCallee))
 	anySignature := !r.home.policy.overloads || len(candidates) == 1 && r.home.Decls[d.Parent].Kind == facts.Extension
 	i := slices.IndexFunc(candidates, func(c value) bool { return c.isCallable() && (anySignature || r.sameParameters(method, c)) })
 	if i < 0 && d.Flags.Has(facts.Overrides) {

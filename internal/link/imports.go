@@ -50,8 +50,7 @@ func (r *resolver) imported(u *unit, scope facts.DeclID, name word, as role, nee
 
 // stars returns the modules that one scope imports whole.
 func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) []value {
-	return r.items(r.remember(question(ofStars, 0, u.id, uint64(scope)<<32|uint64(needed)), func() value {
-		mark := len(r.stack)
+	return r.rememberList(question(ofStars, 0, u.id, uint64(scope)<<32|uint64(needed)), func(mark int) {
 		for i := range r.filed(u, importShelf, scope, u.word(0)) {
 			if imp := u.Imports[i]; imp.Flags&(needed|facts.Star) == needed|facts.Star {
 				m := r.valueOf(r.importValue(u, imp, asType))
@@ -63,8 +62,7 @@ func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) 
 		if u.policy.dynamic {
 			slices.Reverse(r.stack[mark:]) // the last import overwrites the others
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 }
 
 // starImported finds a name in the modules that one scope imports whole, and last in the root namespace.
@@ -104,7 +102,7 @@ func (r *resolver) fileMember(u *unit, name word, as role) value {
 		if declared.known() || declared.found() && u.policy.submodule == nil {
 			return declared
 		}
-		if own := r.valueOf(r.exported(u, u.word(0), asValue)); own.known() {
+		if own := r.ownValue(u); own.known() {
 			if v := r.findMember(u, own, name, as); v.found() {
 				return v
 			}
@@ -128,6 +126,12 @@ func (r *resolver) exported(u *unit, name word, as role) value {
 	}
 	return best
 }
+
+// exports reports whether a file has an Export of a name.
+func (r *resolver) exports(u *unit, name word) bool { return r.hasFiling(u, exportShelf, 0, name) }
+
+// ownValue returns what a file stands for as a whole, as after "module.exports = f", or none.
+func (r *resolver) ownValue(u *unit) value { return r.valueOf(r.exported(u, u.word(0), asValue)) }
 
 // blockMember finds a name that a file, or one of its Module blocks, declares or passes on.
 func (r *resolver) blockMember(u *unit, block facts.DeclID, name word, as role) value {

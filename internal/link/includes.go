@@ -10,13 +10,10 @@ import (
 	"goshawk/internal/facts"
 )
 
-// cFamily is that of the languages that share headers and one linker's namespace.
-const cFamily = "c"
-
 // isHeader reports whether a file of the C family is meant to be included.
 func isHeader(file string) bool {
-	switch path.Ext(file) {
-	case ".c", ".C", ".cc", ".cpp", ".cxx", ".c++", ".CPP":
+	switch strings.ToLower(path.Ext(file)) {
+	case ".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu":
 		return false
 	}
 	return true
@@ -49,7 +46,7 @@ func (r *resolver) included(u *unit, imp facts.Import) []FileID {
 		}
 		for _, file := range r.filesNamed(path.Base(tail)) {
 			at := r.path(file)
-			if r.policyOf(file).family != cFamily && path.Ext(at) == "" && at != beside {
+			if r.policyOf(file).family != CFamily && path.Ext(at) == "" && at != beside {
 				continue // a script or note that is named like a C++ header
 			}
 			if at == beside && mark == `"` {
@@ -177,7 +174,7 @@ func (r *resolver) includedBy(u *unit) (files []FileID) {
 			files = append(files, r.included(u, imp)...)
 		}
 	}
-	return slices.DeleteFunc(files, func(file FileID) bool { return r.policyOf(file).family != cFamily })
+	return slices.DeleteFunc(files, func(file FileID) bool { return r.policyOf(file).family != CFamily })
 }
 
 // headersIn returns the headers that a header includes, and the clues on which that depends.
@@ -225,7 +222,7 @@ func staleHeaders(before, after Tree, paths []string, changed []Clue) (stale []C
 				return false
 			}
 			u := newUnit(file, at, policyOfLanguage(tree.Language(file)), &facts.File{})
-			return u.policy.family == cFamily && (isChanged(pathClue(pathExists, at)) || isChanged(fileClue(u, importShelf, u.word(0))))
+			return u.policy.family == CFamily && (isChanged(pathClue(pathExists, at)) || isChanged(fileClue(u, importShelf, u.word(0))))
 		})
 	}
 	if !altersIncludes(before) && !altersIncludes(after) {
@@ -234,7 +231,7 @@ func staleHeaders(before, after Tree, paths []string, changed []Clue) (stale []C
 	l, includers := New(before), map[FileID][]FileID{}
 	var pending []FileID
 	for file := range FileID(before.Len()) {
-		if l.policyOf(file).family == cFamily && isHeader(before.Path(file)) {
+		if l.policyOf(file).family == CFamily && isHeader(before.Path(file)) {
 			direct, clues := l.headersIn(file)
 			for _, header := range direct {
 				includers[header] = append(includers[header], file)

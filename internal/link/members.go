@@ -88,14 +88,16 @@ func (r *resolver) inheritedFromLibrary(t value, name word) value {
 			return value{form: foreign, list: r.typeArguments(base)}
 		}
 	}
-	u := r.unit(t.file)
-	if inner := r.underlying(t); inner.isOutside() {
-		return value{form: foreign}
-	}
-	if root := r.builtIn(u, objectType); r.children(r.unit(root.file), root.symbol().Decl, name, asValue).found() {
+	if r.underlying(t).isOutside() || r.everyValueHas(r.unit(t.file), name) {
 		return value{form: foreign}
 	}
 	return value{}
+}
+
+// everyValueHas reports whether a name is a member of the library's objectType.
+func (r *resolver) everyValueHas(u *unit, name word) bool {
+	root := r.builtIn(u, objectType)
+	return r.children(r.unit(root.file), root.symbol().Decl, name, asValue).found()
 }
 
 // findMember returns a member that the project or the policy's library declares, or none.
@@ -149,7 +151,7 @@ func (r *resolver) declarationMember(from *unit, v value, name word, as role) va
 
 // guarded looks through a value that may lead back to itself.
 func (r *resolver) guarded(v value, name word, as role, find func() value) value {
-	return r.remember(question(ofStarMember, as, v.file, mix(uint64(v.id)<<32|uint64(v.list), ^name.hash+uint64(v.form))), find)
+	return r.remember(question(ofGuardedMember, as, v.file, mix(uint64(v.id)<<32|uint64(v.list), ^name.hash+uint64(v.form))), find)
 }
 
 func (r *resolver) bound(param value) value {

@@ -15,8 +15,9 @@ type topic uint8
 const (
 	ofExpr topic = iota + 1
 	ofTopLevelName
+	ofCName // in the translation unit of the file being linked, whichever file spells it
 	ofFileMember
-	ofStarMember
+	ofGuardedMember
 	ofOwnMember
 	ofImport
 	ofModule
@@ -83,6 +84,15 @@ func (m *memo) place(question uint64) int {
 // remember answers a question once.
 func (r *resolver) remember(question uint64, compute func() value) value {
 	return r.memo.at(r.memo.place(question), compute)
+}
+
+// rememberList answers a question once, with the values that a function pushes.
+func (r *resolver) rememberList(question uint64, push func(mark int)) []value {
+	return r.items(r.remember(question, func() value {
+		mark := len(r.stack)
+		push(mark)
+		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+	}).list)
 }
 
 func (m *memo) at(place int, compute func() value) value {

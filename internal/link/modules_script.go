@@ -17,6 +17,9 @@ func locateScript(r *resolver, u *unit, imp facts.Import) value {
 	specifier := u.Text(imp.Module)
 	return shared(r, "script import", u.folder+"\x00"+specifier, func(r *resolver) value {
 		if strings.HasPrefix(specifier, ".") {
+			if last := path.Base(specifier); last == "." || last == ".." || strings.HasSuffix(specifier, "/") {
+				return scriptFolderAt(r, join(u.folder, specifier))
+			}
 			return scriptOrPackageAt(r, join(u.folder, specifier))
 		}
 		if v := nearestConfig(r, u.folder).resolve(r, specifier); v.found() {
@@ -32,9 +35,9 @@ func locateScript(r *resolver, u *unit, imp facts.Import) value {
 	})
 }
 
-// scriptAt returns the file that a path means, with or without its extension, or none.
+// scriptFileAt returns the file that a path means, with or without its extension, or none.
 // The source of a compiled file comes before it, and declarations come last.
-func scriptAt(r *resolver, target string) value {
+func scriptFileAt(r *resolver, target string) value {
 	stem, extensions := target, []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"}
 	switch extension := path.Ext(target); extension {
 	case ".js", ".jsx", ".ts", ".tsx":
@@ -44,24 +47,35 @@ func scriptAt(r *resolver, target string) value {
 	case ".mjs", ".cjs", ".mts", ".cts":
 		stem, extensions = strings.TrimSuffix(target, extension), slices.Insert(extensions, 0, extension[:2]+"ts", extension)
 	}
-	for _, stem := range [...]string{stem, join(target, "index")} {
-		for _, extension := range extensions {
-			if file, exists := r.find(stem + extension); exists {
-				return fileModule(file)
-			}
+	for _, extension := range extensions {
+		if file, exists := r.find(stem + extension); exists {
+			return fileModule(file)
 		}
 	}
 	return none
 }
 
-func scriptOrPackageAt(r *resolver, target string) value {
-	if v := scriptAt(r, target); v.found() {
+// scriptAt also takes a folder for its index file.
+func scriptAt(r *resolver, target string) value {
+	if v := scriptFileAt(r, target); v.found() {
 		return v
 	}
-	if _, exists := r.find(join(target, "package.json")); exists {
-		return readPackage(r, target).entry(r, ".")
+	return scriptFileAt(r, join(target, "index"))
+}
+
+func scriptOrPackageAt(r *resolver, target string) value {
+	if v := scriptFileAt(r, target); v.found() {
+		return v
 	}
-	return none
+	return scriptFolderAt(r, target)
+}
+
+// scriptFolderAt returns the entry of the package in a folder, or else its index file, or none.
+func scriptFolderAt(r *resolver, folder string) value {
+	if _, exists := r.find(join(folder, "package.json")); exists {
+		return readPackage(r, folder).entry(r, ".")
+	}
+	return scriptFileAt(r, join(folder, "index"))
 }
 
 // readJSON fills in what it can from a manifest, which may have comments. One that is broken says nothing.
@@ -218,8 +232,7 @@ func inPackages(r *resolver, u *unit, specifier string) value {
 	if len(manifests) == 0 || name == "" {
 		return none
 	}
-	nearest := slices.MaxFunc(manifests, func(a, b FileID) int { return r.nearness(u, a) - r.nearness(u, b) })
-	return readPackage(r, folderOf(r.path(nearest))).entry(r, subpath)
+	return readPackage(r, folderOf(r.path(r.nearest(u, manifests)))).entry(r, subpath)
 }
 
 // entry returns the file for "." or for a subpath such as "./saw".
@@ -232,7 +245,7 @@ func (p *scriptPackage) entry(r *resolver, subpath string) value {
 	if exported == nil {
 		exported = p.Exports
 	}
-	return p.firstOf(r, slices.Concat([]string{p.Source}, stringsIn(exported), []string{p.Module, p.Main, p.Types, "index", "src/index"}), "")
+	return p.firstOf(r, slices.Concat([]string{p.Source}, stringsIn(exported), []string{p.Module, p.Main, "index", p.Types, "src/index"}), "")
 }
 
 // firstOf returns the first of some targets that exists, or whose source does if it is a build's output.

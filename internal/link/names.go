@@ -196,7 +196,7 @@ func (r *resolver) outside(u *unit, name word) value {
 	if slices.Contains(u.policy.topTypes, name.text) {
 		return value{}
 	}
-	lib := u.policy.builtIns()
+	lib := r.unit(u.policy.libraryFile)
 	for id := range r.filed(lib, declShelf, 0, name) {
 		return lib.declaration(facts.DeclID(id))
 	}

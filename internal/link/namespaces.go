@@ -124,9 +124,8 @@ func (r *resolver) walk(from *unit, v value, qualified string, as role) value {
 
 // parts returns every declaration of an open type or module, itself included.
 func (r *resolver) parts(t value) []value {
-	return r.items(r.remember(question(ofParts, 0, t.file, uint64(t.id)), func() value {
+	return r.rememberList(question(ofParts, 0, t.file, uint64(t.id)), func(int) {
 		u, d := r.decl(t.symbol())
-		mark := len(r.stack)
 		r.push(declaration(t.symbol(), d.Kind))
 		if d.Name != 0 && !u.isLibrary() {
 			name, in := u.word(d.Name), u.placeOf(t.symbol().Decl)
@@ -139,8 +138,7 @@ func (r *resolver) parts(t value) []value {
 				}
 			}
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 }
 
 // sameArity tells Task from Task<T>.

@@ -31,7 +31,7 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 		if u.policy.exactArity {
 			return value{form: foreign}
 		}
-		return value{form: overloads, list: r.listOf(f)} // another overload, which a library has, must be meant
+		return r.doubted(f) // another overload, which a library has, must be meant
 	}
 	candidates := r.items(f.list)
 	if len(candidates) > maxOverloads {
@@ -71,6 +71,54 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 	}
 }
 
+// doubted makes a function a mere candidate, which gets MAY_CALL.
+func (r *resolver) doubted(f value) value { return value{form: overloads, list: r.listOf(f)} }
+
+// candidates returns the members of a set of overloads, or else the value alone.
+func (r *resolver) candidates(f value) []value {
+	if f.form == overloads {
+		return r.items(f.list)
+	}
+	return []value{f}
+}
+
+// merge lets other functions compete with a type's own, which win a tie.
+func (r *resolver) merge(own, others value) value {
+	switch {
+	case others.form != overloads && !others.isCallable():
+		return own
+	case own.isType(): // it has no constructor
+		return others
+	case own.form != overloads && !own.isCallable():
+		return own
+	}
+	return value{form: overloads, via: ByType, list: r.listOf(slices.Concat(r.candidates(own), r.candidates(others))...)}
+}
+
+// yieldsToLibrary reports whether a method cannot take some argument, and its type extends one whose overloads are not known.
+func (r *resolver) yieldsToLibrary(u *unit, args []facts.ExprID, f value) bool {
+	if len(args) == 0 || !f.isCallable() || f.isOutside() {
+		return false
+	}
+	home, d := r.decl(f.symbol())
+	holder := home.declaration(d.Parent)
+	if !holder.isType() || d.Flags.Has(facts.Constructor|facts.Extends) || !slices.ContainsFunc(r.ancestors(holder), value.isOutside) {
+		return false
+	}
+	for i, arg := range args {
+		n := r.position(u, args, i, f)
+		if n < 0 || home.Exprs[home.Items(d.Params)[n]].Op == facts.RestParam {
+			continue
+		}
+		// Only a misfit between a library's type and the project's is sure enough.
+		v, t := r.valueAt(u, arg), r.parameterType(f, n)
+		if v.form == instance && t.form == instance && v.isOutside() != t.isOutside() && r.fit(v, t) <= misfit {
+			return true
+		}
+	}
+	return false
+}
+
 // addRival pushes a candidate, unless an earlier one overrides it or is the same function.
 func (r *resolver) addRival(from *unit, mark int, c value) {
 	for i := mark; i < len(r.stack); i++ {
@@ -95,9 +143,12 @@ func (r *resolver) addRival(from *unit, mark int, c value) {
 	r.push(c)
 }
 
-// takes reports whether a function accepts some number of arguments.
+// takes reports whether a value is a function that accepts some number of arguments.
 func (r *resolver) takes(f value, count int) bool {
 	u, params := r.parameters(f)
+	if u == nil {
+		return false
+	}
 	least, most := 0, len(params)
 	for _, param := range params {
 		switch u.Exprs[param].Op {
@@ -152,7 +203,7 @@ func (r *resolver) score(u *unit, args []facts.ExprID, f value) int {
 func (r *resolver) lambdaFit(from *unit, count int, param value) int {
 	wanted := r.signature(from, param)
 	switch params, _ := r.lambdaArity(wanted); {
-	case wanted.known() && (params == count || count <= 1 && params <= 1 && (from.policy.openCalls || isKotlin(from))):
+	case wanted.known() && (params == count || count <= 1 && params <= 1 && (from.policy.openCalls || from.policy.implicitParameter)):
 		return fitsExact
 	case !wanted.known() && param.form != instance:
 		return undecided

@@ -1,6 +1,9 @@
 package link
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,7 +15,7 @@ import (
 
 // newPolicies is the table of languages that are linked, by their Name.
 func newPolicies() map[string]*policy {
-	script, jvm, python := scriptPolicy(), jvmPolicy(), pythonPolicy()
+	script, python := scriptPolicy(), pythonPolicy()
 	return map[string]*policy{
 		"go": goPolicy(),
 
@@ -25,8 +28,8 @@ func newPolicies() map[string]*policy {
 		"astro":      script,
 		"html":       script,
 
-		"java":   jvm,
-		"kotlin": jvm,
+		"java":   javaPolicy(),
+		"kotlin": kotlinPolicy(),
 		"php":    phpPolicy(),
 		"ruby":   rubyPolicy(),
 
@@ -50,12 +53,14 @@ func policyFor(language string) *policy {
 	policiesOnce.Do(func() {
 		policyTable = newPolicies()
 		policyTable[""] = &policy{}
-		for _, p := range policyTable {
-			if p.libraryFile == 0 {
-				p.libraryFile = firstLibrary + FileID(len(policyList))
-				p.familyHash = xxh3.HashString(p.family)
-				policyList = append(policyList, p)
+		for _, language := range slices.Sorted(maps.Keys(policyTable)) {
+			p := policyTable[language]
+			// Languages of one family that declare the same library have its types in common.
+			number := slices.IndexFunc(policyList, func(other *policy) bool { return other.family == p.family && other.library == p.library })
+			if number < 0 {
+				number, policyList = len(policyList), append(policyList, p)
 			}
+			p.libraryFile, p.familyHash = firstLibrary+FileID(number), xxh3.HashString(p.family)
 		}
 	})
 	if p := policyTable[language]; p != nil {
@@ -65,8 +70,18 @@ func policyFor(language string) *policy {
 }
 
 // CanCall reports whether code in one language can name a declaration in another.
-func CanCall(from, to *lang.Language) bool {
-	return policyOfLanguage(from).family == policyOfLanguage(to).family
+func CanCall(from, to *lang.Language) bool { return Family(from) == Family(to) }
+
+// The families that hold several languages with readers of their own.
+const (
+	CFamily      = "c" // they share headers and one linker's namespace
+	JVMFamily    = "jvm"
+	ScriptFamily = "script" // JavaScript and TypeScript
+)
+
+// Family gives one name to the languages that see one another's declarations. Any other has its own Name.
+func Family(language *lang.Language) string {
+	return cmp.Or(policyOfLanguage(language).family, language.Name)
 }
 
 // policy is all that sets one language apart. Its hooks must reach the tree only
@@ -74,6 +89,8 @@ func CanCall(from, to *lang.Language) bool {
 type policy struct {
 	// family names the languages that see one another's declarations, such as "jvm".
 	family string
+	// dialect tells the languages of one family apart, for the hooks that they share.
+	dialect string
 
 	// Imports.
 
@@ -138,6 +155,8 @@ type policy struct {
 	methodPointers bool
 	// implicitThis: a bare name may be a member of an enclosing type.
 	implicitThis bool
+	// receiverLambdas: a bare name may be a member of the receiver of a lambda around it.
+	receiverLambdas bool
 	// classScope: without implicitThis, a name written directly in a class body still sees its members.
 	classScope bool
 	// separateMethods: x.name() never means a field, and x.name means a field if there is one.
@@ -169,6 +188,14 @@ type policy struct {
 	traitTwins bool
 	// exactArity: a call that no overload takes is of one that a library has.
 	exactArity bool
+	// inheritsOverloads: a method that cannot take its arguments gives way to one that a library's supertype may have.
+	inheritsOverloads bool
+	// implicitParameter: a lambda that declares no parameter may still take one.
+	implicitParameter bool
+	// factories returns the functions that compete with a type's constructors when its name is called, or none.
+	factories func(r *resolver, from *unit, typ value) value
+	// accessorCalls: calling a field is calling its accessor, and gives what the field holds.
+	accessorCalls bool
 	// tieBreak ranks overloads that the types of the arguments leave equal.
 	tieBreak func(r *resolver, u *unit, args []facts.ExprID, f value) int
 	// fit, if it reports true, says how well a value suits a type, ahead of the general rules.

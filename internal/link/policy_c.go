@@ -10,7 +10,7 @@ import (
 
 func cPolicy() *policy {
 	return &policy{
-		family:      cFamily,
+		family:      CFamily,
 		locate:      locateInclude,
 		includes:    true,
 		bareName:    cName,
@@ -33,7 +33,7 @@ func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
 	} else if scope != 0 {
 		asked = mix(^asked, uint64(u.id)<<32|uint64(d.Condition))
 	}
-	return r.remember(question(ofTopLevelName, as, 0, asked), func() value {
+	return r.remember(question(ofCName, as, 0, asked), func() value {
 		search := cSearch{resolver: r, name: name, as: as, noMacros: noMacros, portable: portable, given: u.Text(d.Condition)}
 		if v := search.soleOwn(); v.found() {
 			return v

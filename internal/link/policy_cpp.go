@@ -9,7 +9,7 @@ import (
 
 func cppPolicy() *policy {
 	return &policy{
-		family:          cFamily,
+		family:          CFamily,
 		locate:          locateIncludeOrUsing,
 		includes:        true,
 		namespaces:      true,

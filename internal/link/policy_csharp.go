@@ -96,8 +96,7 @@ func csharpAffinity(r *resolver, from *unit, candidate Symbol) int {
 // usedNamespaces lists the places whose extension methods the file being linked sees.
 // Of another file only the usings at its top are known.
 func (r *resolver) usedNamespaces(u *unit) []value {
-	return r.items(r.remember(question(ofPolicy, 0, u.id, 0), func() value {
-		mark := len(r.stack)
+	return r.rememberList(question(ofPolicy, 0, u.id, 0), func(int) {
 		r.push(rootPlace.asItem())
 		pushUsed := func(u *unit, scope facts.DeclID, needed facts.ImportFlags) {
 			for _, used := range r.stars(u, scope, needed) {
@@ -123,8 +122,7 @@ func (r *resolver) usedNamespaces(u *unit) []value {
 				}
 			}
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 }
 
 // withArity returns the namesake of a type that has some number of type parameters, as Task<T> is of Task.

@@ -8,10 +8,23 @@ import (
 	"goshawk/internal/facts"
 )
 
-// jvmPolicy serves Java and Kotlin, which share their classes and their library.
+func javaPolicy() *policy {
+	p := jvmPolicy()
+	p.dialect, p.accessorCalls = "java", true
+	return p
+}
+
+func kotlinPolicy() *policy {
+	p := jvmPolicy()
+	p.dialect, p.factories = "kotlin", companionInvoke
+	p.receiverLambdas, p.implicitParameter = true, true
+	return p
+}
+
+// jvmPolicy is what Java and Kotlin have in common. They share their classes and their library.
 func jvmPolicy() *policy {
 	return &policy{
-		family:             "jvm",
+		family:             JVMFamily,
 		namespaces:         true,
 		sees:               seesSourceSet,
 		facadeSuffix:       "Kt",
@@ -24,15 +37,16 @@ func jvmPolicy() *policy {
 		extensionFunctions: true,
 		overloads:          true,
 		fit:                jvmFit,
+		inheritsOverloads:  true,
 		spreadsLast:        true,
 		library:            jvmLibrary,
 		libraryResults:     whatWentIn,
 	}
 }
 
-func isJava(u *unit) bool { return strings.HasSuffix(u.path, ".java") }
+func isJava(u *unit) bool { return u.policy.dialect == "java" && !u.isLibrary() }
 
-func isKotlin(u *unit) bool { return u.policy.family == "jvm" && !u.isLibrary() && !isJava(u) }
+func isKotlin(u *unit) bool { return u.policy.dialect == "kotlin" && !u.isLibrary() }
 
 func (p *policy) isFacade(name word) bool {
 	return p.facadeSuffix != "" && strings.HasSuffix(name.text, p.facadeSuffix)
@@ -158,6 +172,11 @@ func (r *resolver) companionMember(from *unit, t value, name word, as role) valu
 	return none
 }
 
+// companionInvoke finds the "operator fun invoke" of a type's companion.
+func companionInvoke(r *resolver, from *unit, typ value) value {
+	return r.companionMember(from, typ, from.policy.word("invoke"), asCallee)
+}
+
 // accessor finds the property behind Java's getName(), or the getter behind Kotlin's name.
 func (r *resolver) accessor(from *unit, t value, name word, as role) value {
 	inOtherLanguage := func(v value) bool { return v.known() && !v.isOutside() && isJava(r.unit(v.file)) != isJava(from) }
@@ -186,27 +205,6 @@ func withInitial(name string, change func(rune) rune) string {
 		return name
 	}
 	return string(change(rune(name[0]))) + name[1:]
-}
-
-// merge lets other functions compete with a type's own, which win a tie.
-func (r *resolver) merge(own, others value) value {
-	switch {
-	case others.form != overloads && !others.isCallable():
-		return own
-	case own.isType(): // it has no constructor
-		return others
-	case own.form != overloads && !own.isCallable():
-		return own
-	}
-	mark := len(r.stack)
-	for _, v := range [...]value{own, others} {
-		if v.form == overloads {
-			r.stack = append(r.stack, r.items(v.list)...)
-		} else {
-			r.push(v)
-		}
-	}
-	return value{form: overloads, via: ByType, list: r.listOf(r.pop(mark)...)}
 }
 
 // libraryName returns the name of the library's type that a value has, if it has one.

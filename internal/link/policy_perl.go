@@ -58,7 +58,7 @@ func perlName(r *resolver, u *unit, scope facts.DeclID, name word, as role) valu
 			return v
 		}
 		for _, module := range r.stars(u, scope, 0) {
-			if v := r.findMember(u, module, name, as); v.found() && (module.form == wholeFile || r.exports(module.file, name)) {
+			if v := r.findMember(u, module, name, as); v.found() && (module.form == wholeFile || r.exports(r.unit(module.file), name)) {
 				return v.by(ByImport)
 			}
 		}
@@ -77,11 +77,7 @@ func perlMethod(r *resolver, from *unit, t value, name word, as role) value {
 	if v := r.inheritedMember(from, t, name, as); v.found() || t.isCallable() {
 		return v
 	}
-	holders := r.ancestors(t)
-	if t.marks&isSuper == 0 {
-		holders = append([]value{t}, holders...)
-	}
-	for _, holder := range holders {
+	for _, holder := range r.lineage(t) {
 		if holder.isOutside() || holder.form != instance && holder.form != declared {
 			break
 		}
@@ -109,11 +105,4 @@ func (r *resolver) straySub(from *unit, pkg string, name word) value {
 		}
 		return r.choose(from, mark)
 	})
-}
-
-func (r *resolver) exports(file FileID, name word) bool {
-	for range r.filed(r.unit(file), exportShelf, 0, name) {
-		return true
-	}
-	return false
 }

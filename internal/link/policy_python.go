@@ -111,14 +111,11 @@ func pythonSubmodule(r *resolver, module *unit, name word) value {
 }
 
 func hiddenFromPythonStar(r *resolver, module *unit, name word) bool {
-	for range r.filed(module, exportShelf, 0, name) {
+	if r.exports(module, name) {
 		return false
 	}
-	listed := len(r.header(module.id).Exports) > 0
-	for range r.filed(module, exportShelf, 0, module.word(0)) {
-		listed = false // __all__ is computed
-	}
-	return listed || strings.HasPrefix(name.text, "_")
+	isComputed := r.exports(module, module.word(0)) // __all__ is no plain list
+	return len(r.header(module.id).Exports) > 0 && !isComputed || strings.HasPrefix(name.text, "_")
 }
 
 func locatePythonModule(r *resolver, u *unit, imp facts.Import) value {

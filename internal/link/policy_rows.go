@@ -104,7 +104,7 @@ func (f fileFinder) locate(r *resolver, u *unit, imp facts.Import) value {
 		_, module, _ = strings.Cut(module[at:], "/")
 	}
 	if inPackage, found := strings.CutPrefix(module, "package:"); found {
-		return r.inDartPackage(inPackage)
+		return r.inDartPackage(u, inPackage)
 	}
 	module = strings.ReplaceAll(strings.Trim(module, "<>"), `\`, "/")
 	if found := r.fileEndingWith(u, module, ""); found.found() {
@@ -177,24 +177,24 @@ func isSourceRoot(folder string) bool {
 	return slices.Contains([]string{"src", "lib", "lua", "source", "include"}, path.Base(folder))
 }
 
-// inDartPackage finds "name/path.dart" under the lib folder of the package that has the name.
-func (r *resolver) inDartPackage(uri string) value {
+// inDartPackage finds "name/path.dart" under the lib folder of the nearest package that has the name.
+func (r *resolver) inDartPackage(u *unit, uri string) value {
 	name, rest, _ := strings.Cut(uri, "/")
-	folders := shared(r, "dart packages", "", func(r *resolver) map[string]string {
-		folders := map[string]string{}
+	manifests := shared(r, "dart packages", "", func(r *resolver) map[string][]FileID {
+		byName := map[string][]FileID{}
 		for _, manifest := range r.filesNamed("pubspec.yaml") {
 			for line := range strings.Lines(string(r.text(r.path(manifest)))) {
 				if name, found := strings.CutPrefix(line, "name:"); found {
-					folders[strings.Trim(name, " \"'\n")] = join(folderOf(r.path(manifest)), "lib")
+					name, _, _ = strings.Cut(name, "#")
+					name = strings.Trim(name, " \t\"'\n")
+					byName[name] = append(byName[name], manifest)
 				}
 			}
 		}
-		return folders
-	})
-	if folder, found := folders[name]; found {
-		if file, exists := r.find(join(folder, rest)); exists {
-			return fileModule(file)
-		}
+		return byName
+	})[name]
+	if len(manifests) == 0 {
+		return library()
 	}
-	return library()
+	return r.firstFile(join(folderOf(r.path(r.nearest(u, manifests))), "lib", rest))
 }

@@ -132,10 +132,7 @@ func (r *resolver) constantIn(from *unit, modules []value, name word) value {
 
 // rubyMember keeps the methods of a class apart from those of its instances.
 func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
-	holders := r.ancestors(t)
-	if t.marks&isSuper == 0 {
-		holders = append([]value{t}, holders...)
-	}
+	holders := r.lineage(t)
 	switch {
 	case isConstant(name, as):
 		return r.constantIn(from, holders, name).by(ByScope)
@@ -201,8 +198,7 @@ func (r *resolver) classMethod(holder value, name word, as role) value {
 }
 
 func (r *resolver) extendedBy(holder value) []value {
-	return r.items(r.remember(question(ofPolicy, asType, holder.file, uint64(holder.id)), func() value {
-		mark := len(r.stack)
+	return r.rememberList(question(ofPolicy, asType, holder.file, uint64(holder.id)), func(int) {
 		push := func(module value) {
 			if module = r.instantiate(module); module.form == instance {
 				r.push(module)
@@ -219,8 +215,7 @@ func (r *resolver) extendedBy(holder value) []value {
 		if u := r.unit(holder.file); holder.declKind() == facts.Module {
 			push(r.constantIn(u, []value{holder}, u.policy.word("ClassMethods")))
 		}
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
-	}).list)
+	})
 }
 
 const rubyLibrary = `

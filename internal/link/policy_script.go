@@ -9,7 +9,7 @@ import (
 // scriptPolicy is that of JavaScript and TypeScript, which import each other.
 func scriptPolicy() *policy {
 	return &policy{
-		family:               "script",
+		family:               ScriptFamily,
 		locate:               locateScript,
 		submodule:            commonDefault,
 		hiddenFromStar:       hiddenFromScriptStar,
@@ -70,10 +70,8 @@ func commonDefault(r *resolver, module *unit, name word) value {
 
 // hiddenFromScriptStar hides the default export, also under the name that its own file has for it.
 func hiddenFromScriptStar(r *resolver, module *unit, name word) bool {
-	for _, exported := range [...]word{name, module.word(0)} {
-		for range r.filed(module, exportShelf, 0, exported) {
-			return name.text == "default"
-		}
+	if r.exports(module, name) || r.exports(module, module.word(0)) {
+		return name.text == "default"
 	}
 	return name.text == "default" || r.children(module, 0, name, asValue).found()
 }

@@ -220,8 +220,8 @@ func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 		return
 	}
 	name, count := u.word(callee.Name), len(u.Items(call.List()))
-	if root := r.builtIn(u, objectType); u.policy.exactArity && r.children(r.unit(root.file), root.symbol().Decl, name, asValue).found() {
-		return // every value has it
+	if u.policy.exactArity && r.everyValueHas(u, name) {
+		return
 	}
 	nearest := r.remember(question(ofGuess, 0, u.id, name.hash), func() value { return r.nearestCallables(name) })
 	if nearest.list == 0 {
@@ -261,18 +261,15 @@ func (r *resolver) nearestCallables(name word) value {
 		}
 		return i
 	}
-	for len(r.stack)-mark < maxExamined {
-		below, above = next(below, -1), next(above, 1)
-		var n *namesake
-		switch {
+	for len(r.stack)-mark < maxExamined && (below >= 0 || above < len(all)) {
+		switch below, above = next(below, -1), next(above, 1); {
 		case above < len(all) && (below < 0 || r.nearness(u, all[above].File) >= r.nearness(u, all[below].File)):
-			n, above = &all[above], above+1
+			r.push(all[above].value())
+			above++
 		case below >= 0:
-			n, below = &all[below], below-1
-		default:
-			return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+			r.push(all[below].value())
+			below--
 		}
-		r.push(n.value())
 	}
 	return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 }
