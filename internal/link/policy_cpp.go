@@ -137,11 +137,7 @@ func (r *resolver) pointsElsewhere(v, t value) bool {
 
 // isMadeFrom reports whether a type has a constructor that takes one argument, of a type that passes a test.
 func (r *resolver) isMadeFrom(t value, test func(param value) bool) bool {
-	constructors := r.ownMember(t, flagged(facts.Constructor), asCallee, false)
-	candidates := []value{constructors}
-	if constructors.form == overloads {
-		candidates = r.items(constructors.list)
-	}
+	candidates := r.candidates(r.ownMember(t, flagged(facts.Constructor), asCallee, false))
 	return slices.ContainsFunc(candidates, func(c value) bool { return c.isCallable() && r.takes(c, 1) && test(r.parameterType(c, 0)) })
 }
 
