@@ -238,6 +238,9 @@ func (r *resolver) inheritedMember(from *unit, t value, name word, as role) valu
 	}
 	if t.marks&isSuper != 0 || !gather(t) {
 		for _, base := range r.ancestors(t) {
+			if p.exactArity && base.isOutside() && !t.isOutside() && len(r.stack) > mark {
+				continue // a call that the project's own overloads do not take is the library's in any case
+			}
 			if base.form == instance && gather(base) {
 				break
 			}

@@ -67,7 +67,7 @@ func (r *resolver) inReceiver(u *unit, at facts.DeclID, d *facts.Decl, name word
 		return none
 	}
 	t.marks |= isSelf
-	if v := r.findMember(u, t, name, as); v.found() {
+	if v := r.findMember(u, t, name, as); v.found() && !r.isPrivateToSupertype(u, at, v) {
 		return v.by(ByScope)
 	}
 	if v := r.extensionFunction(u, t, name, as); v.found() {

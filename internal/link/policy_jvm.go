@@ -147,6 +147,15 @@ func jvmMember(r *resolver, from *unit, t value, name word, as role) value {
 	return r.libraryMember(from, objectType, t, name, as)
 }
 
+// isPrivateToSupertype reports whether a Java class does not inherit a member that was found for it.
+func (r *resolver) isPrivateToSupertype(u *unit, class facts.DeclID, member value) bool {
+	if !isJava(u) || !member.isCallable() && !member.isVariable() || member.isOutside() {
+		return false
+	}
+	home, d := r.decl(member.symbol())
+	return d.Flags.Has(facts.FileLocal) && (home.id != u.id || d.Parent != class)
+}
+
 // isInvoked reports whether calling a field's name can mean the field.
 func (r *resolver) isInvoked(from *unit, field value) bool {
 	if isJava(from) {

@@ -177,6 +177,7 @@ func TestRoleOf(t *testing.T) {
 		"net/http/server.go": 0, "src/latest.py": 0, "src/Contest.java": 0, "src/main/java/com/example/docs/App.java": 0,
 		"a_test.go": Test, "tests/util.py": Test, "web/a.spec.ts": Test, "src/test/java/A.java": Test, "App.Tests/A.cs": Test,
 		"lib/ATest.php": Test, "t/basic.t": Test, "vendor/x/a_test.go": Vendored | Test,
+		"web/kit-v4.7.9.js": Vendored, "web/step-2.js": 0,
 		"api/a.pb.go": Generated, "yarn.lock": Generated, "README.md": Docs, "docs/conf.py": Docs, "examples/a.rs": Example,
 	} {
 		if got := RoleOf(file); got != want {

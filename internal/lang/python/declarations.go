@@ -115,7 +115,7 @@ func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		case name.Kind() == "list_splat_pattern":
 			w.Bind(facts.RestParam, w.Str(name.First()), typ, 0)
 		case name.Kind() == "dictionary_splat_pattern":
-			w.Bind(facts.OptionalParam, w.Str(name.First()), 0, w.Literal("dict"))
+			w.Bind(facts.OptionalParam, w.Str(name.First()), w.Wrap(facts.MapOf, typ), w.Literal("dict"))
 		case receiver:
 			w.Bind(facts.Local, w.Str(name), 0, w.Receiver(facts.Self))
 		case op == facts.Param && typ == 0:

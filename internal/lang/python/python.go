@@ -75,7 +75,7 @@ func rules() sitter.Rules {
 		"if_clause":            branch,
 		"while_statement":      sometimes,
 		"except_clause":        sometimes,
-		"case_clause":          branch,
+		"case_clause":          sitter.Branch(caseClause),
 		"dotted_name":          patternName,
 		"keyword_pattern":      sitter.Last,
 

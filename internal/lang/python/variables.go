@@ -98,7 +98,7 @@ func asPattern(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		assign(w, n, target, 0, entered(w, w.Value(n.First()), n.Parent().Parent().Parent().Has("async")))
 	default:
 		w.Value(n.First())
-		assign(w, n, target, 0, 0)
+		assign(w, n, target, 0, w.Wrap(facts.Cast, patternClass(w, n.First())))
 	}
 	return 0
 }
@@ -267,6 +267,28 @@ func assertion(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func match(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Rest(n, n.Field("body"))
 	return sitter.Cases(w, n.Field("body"))
+}
+
+// caseClause reads a case. Under the pattern Kind(...), the subject is a Kind.
+func caseClause(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	body := n.Field("consequence")
+	w.Rest(n, body)
+	w.Narrowed(body, w.Str(n.Parent().Parent().Field("subject")), patternClass(w, n.First()))
+	return 0
+}
+
+// patternClass returns the class that a pattern tests for, or zero.
+func patternClass(w *sitter.Walker, pattern sitter.Node) facts.ExprID {
+	if pattern.Next().Kind() == "case_pattern" {
+		return 0 // the first item of a sequence
+	}
+	for pattern.Kind() == "case_pattern" || pattern.Kind() == "as_pattern" {
+		pattern = pattern.First()
+	}
+	if pattern.Kind() != "class_pattern" {
+		return 0
+	}
+	return w.Dotted(w.Content(pattern.First()))
 }
 
 // patternName reads a name in a case pattern: alone it captures, and otherwise it refers.

@@ -24,6 +24,20 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return value
 }
 
+// augmentedAssignment reads += and its like. After ??= or ||= the target may hold the value.
+func augmentedAssignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	target, value := n.First(), w.Value(n.Last())
+	if operator := n.Field("operator").Kind(); operator != "??=" && operator != "||=" {
+		w.Use(facts.Writes, w.Eval(target), target)
+		return value
+	}
+	fork := w.Fork()
+	write(w, n, target, value)
+	w.EndPath(&fork, false)
+	w.Join(&fork, false)
+	return value
+}
+
 // exportedValue reads what is assigned to module.exports or to one of its properties.
 func exportedValue(w *sitter.Walker, n, name, value sitter.Node) facts.ExprID {
 	if source := required(w, value); source.Exists() && !name.Exists() {

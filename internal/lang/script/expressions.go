@@ -46,6 +46,17 @@ func subscript(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return w.Wrap(facts.Element, object)
 }
 
+func ternary(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {
+	w.Value(n.First())
+	fork := w.Fork()
+	for c := n.First().Next(); c.Exists(); c = c.Next() {
+		value = w.Either(value, w.Value(c))
+		w.EndPath(&fork, false)
+	}
+	w.Join(&fork, true)
+	return value
+}
+
 // element reads a JSX tag as a call of its component, unless it is one of the host's own, such as div.
 func element(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	name := n.Field("name")
