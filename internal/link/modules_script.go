@@ -228,7 +228,7 @@ func inPackages(r *resolver, u *unit, specifier string) value {
 		return p.firstOf(r, stringsIn(targets), star)
 	}
 	name, subpath := splitSpecifier(specifier)
-	manifests := workspaces(r)[name]
+	manifests := r.inSightOf(u.folder, workspaces(r)[name])
 	if len(manifests) == 0 || name == "" {
 		return none
 	}

@@ -111,10 +111,11 @@ func locateGoPackage(r *resolver, u *unit, imp facts.Import) value {
 // module of the tree is in sight, as it would be in a workspace.
 func goPackageFolders(r *resolver, own *goModule, importPath string) (folders []string) {
 	var modules []goModule
+	from := ""
 	if own != nil {
-		modules = append(append(modules, own.replaced...), *own)
+		modules, from = append(append(modules, own.replaced...), *own), own.folder
 	}
-	for _, file := range r.filesNamed("go.mod") {
+	for _, file := range r.inSightOf(from, r.filesNamed("go.mod")) {
 		modules = append(modules, parseGoMod(r, folderOf(r.path(file))))
 	}
 	slices.SortStableFunc(modules, func(a, b goModule) int { return len(b.path) - len(a.path) })

@@ -184,7 +184,7 @@ func pythonDistributions(r *resolver) map[string][]string {
 	return shared(r, "python distributions", "", func(r *resolver) map[string][]string {
 		projects, packages := map[string]bool{}, map[string][]string{}
 		for _, manifest := range [...]string{"pyproject.toml", "setup.py", "setup.cfg"} {
-			for _, file := range r.filesNamed(manifest) {
+			for _, file := range r.inSightOf("", r.filesNamed(manifest)) {
 				projects[folderOf(r.path(file))] = true
 			}
 		}

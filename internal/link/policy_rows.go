@@ -193,7 +193,7 @@ func (r *resolver) inDartPackage(u *unit, uri string) value {
 		}
 		return byName
 	})[name]
-	if len(manifests) == 0 {
+	if manifests = r.inSightOf(u.folder, manifests); len(manifests) == 0 {
 		return library()
 	}
 	return r.firstFile(join(folderOf(r.path(r.nearest(u, manifests))), "lib", rest))
