@@ -26,10 +26,10 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
 
-		{ID: "vue", Name: "vue", Extensions: []string{".vue"}, embedded: embedded.Scripts},
-		{ID: "svelte", Name: "svelte", Extensions: []string{".svelte"}, embedded: embedded.Scripts},
+		{ID: "vue", Name: "vue", Extensions: []string{".vue"}, embedded: embedded.Component},
+		{ID: "svelte", Name: "svelte", Extensions: []string{".svelte"}, embedded: embedded.Component},
 		{ID: "astro", Name: "astro", Extensions: []string{".astro"}, embedded: embedded.Astro},
-		{ID: "html", Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Category: Docs, embedded: embedded.Scripts},
+		{ID: "html", Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Category: Docs, embedded: embedded.Page},
 		{ID: "notebook", Name: "notebook", Extensions: []string{".ipynb"}, embedded: embedded.Notebook},
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},

@@ -20,6 +20,8 @@ type Code struct {
 	Markup []Stretch
 	// Linked lists the scripts that a page loads from beside it.
 	Linked []Link
+
+	expressions func() *regexp.Regexp
 }
 
 // Stretch is the text between two offsets.
@@ -31,16 +33,22 @@ type Link struct {
 	At   int
 }
 
-// Scripts finds the script elements of a page, or of a Vue or Svelte component.
-func Scripts(text []byte) Code {
-	p := page{Code: Code{Language: "javascript"}, text: text}
+// Page finds the script elements of a web page.
+func Page(text []byte) Code {
+	p := page{Code: Code{Language: "javascript", expressions: handlers}, text: text}
+	return p.scripts(0)
+}
+
+// Component finds the script elements of a Vue or Svelte component.
+func Component(text []byte) Code {
+	p := page{Code: Code{Language: "javascript", expressions: bindings}, text: text}
 	return p.scripts(0)
 }
 
 // Astro finds the code between a component's "---" fences, and its script elements.
 func Astro(text []byte) Code {
 	const fence = "---"
-	p := page{Code: Code{Language: "typescript"}, text: text}
+	p := page{Code: Code{Language: "typescript", expressions: bindings}, text: text}
 	if rest, fenced := bytes.CutPrefix(bytes.TrimLeft(text, " \n"), []byte(fence)); fenced {
 		start := len(text) - len(rest)
 		if size := bytes.Index(rest, []byte("\n"+fence)); size >= 0 {

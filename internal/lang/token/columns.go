@@ -124,7 +124,7 @@ func (c cards) cobol() {
 			erase(tail)
 		}
 		if mark == '-' && codeEnd > 0 {
-			c.joinWord(codeEnd, at+len(line)-len(bytes.TrimLeft(line, " ")))
+			codeEnd = c.joinWord(codeEnd, at+len(line)-len(bytes.TrimLeft(line, " ")))
 		}
 		if code := bytes.TrimRight(line, " "); len(code) > 0 {
 			codeEnd = at + len(code)
@@ -143,15 +143,15 @@ func (c cards) isFixedCobol(indicator int) bool {
 	return misfits*20 <= lines && (!bytes.Contains(top, []byte("SOURCE")) || !bytes.Contains(top, []byte("FREE")))
 }
 
-// joinWord moves the rest of a word that was split between lines back to its start.
-func (c cards) joinWord(to, from int) {
+// joinWord moves the rest of a word that was split between lines back to its start, and returns its end.
+func (c cards) joinWord(to, from int) int {
 	end := from
 	for end < len(c.text) && (isLetter(c.text[end]) || isDigit(c.text[end]) || c.text[end] == '-') {
 		end++
 	}
-	if end > from {
-		erase(c.text[to+copy(c.text[to:], c.text[from:end]) : end])
-	}
+	to += copy(c.text[to:], c.text[from:end])
+	erase(c.text[max(to, from):end])
+	return to
 }
 
 // fortran reads the fixed form: a comment's mark or a label, a continuation's mark in column 6, and code.

@@ -37,7 +37,7 @@ func (r *rule) asCandidate() candidate {
 		if e.ahead || len(e.atoms) == 1 && op <= atCut {
 			continue
 		}
-		if len(e.atoms) == 1 && !e.optional && (op == aName || op == aWord || op == aPath) {
+		if len(e.atoms) == 1 && !e.optional && (op == aName || op == aWord || op == aPath || op == aNumber) {
 			entry.next = bytesAt(r.pattern[i+1:], 0)
 		}
 		break

@@ -58,6 +58,9 @@ func (w *walker) sequence(pattern []element, i int) bool {
 
 // choice returns the index after the first of an element's atoms that matches, or -1.
 func (w *walker) choice(e *element, i int) int {
+	if src, at := w.b.Source, int(w.t[i].start); at+1 < len(src) && (e.first&byteBit(src[at]) == 0 || e.second&byteBit(src[at+1]) == 0) {
+		return -1
+	}
 	inReach := w.inReach(i)
 	for n := range e.atoms {
 		a := &e.atoms[n]

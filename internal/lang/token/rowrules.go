@@ -87,6 +87,8 @@ const (
 type element struct {
 	atoms                              []atom
 	optional, repeated, ahead, negated bool
+	// first and second hold a bit for each byte that a token may have there.
+	first, second uint32
 }
 
 type atom struct {
@@ -271,6 +273,8 @@ func parseElement(word string) (e element, err error) {
 	if len(e.atoms) > 1 && slices.ContainsFunc(e.atoms, func(a atom) bool { return a.op.isRun() }) {
 		return e, fmt.Errorf("%q: a run of tokens cannot be one of several choices", word)
 	}
+	alone := []element{{atoms: e.atoms}}
+	e.first, e.second = bytesAt(alone, 0), bytesAt(alone, 1)
 	return e, nil
 }
 

@@ -26,7 +26,9 @@ type walker struct {
 	// latest is the declaration that closed last, which a further clause may go on with.
 	latest facts.DeclID
 	// typesEnd is the token before which every name is a type's.
-	typesEnd  int
+	typesEnd int
+	// unended is the furthest stretch that was searched for a semicolon.
+	unended   extent
 	switches  uint32
 	folding   folding
 	callsBare bool
@@ -95,7 +97,7 @@ func (w *walker) survey() {
 		switch {
 		case t.kind == closer:
 			here.holder, here.indent = w.at[t.mate].holder, w.at[t.mate].indent
-		case t.breaks > 0:
+		case t.breaks > 0 && !w.row.sentences:
 			line := src[bytes.LastIndexByte(src[:t.start], '\n')+1 : t.start]
 			here.indent = indentation(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 		}
@@ -345,6 +347,9 @@ func (w *walker) stopOf(r *rule) int {
 	for i < heading {
 		i = w.valueEnd(i)
 	}
+	if r.ending == withSemicolon {
+		return min(w.semicolonFrom(i)+1, limit)
+	}
 	for ; i < limit && r.ending != withPattern; i = w.after(i) {
 		t := w.t[i]
 		switch r.ending {
@@ -356,8 +361,8 @@ func (w *walker) stopOf(r *rule) int {
 			if t.kind == ',' || t.kind == ';' || w.leaves(i, indent) {
 				return i
 			}
-		case withSemicolon, withBody:
-			if r.ending == withBody && t.kind == '{' || t.kind == ';' && (r.ending == withSemicolon || w.t[i+1].kind != '{') {
+		case withBody:
+			if t.kind == '{' || t.kind == ';' && w.t[i+1].kind != '{' {
 				return min(w.after(i), limit)
 			}
 		default:
@@ -370,6 +375,22 @@ func (w *walker) stopOf(r *rule) int {
 		}
 	}
 	return min(i, limit)
+}
+
+// semicolonFrom returns the next semicolon or closer in the same brackets. The
+// answer is kept, as a script may have many statements and no semicolon.
+func (w *walker) semicolonFrom(i int) int {
+	if known := w.unended; known.from <= i && i < known.to && w.at[i].holder == w.at[known.from].holder && w.t[i].kind != closer {
+		return known.to
+	}
+	from := i
+	for w.t[i].kind != ';' && w.t[i].kind != closer {
+		i = w.after(i)
+	}
+	if i > w.unended.to {
+		w.unended = extent{from, i}
+	}
+	return i
 }
 
 // isBody tells the braces that end a declaration from those in a type or a value.
