@@ -47,7 +47,7 @@ var pairings = map[string]pairing{
 
 // unshared matches, by language, the lines on which the two programs differ for a known reason. docs/languages.md gives the reasons.
 var unshared = map[string]string{
-	"assembly":     `^\s*(\.|%i?(define|assign)|d[bwd]\s)|\bequ\b`,
+	"assembly":     `^\s*(\.|%i?(define|assign))|\b(equ|d[bwd])\s|^\w+($|\s+[^:\s])`,
 	"cobol":        `^.{7}(    |\s*(AUTHOR|DATE-\w+|FILE-CONTROL|(CONFIGURATION|INPUT-OUTPUT|FILE|WORKING-STORAGE|LINKAGE) +SECTION)\b)`,
 	"pascal":       `\b(procedure|function)\s*([(:;]|of\b|$)|^\s*begin|>\.\w|class operator`,
 	"visual-basic": `\b(Property|Declare)\s|^\s*(Public|Private) (Type|Enum)\s`,
