@@ -51,7 +51,7 @@ func (s *Survey) EntryPoints() List[EntryPoint] {
 	})
 	api = slices.DeleteFunc(first(api, 20*frontDoors), func(r ranked) bool {
 		_, flags := s.g.Traits(r.Symbol)
-		return r.count < 2 || flags.Has(facts.EntryPoint) || strings.Contains(strings.ToLower(s.g.Path(r.File)), "test")
+		return r.count < 2 || flags.Has(facts.EntryPoint) || namesTesting(s.g.Path(r.File))
 	})
 	leading := len(first(programs, leadingPrograms))
 	return listOf(slices.Concat(programs[:leading], first(api, frontDoors), programs[leading:]), func(r ranked) EntryPoint {
@@ -144,4 +144,9 @@ func (s *Survey) gather(ctx context.Context, search func(index.FileID) []ranked)
 	all := slices.Concat(found...)
 	slices.SortFunc(all, byCount)
 	return all, err
+}
+
+// namesTesting reports whether a word of a path starts with "test", as those of a project's testing aids do.
+func namesTesting(path string) bool {
+	return slices.ContainsFunc(terms.Of(path), func(term string) bool { return strings.HasPrefix(term, "test") })
 }

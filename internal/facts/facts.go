@@ -45,11 +45,13 @@ const (
 	Whole        Gap = iota
 	SyntaxErrors     // the parser recovered from errors; declarations may be missing
 	TooComplex       // a limit of size, nesting or work was passed
-	ParserDied       // the file killed its parser process
+	ParserDied       // the file crashed its reader
+	Unlinked         // the resolver failed on the file, so its references are missing
 )
 
 func (g Gap) String() string {
-	return [...]string{"", "syntax errors", "too large or deeply nested to parse fully", "the parser crashed on it"}[g]
+	return [...]string{"", "syntax errors", "too large or deeply nested to parse fully", "the parser crashed on it",
+		"a bug in Goshawk kept its references from being resolved"}[g]
 }
 
 // Kind is what a declaration declares.

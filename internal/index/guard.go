@@ -14,6 +14,8 @@ import (
 // ErrDamaged reports stored bytes that cannot be trusted. The remedy is to rebuild.
 var ErrDamaged = errors.New("the index is damaged")
 
+var errBug = errors.New("internal error")
+
 // failure carries an error out of code that reads a snapshot, which would
 // otherwise have to return one from every accessor.
 type failure struct{ err error }
@@ -32,7 +34,7 @@ func Guard(read func() error) (err error) {
 		case interface{ Addr() uintptr }:
 			err = damage("a mapped file cannot be read").err
 		default:
-			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("%w: %v\n%s", errBug, cause, debug.Stack())
 		}
 	}()
 	return read()

@@ -167,6 +167,9 @@ func (s *Snapshot) File(file FileID) FileInfo {
 	if c, n := s.contentOf(file); c != nil {
 		stored := c.rows.at(n)
 		info.Pending, info.Lines, info.Gap, info.GapLine = false, int(stored.lines), stored.gap, int(stored.gapLine)
+		if !row.links.isSet() && !s.partial {
+			info.Gap = facts.Unlinked
+		}
 		for _, count := range stored.nodes {
 			info.Symbols += int(count)
 		}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"goshawk/internal/link"
@@ -37,10 +38,16 @@ func (u *Update) link(ctx context.Context) error {
 		var result link.Result
 		for batch := range jobs {
 			for _, file := range files[batch*linkBatch : min((batch+1)*linkBatch, len(files))] {
-				linker.Link(file, &result)
+				u.done.Add(1)
+				// A bug in the resolver costs one file its edges. Left unlinked, it is flagged and tried again.
+				if err := Guard(func() error { linker.Link(file, &result); return nil }); errors.Is(err, errBug) {
+					u.unlink(file)
+					continue
+				} else if err != nil {
+					return err
+				}
 				writer.add(file, &result)
 				owners = append(owners, file)
-				u.done.Add(1)
 			}
 			if writer.size() > writerShare(workers) {
 				flush()
@@ -49,6 +56,12 @@ func (u *Update) link(ctx context.Context) error {
 		flush()
 		return nil
 	})
+}
+
+func (u *Update) unlink(file FileID) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.plan.rows[file].links = place{}
 }
 
 func (u *Update) recordLinks(segment *links, owners []FileID) {

@@ -37,12 +37,22 @@ func (r *Reader) Read(language *Language, text []byte) *facts.File {
 			return file
 		}
 	}
+	return r.readWith(language.read, text, gap)
+}
+
+// readWith runs a reader in this process. A bug in it costs one file its declarations, not the tree its index.
+func (r *Reader) readWith(read func(*facts.Builder), text []byte, gap facts.Gap) (file *facts.File) {
 	r.builder.Reset(text)
 	if gap != facts.Whole {
 		r.builder.Incomplete(gap, 0)
 	}
-	if language.read != nil {
-		language.read(&r.builder)
+	if read != nil {
+		defer func() {
+			if recover() != nil {
+				file = r.readWith(nil, text, facts.ParserDied)
+			}
+		}()
+		read(&r.builder)
 	}
 	return r.finish()
 }
