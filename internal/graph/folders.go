@@ -109,12 +109,10 @@ func (g *Graph) dependencies(folder string, direction Direction) []string {
 		if !g.isCode(file) {
 			continue
 		}
-		for n := range g.NodesIn(file, "") {
-			sites = g.Sites(sites[:0], n.Symbol(), direction, 1<<link.Imports)
-			for _, site := range sites {
-				if other := Parent(g.Path(site.Other.File)); other != folder && g.isCode(site.Other.File) {
-					others = append(others, other)
-				}
+		sites = g.Sites(sites[:0], index.Symbol{File: file}, direction, 1<<link.Imports)
+		for _, site := range sites {
+			if other := Parent(g.Path(site.Other.File)); other != folder && g.isCode(site.Other.File) {
+				others = append(others, other)
 			}
 		}
 	}
