@@ -20,6 +20,8 @@ type repository struct {
 	// rules are those that come from outside base, and inputs the files that they depend on.
 	rules  *rules
 	inputs []input
+	// unusable is why one of those files of rules cannot be applied.
+	unusable error
 
 	mu sync.Mutex
 	// index is the state of git's index when tracked was read; its file is "" until then.
@@ -125,7 +127,13 @@ func openRepository(ctx context.Context, folders gitFolders, root, base string) 
 
 func (r *repository) addRules(file, folder string) {
 	r.inputs = append(r.inputs, noteInput(file))
-	r.rules = r.rules.with(readSmall(file), folder, file, r.foldCase)
+	text := readSmall(file)
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > maxRulesSize {
+		r.unusable = unusableRules(file, TooLarge)
+	} else if err == nil && info.Mode().IsRegular() && info.Size() > 0 && text == "" {
+		r.unusable = unusableRules(file, Unreadable)
+	}
+	r.rules = r.rules.with(text, folder, file, r.foldCase)
 }
 
 // rootScope returns the scope that the repository gives the root. If git ignores all of

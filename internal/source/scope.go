@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"slices"
 )
 
@@ -45,6 +47,9 @@ func (f *Folder) enter(ctx context.Context, s scope, folder string, entries []di
 			s.gitRules, s.ignoredBy = s.repo.rules, ""
 		}
 	}
+	if s.repo != nil && s.repo.unusable != nil {
+		return s, "", s.repo.unusable
+	}
 	if slices.Contains(names, gitIgnoreName) {
 		above, foldCase := "", false
 		if s.repo != nil {
@@ -67,11 +72,24 @@ const includeRemedy = "; to include it, name it after a ! in " + ownIgnoreName
 
 // withRules returns some rules overridden by those in a file, which are for the paths under a folder.
 func (f *Folder) withRules(below *rules, file, folder string, foldCase bool) (*rules, error) {
-	data, _, _, err := f.readBytes(file, nil, maxRulesSize)
+	data, _, skip, err := f.readBytes(file, nil, maxRulesSize)
 	if isExhaustion(err) {
 		return nil, err
 	}
+	// Git follows no link to a .gitignore, and a folder of that name holds no rules.
+	if skip != NotSkipped && skip != NotRegular && (skip != Symlink || path.Base(file) == ownIgnoreName) {
+		return nil, unusableRules(file, skip)
+	}
 	return below.with(string(f.decoder.text("", data).Bytes), folder, file, foldCase), nil
+}
+
+// unusableRules is why a folder is not listed: without its rules, ignored files would be.
+func unusableRules(file string, skip Skip) error {
+	what := skip.String()
+	if skip == TooLarge {
+		what = fmt.Sprintf("larger than %d MB", maxRulesSize>>20)
+	}
+	return fmt.Errorf("its ignore file %s is %s, so what to leave out is not known; mend or remove that file", file, what)
 }
 
 func (s *scope) lacksGit(ctx context.Context) bool { return s.repo == nil || !s.repo.works(ctx) }
