@@ -2,12 +2,27 @@ package script
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 )
 
-// mend respells two valid forms that the grammar lacks: "export type *", and a
-// generic call signature after one that ends with no semicolon.
+// variance matches the modifiers of a type parameter, after any comments. No
+// expression has "in" or "out" and then a name straight after "<" or ",".
+var variance = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[<,](?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(?:const\s+)?(in\s+out|in|out)\s+([\pL_$][\pL\d_$]*)`)
+})
+
+// mend respells valid forms that the grammar lacks: variance annotations, "export
+// type *", and a generic call signature after one that ends with no semicolon.
 func mend(text []byte) {
+	for _, at := range variance().FindAllSubmatchIndex(text, -1) {
+		switch string(text[at[4]:at[5]]) {
+		case "as", "extends", "in", "instanceof", "of", "satisfies": // "out" is itself the name
+		default:
+			copy(text[at[2]:], bytes.Repeat([]byte{' '}, at[3]-at[2]))
+		}
+	}
 	ended := false // whether the last line of code could be a whole signature
 	for line := range bytes.Lines(text) {
 		code := bytes.TrimSpace(line)
