@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/link"
 	"goshawk/internal/source"
 )
 
@@ -110,7 +111,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		return nil, err
 	}
 	seeds := make([]*seed, len(edits))
-	searches := 0
+	searches, linker := 0, link.New(snapshot)
 	for i, e := range edits {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -118,7 +119,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		s := place(g, e)
 		if old := s.vacated(g); old != nil {
 			if searches++; searches <= maxSearches {
-				s.dangling = slices.DeleteFunc(stillNaming(g, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
+				s.dangling = slices.DeleteFunc(stillNaming(g, linker, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
 			}
 		}
 		seeds[i] = s

@@ -21,7 +21,7 @@ func importsByFile(g *graph.Graph, s *seed) bool {
 
 // stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
 // are those that call its name in vain or spell it unbound, in files that could have meant it.
-func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
+func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []index.Symbol) {
 	// A member is reached through its type; anything else through its file or folder.
 	owner, _, isMember := strings.Cut(old.Title, "."+old.Name)
 	stem := strings.TrimSuffix(path.Base(old.FilePath), path.Ext(old.FilePath))
@@ -51,17 +51,24 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 		return verdict
 	}
 	unique := len(namesakes) == 0
+	var files []index.FileID
 	for _, site := range g.Unresolved(old.Name) {
 		if old.kind != facts.Field && (couldMean(site.Other.File) || unique && isCompound(old.Name) && link.CanCall(g.Language(site.Other.File), language)) {
-			users = append(users, site.Other)
+			files = append(files, site.Other.File)
 		}
 	}
 	// A plain word such as "name" is spelled everywhere, by locals and by libraries' members.
-	if isCompound(old.Name) && (unique || !isMember) || !isMember && old.kind != facts.Variable {
+	if isCompound(old.Name) && (unique || !isMember) || !isMember && old.kind != facts.Variable || unique && old.kind == facts.Method {
 		for user := range mentions(g, old.Name, couldMean) {
-			if usesUnbound(g, user, old.Name) {
+			if files = append(files, user.File); unique && importsName(g, user, old.Name) {
 				users = append(users, user)
 			}
+		}
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		for _, user := range linker.StillNaming(file, link.Gone{Name: old.Name, Kind: old.kind, Flags: old.flags, Holders: clues}) {
+			users = append(users, index.Symbol{File: file, Decl: user})
 		}
 	}
 	for i, user := range users {
@@ -73,17 +80,9 @@ func stillNaming(g *graph.Graph, old *version) (users []index.Symbol) {
 	return slices.Compact(users)
 }
 
-// usesUnbound reports whether a declaration refers to or imports a name, as opposed to having a local or a string of that name.
-func usesUnbound(g *graph.Graph, user index.Symbol, name string) bool {
+func importsName(g *graph.Graph, user index.Symbol, name string) bool {
 	file := g.Facts(user.File, facts.Linkable)
-	return slices.ContainsFunc(file.Imports, func(i facts.Import) bool { return i.In == user.Decl && file.Text(i.Name) == name }) && len(g.Named(name)) == 0 ||
-		slices.ContainsFunc(file.Refs, func(r facts.Ref) bool {
-			expr := r.Expr
-			if r.Kind == facts.Calls {
-				expr = file.Exprs[expr].X
-			}
-			return r.In == user.Decl && file.Text(file.BareName(expr)) == name
-		})
+	return slices.ContainsFunc(file.Imports, func(i facts.Import) bool { return i.In == user.Decl && file.Text(i.Name) == name })
 }
 
 // isCompound reports whether a name is made of several words, which makes a chance match unlikely.
