@@ -150,7 +150,7 @@ type Decl struct {
 	Overload Str
 	// Branches counts decision points; cyclomatic complexity is one more.
 	Branches uint32
-	// Condition is the preprocessor's tests around a function or macro, as package condition writes them.
+	// Condition is the tests of #if or cfg around a declaration, as package condition writes them.
 	Condition Str
 }
 
@@ -170,11 +170,13 @@ type ImportFlags uint32
 
 // The flags of an import.
 const (
-	Star       ImportFlags = 1 << iota // brings in every name, as includes and wildcards do
-	Reexport                           // importers of this file see it too
-	System                             // <angle.h>, or otherwise not relative to this file
-	StaticOnly                         // the static members of a type
-	Global                             // holds for the whole project, as C#'s global using does
+	Star           ImportFlags = 1 << iota // brings in every name, as includes and wildcards do
+	Reexport                               // importers of this file see it too
+	System                                 // <angle.h>, or otherwise not relative to this file
+	StaticOnly                             // the static members of a type
+	Global                                 // holds for the whole project, as C#'s global using does
+	Conditional                            // holds only in some builds
+	ForOtherSystem                         // and not in one for Linux
 )
 
 // Import brings names from elsewhere into the declaration that holds it.

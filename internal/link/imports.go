@@ -34,16 +34,23 @@ func (r *resolver) importValue(u *unit, imp facts.Import, as role) value {
 // imported finds a name among the imports of one scope that have all of some flags.
 func (r *resolver) imported(u *unit, scope facts.DeclID, name word, as role, needed facts.ImportFlags) value {
 	best := none
+	var twins importedTwins
 	for i := range r.filed(u, importShelf, scope, name) {
 		if imp := u.Imports[i]; imp.Flags&needed == needed {
 			v := r.remember(question(ofImport, as, u.id, uint64(i)), func() value { return r.importValue(u, imp, as) })
 			if v.known() && !v.isOutside() {
-				return v
+				if imp.Flags&facts.Conditional == 0 {
+					return v
+				}
+				twins.add(v, imp.Flags&facts.ForOtherSystem != 0)
 			}
 			if !best.known() {
 				best = v
 			}
 		}
+	}
+	if len(twins.values) > 0 {
+		return r.amongImports(twins.values)
 	}
 	return best
 }
@@ -54,6 +61,12 @@ func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) 
 		for i := range r.filed(u, importShelf, scope, u.word(0)) {
 			if imp := u.Imports[i]; imp.Flags&(needed|facts.Star) == needed|facts.Star {
 				m := r.valueOf(r.importValue(u, imp, asType))
+				if imp.Flags&facts.Conditional != 0 {
+					m.marks |= isConditional
+				}
+				if imp.Flags&facts.ForOtherSystem != 0 {
+					m.marks |= isOtherSystem
+				}
 				if m.known() && m.form != foreign && (m.form != wholeFile || !u.policy.includes) {
 					r.push(m)
 				}
@@ -73,10 +86,17 @@ func (r *resolver) starImported(u *unit, scope facts.DeclID, name word, as role,
 	if v := r.inBarrel(u, scope, name, as, needed); v.known() {
 		return v
 	}
+	var twins importedTwins
 	for _, m := range r.stars(u, scope, needed) {
 		if v := r.starMember(u, m, name, as); v.found() {
-			return v
+			if m.marks&isConditional == 0 {
+				return v
+			}
+			twins.add(v, m.marks&isOtherSystem != 0)
 		}
+	}
+	if len(twins.values) > 0 {
+		return r.amongImports(twins.values)
 	}
 	if scope == 0 && needed == 0 && u.policy.namespaces && u.Package != 0 {
 		return r.inPlace(u, rootPlace, name, as).by(ByGlobalName)

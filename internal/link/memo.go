@@ -30,6 +30,7 @@ const (
 	ofAncestors
 	ofParts
 	ofDefinition
+	ofTwins
 	ofSatisfaction
 	ofGuess
 	ofSwitch

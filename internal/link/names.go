@@ -233,7 +233,8 @@ func isDetached(d *facts.Decl) bool { return d.Owner != 0 && !d.Flags.Has(facts.
 // offer pushes a candidate if it can play a role. Until choose, its list holds its rank.
 func (r *resolver) offer(p *policy, s Symbol, kind facts.Kind, flags facts.Flags, as role) {
 	if rank := p.rank(kind, as); rank > 0 && !flags.Has(facts.Unlisted) {
-		if rank *= 2; !flags.Has(facts.Prototype) || p.overloads && kind.IsCallable() {
+		isSecond := flags.Has(facts.Prototype) || p.conditional && flags.Has(facts.OtherSystem)
+		if rank *= 2; !isSecond || p.overloads && kind.IsCallable() {
 			rank++
 		}
 		r.push(foundByName(s, kind, flags).with(valueList(rank)))

@@ -186,6 +186,8 @@ type policy struct {
 	overloads bool
 	// traitTwins: without overloads, the arguments still choose among the methods that typeMember offers.
 	traitTwins bool
+	// conditional: functions may have twins, under other conditions of the build or alike in their parameters.
+	conditional bool
 	// exactArity: a call that no overload takes is of one that a library has.
 	exactArity bool
 	// inheritsOverloads: a method that cannot take its arguments gives way to one that a library's supertype may have.

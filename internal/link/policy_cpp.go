@@ -22,6 +22,7 @@ func cppPolicy() *policy {
 		lentMember:      inOpenedNamespace,
 		implicitThis:    true,
 		detached:        true,
+		conditional:     true,
 		overloads:       true,
 		fit:             cppFit,
 		plainTypes:      true,

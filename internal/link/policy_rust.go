@@ -19,6 +19,7 @@ func rustPolicy() *policy {
 		lentMember:        rustLentMember,
 		separateMethods:   true,
 		detached:          true,
+		conditional:       true,
 		traitTwins:        true,
 		library:           rustLibrary,
 		libraryResults:    whatWentIn,

@@ -160,8 +160,11 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 			if f.form == declared && slices.ContainsFunc(targets[:i], func(earlier value) bool { return earlier.form == declared && earlier.symbol() == f.symbol() }) {
 				continue
 			}
-			r.linkTarget(ref, f, target.via)
-			bound = bound || f.form == declared
+			twins := r.amongTwins(ref, f)
+			for _, f := range r.alternatives(&twins) {
+				r.linkTarget(ref, f, target.via)
+				bound = bound || f.form == declared
+			}
 		}
 		if bound { // beside what it may also call
 			r.result.Unresolved = r.result.Unresolved[:unresolved]

@@ -32,10 +32,12 @@ const (
 type marks uint8
 
 const (
-	isSelf  marks = 1 << iota // the receiver, which at a call may be of a subtype
-	isSuper                   // the receiver without its own type's members
-	isPath                    // a foreign module or type, rather than a value of one
-	isPlain                   // a declaration that is a node and no property, which spares decoding its file
+	isSelf        marks = 1 << iota // the receiver, which at a call may be of a subtype
+	isSuper                         // the receiver without its own type's members
+	isPath                          // a foreign module or type, rather than a value of one
+	isPlain                         // a declaration that is a node and no property, which spares decoding its file
+	isConditional                   // a module that only some builds import
+	isOtherSystem                   // and a build for Linux does not
 )
 
 // value is what an expression stands for. The zero value is unknown.

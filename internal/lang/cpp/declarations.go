@@ -88,6 +88,7 @@ func function(w *sitter.Walker, n, declarator sitter.Node) {
 	name, function := shape(declarator)
 	body := cmp.Or(n.Field("body"), n.Child("try_statement"))
 	d := describeFunction(w, n, name, function, body)
+	stateOf(w).directives.NoteCondition(&d, name.Start())
 	id := w.Open(d)
 	templateParameters(w, n)
 	result := unwrap(w, declarator, w.Type(n.Field("type"))).typ

@@ -57,6 +57,10 @@ func describe(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 		d.Start = min(d.Start, a.Parent().Start())
 		d.Flags |= attributeFlags(w, a)
 	}
+	var otherSystem bool
+	if d.Condition, otherSystem = conditionOf(w, n); otherSystem {
+		d.Flags |= facts.OtherSystem
+	}
 	if s := stateOf(w); s.tests != 0 {
 		d.Flags |= facts.Test
 	} else if d.Flags.Has(facts.Test) && d.Kind == facts.Module {
@@ -254,6 +258,11 @@ func use(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	var flags facts.ImportFlags
 	if n.Has("visibility_modifier") {
 		flags = facts.Reexport
+	}
+	if tests, otherSystem := conditionOf(w, n); tests != w.Decls[w.Current()].Condition {
+		if flags |= facts.Conditional; otherSystem {
+			flags |= facts.ForOtherSystem
+		}
 	}
 	useTree(w, n.Field("argument"), "", flags)
 	return 0

@@ -63,13 +63,26 @@ func expandItems(w *sitter.Walker, tree sitter.Node) bool {
 	if keyword := tree.Child("if"); !keyword.Exists() || keyword.Start() > tree.First().Start() {
 		return holdsItems(w, tree) && w.Reread(tree.Start()+1, tree.End()-1, ";")
 	}
-	for branch := range tree.Children() {
-		if w.Source[branch.Start()] != '{' {
-			markStrings(w, branch)
-		} else if !expandItems(w, branch) {
-			scan(w, branch)
-		}
+	outer := s.branch
+	var passed, test string // the tests that must fail for a branch to be reached, and its own
+	if outer.in == w.Current() {
+		passed = outer.tests
 	}
+	for part := range tree.Children() {
+		if w.Source[part.Start()] != '{' {
+			markStrings(w, part)
+			test = cfgTest(strings.Trim(w.Content(part), "[] "))
+			continue
+		}
+		if s.branch = (branch{w.Current(), passed + test}); !expandItems(w, part) {
+			scan(w, part)
+		}
+		if len(passed) <= maxCondition {
+			passed += negate(test)
+		}
+		test = ""
+	}
+	s.branch = outer
 	return true
 }
 

@@ -141,6 +141,7 @@ type state struct {
 	tests facts.DeclID
 	// expansions counts the macros whose items are being read.
 	expansions int
+	branch     branch
 }
 
 func stateOf(w *sitter.Walker) *state {

@@ -62,6 +62,9 @@ func (d Directives) Until(offset uint32) {
 	}
 }
 
+// NoteCondition gives a declaration the condition of the code at an offset.
+func (d Directives) NoteCondition(decl *facts.Decl, offset uint32) { d.p.noteCondition(decl, offset) }
+
 // Close declares the rest.
 func (d Directives) Close() {
 	d.p.declareLines(math.MaxUint32)
