@@ -55,6 +55,7 @@ func (r *resolver) isTwin(f, first value, n *namesake, samePlace bool) bool {
 	home, other := r.decl(n.Symbol)
 	switch {
 	case n.flags.Has(facts.Unlisted) && (n.kind != facts.Macro || d.Condition == 0 || other.Condition == 0),
+		d.Flags.Has(facts.Abstract) != n.flags.Has(facts.Abstract), // a pure virtual function and its default body
 		u.Text(d.Overload) != home.Text(other.Overload),
 		u.policy.overloads && r.parametersDiffer(first, n.value()):
 		return false
