@@ -11,6 +11,9 @@ func (r *resolver) callee(u *unit, e facts.Expr) value {
 	if e.Op == facts.New {
 		return r.eval(u, e.X, asType)
 	}
+	if find := u.policy.bracketedCallee; find != nil && u.Exprs[e.X].Op == facts.Same {
+		return find(r, u, u.Exprs[u.Exprs[e.X].X])
+	}
 	return r.eval(u, e.X, asCallee)
 }
 

@@ -188,6 +188,8 @@ type policy struct {
 	traitTwins bool
 	// conditional: functions may have twins, under other conditions of the build or alike in their parameters.
 	conditional bool
+	// bracketedCallee, if set, finds a Name that is called inside a Same.
+	bracketedCallee func(r *resolver, u *unit, name facts.Expr) value
 	// exactArity: a call that no overload takes is of one that a library has.
 	exactArity bool
 	// inheritsOverloads: a method that cannot take its arguments gives way to one that a library's supertype may have.

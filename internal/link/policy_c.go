@@ -10,15 +10,16 @@ import (
 
 func cPolicy() *policy {
 	return &policy{
-		family:      CFamily,
-		locate:      locateInclude,
-		includes:    true,
-		bareName:    cName,
-		namespaces:  true,
-		openEnums:   true,
-		isHeader:    isHeader,
-		affinity:    includeAffinity,
-		conversions: true,
+		family:          CFamily,
+		locate:          locateInclude,
+		includes:        true,
+		bareName:        cName,
+		bracketedCallee: cBracketedCallee,
+		namespaces:      true,
+		openEnums:       true,
+		isHeader:        isHeader,
+		affinity:        includeAffinity,
+		conversions:     true,
 	}
 }
 
@@ -26,9 +27,24 @@ func cPolicy() *policy {
 // A scope is given only within conditional code, and for a macro's own name, which is not expanded again.
 func cName(r *resolver, u *unit, scope facts.DeclID, name word, as role) value {
 	d := r.declIn(u, scope)
-	noMacros, portable := d.Kind == facts.Macro && u.Text(d.Name) == name.text, !d.Flags.Has(facts.OtherSystem)
-	asked := name.hash
-	if noMacros || !portable {
+	return r.inTranslationUnit(u, scope, name, as, d.Kind == facts.Macro && u.Text(d.Name) == name.text)
+}
+
+// cBracketedCallee finds the f of (f)(x), which no macro expands. If a type has that name, it is a cast and no call.
+func cBracketedCallee(r *resolver, u *unit, name facts.Expr) value {
+	if r.inTranslationUnit(u, name.Decl(), u.word(name.Name), asType, true).form == declared {
+		return value{form: foreign}
+	}
+	return r.inTranslationUnit(u, name.Decl(), u.word(name.Name), asCallee, true)
+}
+
+func (r *resolver) inTranslationUnit(u *unit, scope facts.DeclID, name word, as role, noMacros bool) value {
+	d := r.declIn(u, scope)
+	asked, portable := name.hash, !d.Flags.Has(facts.OtherSystem)
+	if noMacros {
+		asked = mix(asked, 1)
+	}
+	if !portable {
 		asked = mix(asked, uint64(u.id)<<32|uint64(scope))
 	} else if scope != 0 {
 		asked = mix(^asked, uint64(u.id)<<32|uint64(d.Condition))

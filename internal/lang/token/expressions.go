@@ -129,6 +129,7 @@ func (p *parser) operand() facts.ExprID {
 			use = facts.Throws
 		case '(':
 			if prefixed = p.isCast(); prefixed {
+				p.possibleCall()
 				if typ := p.castType(); cast == 0 {
 					cast = typ
 				}
@@ -180,6 +181,13 @@ func (p *parser) isCast() bool {
 	return false
 }
 
+// possibleCall notes C's (f)(x) as a call as well as a cast. Only the linker knows whether f is a type.
+func (p *parser) possibleCall() {
+	if name := p.i + 1; !p.typeFirst && p.peek(1) == word && p.peek(2) == closer && p.peek(3) == '(' && !strings.HasSuffix(p.text(name), "_t") {
+		p.b.Invoke(facts.Call, p.b.Wrap(facts.Same, p.freeName(p.str(name))), nil, p.t[name].start)
+	}
+}
+
 // castType reads a type in parentheses.
 func (p *parser) castType() facts.ExprID {
 	next := p.after(p.i)
@@ -215,15 +223,7 @@ func (p *parser) primary() facts.ExprID {
 		if bound := p.b.Bound(name); bound != 0 && name != p.macroName {
 			return bound
 		}
-		// Only in these two places does the meaning of a name depend on its scope.
-		in := p.b.Current()
-		if name != p.macroName {
-			in = p.conditionalScope()
-		}
-		if in != 0 {
-			return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(in)})
-		}
-		return p.global(name)
+		return p.freeName(name)
 	case number, character, kwNull:
 		p.i++
 	case quoted:
@@ -238,6 +238,18 @@ func (p *parser) primary() facts.ExprID {
 		p.cType()
 	}
 	return 0
+}
+
+// freeName returns a name that is no local's. Only in its own macro and in conditional code does its scope matter.
+func (p *parser) freeName(name facts.Str) facts.ExprID {
+	in := p.b.Current()
+	if name != p.macroName {
+		in = p.conditionalScope()
+	}
+	if in != 0 {
+		return p.shared(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(in)})
+	}
+	return p.global(name)
 }
 
 // pasted passes a name that a macro puts together, which could be anything.
