@@ -261,6 +261,9 @@ func (b *Builder) commentAbove(offset uint32) (start, end uint32) {
 		if span.Kind != Comment || span.End > next || !b.adjoins(span.End, next) || !b.beginsLine(span.Start) {
 			break
 		}
+		if span.Start == 0 && bytes.HasPrefix(b.Source, []byte("#!")) {
+			break
+		}
 		start, end, next = span.Start, max(end, span.End), span.Start
 	}
 	return start, end

@@ -137,20 +137,7 @@ func (r *Reader) Signature(n Node) string {
 // Doc returns a declaration's doc comment without its comment marks.
 func (r *Reader) Doc(n Node) string {
 	_, d := r.decl(n)
-	doc := r.excerpt(n, d.DocStart, min(d.DocEnd, d.DocStart+2*maxDocBytes))
-	if quoted := strings.TrimLeft(doc, "rRuU"); strings.HasPrefix(quoted, `"`) || strings.HasPrefix(quoted, "'") {
-		return shorten(trimLines(strings.Trim(quoted, quoted[:1]), ""), maxDocBytes)
-	}
-	return shorten(trimLines(strings.TrimSuffix(strings.TrimSpace(doc), "*/"), "/*#!;%-"), maxDocBytes)
-}
-
-// trimLines takes indentation, and then any of some marks, from the start of each line.
-func trimLines(text, marks string) string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(line), marks)))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	return shorten(plainDoc(r.excerpt(n, d.DocStart, min(d.DocEnd, d.DocStart+2*maxDocBytes))), maxDocBytes)
 }
 
 func shorten(text string, limit int) string {

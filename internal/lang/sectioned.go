@@ -20,11 +20,8 @@ func sectioned() []*Language {
 		row(Code, "razor", ".cshtml .razor", nil),
 		row(Code, "template", ".erb .ejs .hbs .jsp", nil),
 
-		row(Data, "csv", ".csv .tsv", nil),
-		row(Data, "gitattributes", ".gitattributes", nil),
-		row(Data, "ignore", ".gitignore .dockerignore .goshawkignore", nil),
+		row(Data, "csv", ".csv .tsv", section.Columns),
 		row(Data, "json-lines", ".jsonl .ndjson .map", nil),
-		row(Data, "regex", ".regex", nil),
 		row(Data, "svg", ".svg", nil),
 		row(Data, "lockfile", ".lock go.sum", nil),
 	}

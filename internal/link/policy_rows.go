@@ -64,6 +64,8 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 		p.locate = finder.locate
 	} else if has("global") {
 		p.locate = locateFileOrNamespace
+	} else if has("stems") {
+		p.locate = finder.locateStem
 	}
 	if has("stems") {
 		p.unbound = finder.byStem
@@ -88,25 +90,29 @@ func isLocalToFile(r *resolver, module *unit, name word) bool {
 // locateFileOrNamespace serves languages in which an import may also be an include.
 func locateFileOrNamespace(r *resolver, u *unit, imp facts.Import) value {
 	module := u.Text(imp.Module)
-	if found := r.fileEndingWith(u, strings.Trim(module, "<>"), ""); found.found() {
+	if found := r.fileEndingWith(u, knownPath(module), ""); found.found() {
 		return found
 	}
 	return r.walk(u, r.rootNamespace(), module, asType)
+}
+
+// knownPath returns what follows the last variable in an import's path, as in "$DIR/lib/a.sh".
+func knownPath(module string) string {
+	module = strings.ReplaceAll(strings.Trim(module, "<>"), `\`, "/")
+	if at := strings.LastIndexAny(module, "$})"); at >= 0 {
+		_, module, _ = strings.Cut(module[at:], "/")
+	}
+	return module
 }
 
 // fileFinder finds the files that imports name by a path or by a dotted name.
 type fileFinder struct{ extensions []string }
 
 func (f fileFinder) locate(r *resolver, u *unit, imp facts.Import) value {
-	module := u.Text(imp.Module)
-	// What comes before the last variable, as in "$DIR/lib/a.sh", is not known.
-	if at := strings.LastIndexAny(module, "$})"); at >= 0 {
-		_, module, _ = strings.Cut(module[at:], "/")
-	}
+	module := knownPath(u.Text(imp.Module))
 	if inPackage, found := strings.CutPrefix(module, "package:"); found {
 		return r.inDartPackage(u, inPackage)
 	}
-	module = strings.ReplaceAll(strings.Trim(module, "<>"), `\`, "/")
 	if found := r.fileEndingWith(u, module, ""); found.found() {
 		return found
 	}
@@ -128,13 +134,28 @@ func (f fileFinder) locate(r *resolver, u *unit, imp facts.Import) value {
 
 // byStem takes an unbound qualifier for the name of a file, as in OCaml and Erlang.
 func (f fileFinder) byStem(r *resolver, u *unit, _ facts.DeclID, name word, as role) value {
-	if as == asCallee || name.text == "" || len(f.extensions) == 0 {
+	if as == asCallee {
 		return none
 	}
-	if found := r.fileEndingWith(u, name.text+f.extensions[0], ""); found.found() {
+	return f.withStem(r, u, name.text)
+}
+
+// locateStem finds the file that "open Name" means.
+func (f fileFinder) locateStem(r *resolver, u *unit, imp facts.Import) value {
+	if found := f.withStem(r, u, u.Text(imp.Module)); found.found() {
 		return found
 	}
-	return r.fileEndingWith(u, strings.ToLower(name.text[:1])+name.text[1:]+f.extensions[0], "")
+	return library()
+}
+
+func (f fileFinder) withStem(r *resolver, u *unit, stem string) value {
+	if stem == "" || len(f.extensions) == 0 {
+		return none
+	}
+	if found := r.fileEndingWith(u, stem+f.extensions[0], ""); found.found() {
+		return found
+	}
+	return r.fileEndingWith(u, strings.ToLower(stem[:1])+stem[1:]+f.extensions[0], "")
 }
 
 // fileEndingWith finds a path beside a file, or else the one nearest file of the family whose path ends so.

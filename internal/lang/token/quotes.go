@@ -102,7 +102,9 @@ func (l *lexer) text(q *quote, start, at int) int {
 			at = min(at+2, len(src))
 		case c == q.close[0] && hasAt(src, at, q.close) && (!q.greedy || !hasAt(src, at+1, q.close)):
 			at += len(q.close)
-			if closed = !q.doubling || !hasAt(src, at, q.close); !closed {
+			if at < len(src) && strings.IndexByte(q.except, src[at]) >= 0 {
+				at++
+			} else if closed = !q.doubling || !hasAt(src, at, q.close); !closed {
 				at += len(q.close)
 			}
 		case q.hole != "" && hasAt(src, at, q.hole):

@@ -29,7 +29,7 @@ func (w *walker) declare(r *rule) {
 		w.closeLevel(r.level, w.first())
 	}
 	holder, direct := w.holderKind()
-	isMember := direct && (holder.IsType() || holder == facts.Extension)
+	isMember := direct && r.options&isFree == 0 && (holder.IsType() || holder == facts.Extension)
 	if r.kind == facts.Variable && !isMember && (!direct && w.kind() != '(' || holder > facts.Module) {
 		w.bindCaptured()
 		return
@@ -50,6 +50,9 @@ func (w *walker) declare(r *rule) {
 	}
 	w.divideGap(d.Start)
 	id := w.enter(r, d)
+	if r.options&isFree != 0 {
+		b.Decls[id].Parent = 0
+	}
 	w.push(r, id, stop)
 	if w.row.hoists && d.Kind.IsCallable() {
 		b.Hoisting()
@@ -172,7 +175,7 @@ func (w *walker) spelling(s extent) facts.Str {
 		return 0
 	}
 	if w.t[s.from].kind == quoted || w.m.isText && strings.HasSuffix(text, text[:min(len(text), 1)]) {
-		text = strings.Trim(text, "\"'`")
+		text = strings.ReplaceAll(strings.Trim(text, "\"'`"), `" "`, ".") // several strings are a path
 	}
 	return w.b.Intern(text)
 }
@@ -208,8 +211,23 @@ func (w *walker) document(d *facts.Decl, r *rule, stop int) {
 	if doc.isSet() {
 		d.DocStart, d.DocEnd = w.t[doc.from].start, w.at[doc.to-1].end
 	} else if r.options&hasDocstring != 0 && !w.hasForms {
-		d.DocStart, d.DocEnd = w.commentsBelow(d.SigEnd)
+		if d.DocStart, d.DocEnd = w.commentsBelow(d.SigEnd); r.ending == withBraces {
+			d.DocStart, d.DocEnd = w.commentOpening(stop - 1)
+		}
 	}
+}
+
+// commentOpening returns a comment of several lines that stands first in the braces that a token closes.
+func (w *walker) commentOpening(closing int) (start, end uint32) {
+	if w.t[closing].kind != closer {
+		return 0, 0
+	}
+	src := w.b.Source
+	first := len(src) - len(bytes.TrimLeft(src[w.t[w.t[closing].mate].end:], " \t\n"))
+	if start, end = w.commentAt(uint32(first)); !bytes.Contains(src[start:end], []byte("\n")) {
+		return 0, 0
+	}
+	return start, end
 }
 
 // commentsBelow returns the block of comments that starts on the line after an offset.

@@ -49,6 +49,8 @@ func (q *quote) setOption(word string) bool {
 		}
 	case "greedy":
 		q.greedy = true
+	case "except":
+		q.except = value
 	case "name":
 		q.name = true
 	case "doubling":
@@ -140,6 +142,8 @@ func fenceNamed(name string, opening int) func([]byte, *quote) int {
 			at := runOf(text, text[0])
 			return opening * oneIf(at == len(text) || strings.IndexByte("<>+*.:=~!?/", text[at]) < 0)
 		}
+	case "none": // the opening is all of it
+		return func([]byte, *quote) int { return opening }
 	case "sigil": // ~r/ ... /
 		return sigil
 	}

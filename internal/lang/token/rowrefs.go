@@ -221,7 +221,7 @@ func (w *walker) mention() {
 			w.refer(facts.Reads, x, i)
 		}
 	case i < w.typesEnd && w.t[i].end-w.t[i].start == 1: // a type variable
-	case w.juxtaposes && w.isUpper(i), i < w.typesEnd:
+	case w.juxtaposes && w.isUpper(i) && !w.isMethodCall(i), i < w.typesEnd:
 		w.refer(facts.UsesType, x, i)
 	case w.juxtaposes && w.isApplied(i):
 		w.invoke(x, nil, i)
@@ -234,6 +234,11 @@ func (w *walker) mention() {
 	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
 		w.refer(facts.Reads, x, i)
 	}
+}
+
+// isMethodCall finds "x.Run(...)" where a language has objects, though other capitals name types.
+func (w *walker) isMethodCall(i int) bool {
+	return len(w.row.selves) > 0 && w.isMember(i) && w.t[i+1].kind == '('
 }
 
 // bareArguments returns the arguments that follow a statement's first name without brackets, as in Basic.

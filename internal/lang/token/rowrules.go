@@ -81,6 +81,7 @@ const (
 	isSolo     // only the first in a file is public
 	hasPairs   // the parameters are names with their values
 	passesOn   // importers of the file see the import too
+	isFree     // it belongs to the file, wherever it stands
 )
 
 // element is one step of a pattern: a choice of atoms.
@@ -142,7 +143,7 @@ const (
 	actionWords = "- local open lambda close import export package - lead doc skip"
 	refWords    = "call read write use"
 	endingWords = "pattern line indent braces semicolon body item end block next"
-	optionWords = "clauses docstring private star last dotted each astype copy outside numbered selector solo pairs passes"
+	optionWords = "clauses docstring private star last dotted each astype copy outside numbered selector solo pairs passes free"
 	atomWords   = "^ - $ ~ <ahead> ... <rest> <text> <names> - - <..> <name> <path> <alias> <owner> <params> <items> <type> " +
 		"<word> <upper> <string> <number> <meta> <any>"
 )

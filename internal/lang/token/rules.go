@@ -57,6 +57,8 @@ type quote struct {
 	escapes   bool // a backslash protects the next byte
 	escape    byte // another byte that does
 	greedy    bool // of a run of closing marks, the last ones close
+	// except holds the marks that make a closing right before them plain text.
+	except    string
 	doubling  bool // the closing mark, twice, stands for itself
 	character bool
 	name      bool // what it holds is a word, as in SQL's "Order Lines"
