@@ -50,7 +50,7 @@ const (
 	Object    // an object literal or anonymous type: List Y of Named; any other item lends its members
 	Otherwise // X if its value is known, else Y
 	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
-	Qualifier // X, which stands before "::" and so is a type or module
+	Qualifier // X, which is a type or module itself: it stands before "::", or in Python's type[X]
 )
 
 // ReceiverParam is the parameter number at which a lambda is Supplied its

@@ -11,6 +11,7 @@ const (
 // scope is an open declaration, lambda or block.
 type scope struct {
 	kind         scopeKind
+	sealed       bool   // a lambda that, like a declaration, does not see the variables around it
 	hoistsFrom   ExprID // if not zero, bindings here also hold before their place in the text, from this expression on
 	decl         DeclID // the innermost declaration
 	function     int    // the innermost scope that is no block
@@ -77,6 +78,9 @@ func (b *Builder) Enter(id DeclID) { b.push(declScope, id) }
 
 // OpenLambda starts an anonymous function, until Close.
 func (b *Builder) OpenLambda() { b.push(lambdaScope, b.Current()) }
+
+// Seal hides the variables around the lambda just opened from BoundInside.
+func (b *Builder) Seal() { b.top().sealed = true }
 
 // OpenBlock starts a block with variables of its own, until Close.
 func (b *Builder) OpenBlock() { b.push(blockScope, b.Current()) }
@@ -170,6 +174,12 @@ func (b *Builder) bind(name Str, id ExprID) {
 // Hoisting makes the innermost scope's bindings hold from its very start, as in a JavaScript block.
 func (b *Builder) Hoisting() { b.top().hoistsFrom = b.top().firstExpr }
 
+// HoistingInFunction is Hoisting for the innermost function or lambda, whatever blocks are open in it.
+func (b *Builder) HoistingInFunction() {
+	s := &b.scopes[b.top().function]
+	s.hoistsFrom = s.firstExpr
+}
+
 // HoistingFromHere is Hoisting that leaves out what has been read, such as the signature of a Python function.
 func (b *Builder) HoistingFromHere() { b.top().hoistsFrom = ExprID(len(b.Exprs)) }
 
@@ -191,7 +201,7 @@ func (b *Builder) BoundInside(name Str) ExprID {
 
 func (b *Builder) innermostDecl() *scope {
 	at := len(b.scopes) - 1
-	for b.scopes[at].kind != declScope {
+	for b.scopes[at].kind != declScope && !b.scopes[at].sealed {
 		at--
 	}
 	return &b.scopes[at]

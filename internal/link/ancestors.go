@@ -41,8 +41,8 @@ func (r *resolver) bases(t value) []value {
 func (r *resolver) pushBases(s Symbol, t value) {
 	u, d := r.decl(s)
 	for _, base := range u.Items(d.Bases) {
-		if u.policy.modulesAreTypes && u.Exprs[base].Op == facts.Pointer {
-			continue // it extends the type itself, not its instances
+		if op := u.Exprs[base].Op; u.policy.modulesAreTypes && (op == facts.Pointer || op == facts.Same) {
+			continue // it extends the type itself, or is prepended to it
 		}
 		b := r.baseAt(u, base, s.Decl)
 		for _, v := range r.alternatives(&b) {

@@ -162,7 +162,7 @@ func (r *resolver) local(u *unit, e facts.Expr) value {
 		return r.refine(u, t, e.Y)
 	}
 	v := r.valueAt(u, e.Y)
-	if e.Op == facts.OptionalParam && v.form == declared {
+	if e.Op == facts.OptionalParam && v.form == declared && u.Exprs[e.Y].Op != facts.Qualifier {
 		return value{} // a default function or class says little about what callers pass
 	}
 	return v

@@ -78,6 +78,11 @@ func (r *resolver) linkOverride(method value, d *facts.Decl, base value) {
 	if base.form != instance {
 		return
 	}
+	if r.home.policy.family == ScriptFamily { // a method overrides only on its own side, the class's or the instances'
+		if base.marks |= isSelf; d.Flags.Has(facts.Static) {
+			base.form = declared
+		}
+	}
 	candidates := r.candidates(r.typeMember(r.home, base, r.home.word(d.Name), asCallee))
 	anySignature := !r.home.policy.overloads || len(candidates) == 1 && r.home.Decls[d.Parent].Kind == facts.Extension
 	i := slices.IndexFunc(candidates, func(c value) bool { return c.isCallable() && (anySignature || r.sameParameters(method, c)) })

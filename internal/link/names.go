@@ -282,7 +282,10 @@ func (r *resolver) choose(from *unit, mark int) value {
 	case 0:
 		return none
 	case 1:
-		return r.pop(mark)[0].with(0)
+		// Only includes leave a declaration that its name finds out of sight.
+		if c := r.stack[mark]; !from.policy.includes || c.file == from.id || c.isOutside() || r.affinity(from, c.symbol()) >= 0 {
+			return r.pop(mark)[0].with(0)
+		}
 	}
 	candidates := r.stack[mark:]
 	kept, best := 0, -1

@@ -2,6 +2,7 @@ package link
 
 import (
 	"go/build/constraint"
+	"go/token"
 	"math/bits"
 	"path"
 	"slices"
@@ -17,6 +18,7 @@ func goPolicy() *policy {
 		unbound:        importedGoPackage,
 		folderPackages: true,
 		affinity:       goAffinity,
+		typeMember:     goMember,
 		order:          breadthFirst,
 		detached:       true,
 		structural:     true,
@@ -45,6 +47,52 @@ Values<E>(@sequence<E>) Seq<E>
 Collect|Sorted|SortedFunc|SortedStableFunc<E>(Seq<E>) @sequence<E>
 AsType<E>() (E, bool)
 `
+
+// goMember doubts a promoted method that an embedded type of a library may hide.
+func goMember(r *resolver, from *unit, t value, name word, as role) value {
+	v := r.inheritedMember(from, t, name, as)
+	if as == asCallee && v.isCallable() && !v.isOutside() && token.IsExported(name.text) && r.libraryIsShallower(from, t, name) {
+		return r.doubted(v)
+	}
+	return v
+}
+
+// libraryIsShallower reports whether a library's type is embedded above every type that declares a method.
+// One at the same depth cannot have the method, or the call would not compile.
+func (r *resolver) libraryIsShallower(from *unit, t value, name word) bool {
+	declares := func(t value) bool {
+		if t.declKind() == facts.Interface { // all its methods are at one depth
+			return r.inheritedMember(from, t, name, asCallee).found()
+		}
+		return t.form != foreign && r.ownMember(t, name, asCallee, false).found()
+	}
+	mayHave := func(t value) bool {
+		if t.form == foreign && t.id != 0 && hasWord("Mutex RWMutex", r.words[t.id].text) {
+			return hasWord("Lock Unlock TryLock RLock RUnlock TryRLock RLocker", name.text)
+		}
+		return t.isOutside()
+	}
+	if declares(t) {
+		return false
+	}
+	for level, visits := r.bases(t), 0; len(level) > 0 && visits < maxAncestors; {
+		var deeper []value
+		for _, base := range level {
+			if visits++; base.form != instance || base.isOutside() {
+				continue
+			}
+			if declares(base) {
+				return false
+			}
+			deeper = append(deeper, r.bases(base)...)
+		}
+		if slices.ContainsFunc(level, mayHave) {
+			return true
+		}
+		level = deeper
+	}
+	return false
+}
 
 // goModule is what a go.mod says about where packages are.
 type goModule struct {

@@ -85,7 +85,7 @@ func (r *resolver) rubyConstant(u *unit, scope facts.DeclID, name word) value {
 		}
 	}
 	if innermost.found() {
-		if v := r.constantIn(u, r.ancestors(innermost), name); v.found() {
+		if v := r.constantIn(u, r.withPrepended(r.lineage(innermost)), name); v.found() {
 			return v
 		}
 	}
@@ -132,7 +132,7 @@ func (r *resolver) constantIn(from *unit, modules []value, name word) value {
 
 // rubyMember keeps the methods of a class apart from those of its instances.
 func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
-	holders := r.lineage(t)
+	holders := r.withPrepended(r.lineage(t))
 	switch {
 	case isConstant(name, as):
 		return r.constantIn(from, holders, name).by(ByScope)
@@ -157,6 +157,38 @@ func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
 		}
 	}
 	return r.libraryMember(from, objectType, t, name, as)
+}
+
+// withPrepended puts before each class or module those that it prepends, the last first.
+func (r *resolver) withPrepended(holders []value) (all []value) {
+	for _, holder := range holders {
+		if !holder.isOutside() && (holder.form == instance || holder.form == declared) {
+			prepended := r.rememberList(question(ofPolicy, asCallee, holder.file, uint64(holder.id)), func(int) { r.pushMixins(holder, facts.Same) })
+			for _, module := range slices.Backward(prepended) {
+				all = append(all, r.lineage(module)...)
+			}
+		}
+		all = append(all, holder)
+	}
+	return all
+}
+
+// pushMixins pushes the modules that any part of a class or module lists in one form.
+func (r *resolver) pushMixins(holder value, op facts.Op) {
+	for _, part := range r.parts(holder) {
+		if r.unit(part.file).Decls[part.id].Bases == 0 && holder.declKind() == facts.Module {
+			continue // finding the parts noted a clue that covers them all
+		}
+		u, d := r.decl(part.symbol())
+		for _, base := range u.Items(d.Bases) {
+			if u.Exprs[base].Op != op {
+				continue
+			}
+			if module := r.typeAt(u, base); module.form == instance {
+				r.push(module)
+			}
+		}
+	}
 }
 
 // methodFlags returns those of a member, or of the first of its rival definitions.
@@ -199,21 +231,11 @@ func (r *resolver) classMethod(holder value, name word, as role) value {
 
 func (r *resolver) extendedBy(holder value) []value {
 	return r.rememberList(question(ofPolicy, asType, holder.file, uint64(holder.id)), func(int) {
-		push := func(module value) {
-			if module = r.instantiate(module); module.form == instance {
+		r.pushMixins(holder, facts.Pointer)
+		if u := r.unit(holder.file); holder.declKind() == facts.Module {
+			if module := r.instantiate(r.constantIn(u, []value{holder}, u.policy.word("ClassMethods"))); module.form == instance {
 				r.push(module)
 			}
-		}
-		for _, part := range r.parts(holder) {
-			u, d := r.decl(part.symbol())
-			for _, base := range u.Items(d.Bases) {
-				if u.Exprs[base].Op == facts.Pointer {
-					push(r.typeAt(u, base))
-				}
-			}
-		}
-		if u := r.unit(holder.file); holder.declKind() == facts.Module {
-			push(r.constantIn(u, []value{holder}, u.policy.word("ClassMethods")))
 		}
 	})
 }

@@ -15,6 +15,7 @@ func scriptPolicy() *policy {
 		hiddenFromStar:       hiddenFromScriptStar,
 		unbound:              scriptGlobal,
 		explicitExports:      true,
+		typeMember:           scriptMember,
 		separateStatics:      true,
 		order:                classesFirst,
 		detached:             true,
@@ -56,6 +57,28 @@ useMemo<T>(fn() T) T
 useState<T>(T) (T, ?)
 Ref<T> { current T }; useRef<T>(T) Ref<T>
 `
+
+// scriptMember keeps a class's static methods apart from those of its instances.
+func scriptMember(r *resolver, from *unit, t value, name word, as role) value {
+	v, static := r.inheritedMember(from, t, name, as), t.form == declared
+	if t.declKind() != facts.Class || !v.isCallable() || v.isOutside() || r.methodFlags(v).Has(facts.Static) == static {
+		return v
+	}
+	receiver := t
+	receiver.form, receiver.marks = instance, t.marks&^isSuper
+	for _, holder := range r.lineage(t) {
+		if holder.form != instance && holder.form != declared {
+			continue
+		}
+		if own := r.ownMember(holder, name, as, static); own.found() && r.methodFlags(own).Has(facts.Static) == static {
+			return r.bind(own, holder, receiver).by(ByType)
+		}
+	}
+	if static || t.marks&isSelf != 0 {
+		return none
+	}
+	return v // "typeof Kind" is read as an instance
+}
 
 // commonDefault makes a CommonJS module its own default export.
 func commonDefault(r *resolver, module *unit, name word) value {

@@ -190,7 +190,7 @@ func (r *resolver) firstMet(t, iface value) (first value) {
 		u := r.unit(asker.file)
 		for id := range r.requirements(u, asker) {
 			name := u.word(u.Decls[id].Name)
-			have := r.typeMember(r.home, t, name, asCallee)
+			have := r.inheritedMember(r.home, t, name, asCallee)
 			if !have.isCallable() {
 				if !u.isLibrary() || !r.inheritedFromLibrary(t, name).known() {
 					return none

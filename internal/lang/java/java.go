@@ -17,6 +17,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language: binding.Language,
+		Salvage:  sitter.BlankHalfTyped,
 		Comments: []string{"line_comment", "block_comment"},
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "public": facts.Exported, "protected": facts.Exported,
 			"private": facts.FileLocal, "static": facts.Static, "abstract": facts.Abstract},

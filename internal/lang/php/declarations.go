@@ -110,8 +110,18 @@ func refine(w *sitter.Walker, declared, documented facts.ExprID) facts.ExprID {
 	return w.Add(facts.Expr{Op: facts.Otherwise, X: documented, Y: declared})
 }
 
+// closure reads an anonymous function. Unless it is an arrow function, it sees only the variables that it lists.
 func closure(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.OpenLambda()
+	if n.Kind() == "anonymous_function" {
+		for c := range n.Child("anonymous_function_use_clause").Children() {
+			if c.Kind() == "by_ref" {
+				c = c.First()
+			}
+			w.Bind(facts.Local, w.Str(c), 0, variable(w, c))
+		}
+		w.Seal()
+	}
 	parameters(w, n.Field("parameters"), docblock(w, n))
 	w.Return(w.Wrap(facts.Cast, w.Type(n.Field("return_type"))))
 	w.Return(w.Value(n.Field("body")))

@@ -118,6 +118,8 @@ func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
 			w.Bind(facts.OptionalParam, w.Str(name.First()), w.Wrap(facts.MapOf, typ), w.Literal("dict"))
 		case receiver:
 			w.Bind(facts.Local, w.Str(name), 0, w.Receiver(facts.Self))
+		case takesClass(w, p.Field("type"), typ):
+			w.Bind(op, w.Str(name), 0, w.Wrap(facts.Qualifier, typ))
 		case op == facts.Param && typ == 0:
 			w.Bind(op, w.Str(name), 0, fixtureValue(w, p))
 		default:
@@ -126,6 +128,14 @@ func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		receiver = false
 	}
 	return 0
+}
+
+// takesClass reports whether an annotation is type[X] of one named class, so that its variable holds the class itself.
+func takesClass(w *sitter.Walker, annotation sitter.Node, typ facts.ExprID) bool {
+	if op := w.Exprs[typ].Op; op != facts.Name && op != facts.Member {
+		return false
+	}
+	return strings.Contains(w.Content(annotation), "type[") || strings.Contains(w.Content(annotation), "Type[")
 }
 
 func typeParameters(w *sitter.Walker, n sitter.Node) facts.ExprID {

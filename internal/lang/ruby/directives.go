@@ -52,7 +52,7 @@ func moduleDirective(w *sitter.Walker, n sitter.Node, word string, args sitter.N
 	first, body := args.First(), n.Field("block")
 	switch word {
 	case "include", "prepend", "extend":
-		mixIn(w, args, word == "extend" || w.State.(*state).flags.Has(facts.Static))
+		mixIn(w, args, word)
 	case "private", "protected", "public", "module_function", "private_class_method":
 		changeVisibility(w, word, args)
 	case "attr_reader", "attr_writer", "attr_accessor", "attr":
@@ -95,11 +95,15 @@ func importFile(w *sitter.Walker, word string, path sitter.Node) {
 	}
 }
 
-func mixIn(w *sitter.Walker, modules sitter.Node, static bool) {
+// mixIn adds modules to the Bases: in a Pointer if they extend the class itself, in a Same if they are prepended.
+func mixIn(w *sitter.Walker, modules sitter.Node, word string) {
 	for c := range modules.Children() {
-		if module := w.Eval(c); static {
+		switch module := w.Eval(c); {
+		case word == "extend" || w.State.(*state).flags.Has(facts.Static):
 			w.AddBases(w.Wrap(facts.Pointer, module))
-		} else {
+		case word == "prepend":
+			w.AddBases(w.Wrap(facts.Same, module))
+		default:
 			w.AddBases(module)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 // Grammar returns the tables for Ruby.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{Language: binding.Language, Comments: []string{"comment"}, Rules: rules(),
-		State: func() any { return &state{flags: facts.Exported} }}
+		Salvage: sitter.BlankHalfTyped, State: func() any { return &state{flags: facts.Exported} }}
 })
 
 func rules() sitter.Rules {

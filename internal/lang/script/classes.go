@@ -79,9 +79,12 @@ func memberVisibility(w *sitter.Walker, n, name sitter.Node) facts.Flags {
 func members(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	s := stateOf(w)
 	outer := s.this
-	s.this = w.Receiver(facts.Self)
+	instance := w.Receiver(facts.Self)
 	var decorators sitter.Node
 	for c := range n.Children() {
+		if s.this = instance; c.Kind() == "class_static_block" || c.Kind() == "public_field_definition" && c.Has("static") {
+			s.this = w.Add(facts.Expr{Op: facts.Declared, Name: w.Decls[w.Current()].Name, X: facts.ExprID(w.Current())})
+		}
 		switch c.Kind() {
 		case "decorator":
 			decorators = cmp.Or(decorators, c)

@@ -77,9 +77,10 @@ func grammar(language func() unsafe.Pointer) *sitter.Grammar {
 		Wrappers: []string{"export_statement", "ambient_declaration"},
 		Modifiers: map[string]facts.Flags{"async": facts.Async, "static": facts.Static, "abstract": facts.Abstract,
 			"get": facts.Property, "set": facts.Property, "override_modifier": facts.Overrides},
-		Mend:  mend,
-		Rules: rules(),
-		Types: types(),
+		Mend:    mend,
+		Salvage: sitter.BlankHalfTyped,
+		Rules:   rules(),
+		Types:   types(),
 	}
 }
 

@@ -35,7 +35,7 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 			whole = w.Add(facts.Expr{Op: facts.Cast, X: w.Type(annotation), Y: whole})
 		}
 		if local {
-			destructure(w, target, whole, bindLocal)
+			destructure(w, target, whole, binder(w, statement))
 			break
 		}
 		destructure(w, target, whole, func(w *sitter.Walker, name sitter.Node, part facts.ExprID) {
@@ -61,6 +61,7 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func declareLocal(w *sitter.Walker, statement sitter.Node, name facts.Str, typ, value facts.ExprID) {
 	var id facts.ExprID
 	if statement.Kind() == "variable_declaration" {
+		w.HoistingInFunction()
 		id = w.Assign(name, typ, value)
 	} else {
 		id = w.Bind(facts.Local, name, typ, value)
@@ -119,6 +120,17 @@ func bindLocal(w *sitter.Walker, name sitter.Node, value facts.ExprID) {
 	w.Bind(facts.Local, w.Str(name), 0, value)
 }
 
+// binder returns what binds the names in a statement's pattern: to their block, or with var to their function.
+func binder(w *sitter.Walker, statement sitter.Node) func(*sitter.Walker, sitter.Node, facts.ExprID) {
+	if !w.InFunction() || !statement.Has("var") {
+		return bindLocal
+	}
+	return func(w *sitter.Walker, name sitter.Node, value facts.ExprID) {
+		w.HoistingInFunction()
+		w.Assign(w.Str(name), 0, value)
+	}
+}
+
 // destructure visits each single target in a pattern with its share of a value.
 func destructure(w *sitter.Walker, pattern sitter.Node, value facts.ExprID, visit func(*sitter.Walker, sitter.Node, facts.ExprID)) {
 	switch pattern.Kind() {
@@ -157,7 +169,7 @@ func loop(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if n.Field("operator").Kind() == "in" {
 		item = w.Literal("string")
 	}
-	destructure(w, n.Field("left"), item, bindLocal)
+	destructure(w, n.Field("left"), item, binder(w, n))
 	w.Eval(n.Field("body"))
 	return 0
 }

@@ -3,6 +3,7 @@ package token
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -220,6 +221,8 @@ func (w *walker) mention() {
 		if !w.juxtaposes {
 			w.refer(facts.Reads, x, i)
 		}
+	case w.callsBare && w.takesAddress(i):
+		w.refer(facts.Reads, x, i)
 	case i < w.typesEnd && w.t[i].end-w.t[i].start == 1: // a type variable
 	case w.juxtaposes && w.isUpper(i) && !w.isMethodCall(i), i < w.typesEnd:
 		w.refer(facts.UsesType, x, i)
@@ -239,6 +242,11 @@ func (w *walker) mention() {
 // isMethodCall finds "x.Run(...)" where a language has objects, though other capitals name types.
 func (w *walker) isMethodCall(i int) bool {
 	return len(w.row.selves) > 0 && w.isMember(i) && w.t[i+1].kind == '('
+}
+
+// takesAddress reports whether a routine is only named, as in Ada's Name'Access.
+func (w *walker) takesAddress(i int) bool {
+	return w.text(i+1) == "'" && slices.Contains([]string{"access", "address", "unchecked_access", "unrestricted_access"}, strings.ToLower(w.text(i+2)))
 }
 
 // bareArguments returns the arguments that follow a statement's first name without brackets, as in Basic.
