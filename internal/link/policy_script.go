@@ -74,10 +74,10 @@ func scriptMember(r *resolver, from *unit, t value, name word, as role) value {
 			return r.bind(own, holder, receiver).by(ByType)
 		}
 	}
-	if static || t.marks&isSelf != 0 {
+	if t.marks&isSelf != 0 {
 		return none
 	}
-	return v // "typeof Kind" is read as an instance
+	return v // types such as "typeof Kind" and tuples do not keep a class apart from its instances
 }
 
 // commonDefault makes a CommonJS module its own default export.
