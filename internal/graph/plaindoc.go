@@ -21,7 +21,7 @@ func plainDoc(doc string) string {
 		return trimLines(strings.Trim(quoted, quote), "")
 	}
 	for _, fence := range docFences {
-		if inner, fenced := strings.CutPrefix(doc, fence[0]); fenced {
+		if inner, fenced := strings.CutPrefix(doc, fence[0]); fenced && strings.HasSuffix(inner, fence[1]) {
 			doc = strings.ReplaceAll(trimLines(inner, "")+"\n", fence[1]+"\n", "\n")
 			doc = strings.ReplaceAll(doc, "\n"+fence[0], "\n")
 			break

@@ -12,4 +12,7 @@ func TestPlainDoc(t *testing.T) {
 			t.Errorf("%q gives %q", doc, got)
 		}
 	}
+	if got := plainDoc("{a} is replaced."); got != "{a} is replaced." {
+		t.Errorf("a brace that opens no comment gives %q", got)
+	}
 }

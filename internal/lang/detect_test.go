@@ -27,6 +27,7 @@ func TestDetect(t *testing.T) {
 		{"a.pl", "% Family.\nelder(X) :- parent(X, _).\n", "prolog"},
 		{"a.v", "module top(input a);\n", "verilog"},
 		{"a.v", "Require Import Arith.\n", "coq"},
+		{"a.inc", "      COMMON /BLK/ A, B\n", "fortran"},
 		{"a.inc", "<?php\n", "php"},
 		{"a.inc", "#define A 1\n", "c"},
 		{"page.blade.php", "", "blade"},

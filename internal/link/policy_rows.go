@@ -60,11 +60,12 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 	}
 	p.familyHash = xxh3.HashString(p.family)
 	finder := fileFinder{language.Extensions}
-	if has("files") {
+	switch {
+	case has("files"):
 		p.locate = finder.locate
-	} else if has("global") {
+	case has("global"):
 		p.locate = locateFileOrNamespace
-	} else if has("stems") {
+	case has("stems"):
 		p.locate = finder.locateStem
 	}
 	if has("stems") {
