@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -13,81 +14,112 @@ import (
 )
 
 const (
-	// A function is described by its name and the start of its doc comment, or failing that of its code.
+	// A function is described by its name, the start of its doc comment, and then the start of its code.
 	describingTerms = 24
 	minTerms        = 6
 	describingBytes = 600
-	minCosine       = 0.7
-	signWords       = len(vectors.Direction{}) / 64
-	// Directions that differ in more signs than this are very unlikely to reach minCosine.
-	maxSignsApart = signWords * 64 * 5 / 16
+	minCosine       = 0.45
+	// Two words of names may stand for each other from this cosine up.
+	minLikeness = 0.3
+	signWords   = len(vectors.Direction{}) / 64
+	// Names whose directions differ in more signs than this are very unlikely to say the same.
+	maxSignsApart = signWords * 64 * 3 / 8
 )
 
 // meaning is what a function is said to do.
 type meaning struct {
-	signs [signWords]uint64 // of each dimension of its direction
-	terms [describingTerms]vectors.Term
-	name  uint32
+	signs       [signWords]uint64 // of each dimension of its name's direction
+	words       []word            // of its name
+	description [describingTerms]vectors.Term
+	name        uint32
+	// beside is the names of its file's functions, its own too, in order.
+	beside []uint32
 }
 
-// Related returns the functions of different names whose names and descriptions
-// mean nearly the same. A score is the cosine of their term vectors.
+// word is a term, and its vector if it has one.
+type word struct {
+	term   string
+	vector vectors.Term
+}
+
+// Related returns the functions, tests aside, whose names say the same in other words
+// and whose descriptions agree. A score is the cosine of the descriptions' term vectors.
 func Related(ctx context.Context, g *graph.Graph) (Pairs, error) {
 	const keys = 16
 	key := func(m *meaning, n int) uint64 {
 		return bits.RotateLeft64(m.signs[n%signWords], n/signWords*64*signWords/keys)
 	}
-	return measure[meaning]{sketcher: describer, keys: keys, window: 32, key: key, score: cosine}.pairs(ctx, g, RelatedType)
+	return measure[meaning]{sketcher: describer, skipTests: true, keys: keys, window: 32, key: key, score: relatedness}.pairs(ctx, g, RelatedType)
+}
+
+// vocabulary splits texts into words, and remembers their terms.
+type vocabulary struct {
+	known    map[string]word
+	splitter terms.Splitter
+}
+
+func (v *vocabulary) wordsOf(text string) (words []word) {
+	for _, written := range terms.Words(text) {
+		parts, _ := v.splitter.Parts(written)
+		for _, part := range parts {
+			w, seen := v.known[string(part)]
+			if !seen {
+				w.term = terms.Stem(string(part))
+				w.vector = vectors.Find(w.term)
+				v.known[string(part)] = w
+			}
+			words = append(words, w)
+		}
+	}
+	return words
 }
 
 func describer(outline *index.Outline, text []byte) func(*facts.Decl) (meaning, bool) {
-	known := map[string]vectors.Term{}
-	var splitter terms.Splitter
+	var beside []uint32
+	for i := range outline.Decls {
+		if d := &outline.Decls[i]; d.Kind.IsCallable() {
+			beside = append(beside, terms.NameHash(outline.Text(d.Name)))
+		}
+	}
+	slices.Sort(beside)
+	v := vocabulary{known: map[string]word{}}
+	start := func(from, to uint32) []word { return v.wordsOf(terms.View(text[from:min(to, from+describingBytes)])) }
 	return func(d *facts.Decl) (meaning, bool) {
-		m, count := meaning{name: terms.NameHash(outline.Text(d.Name))}, 0
-		start := func(from, to uint32) string { return terms.View(text[from:min(to, from+describingBytes)]) }
-		for _, source := range [...]string{outline.Text(d.Name), start(d.DocStart, d.DocEnd), start(d.Start, d.End)} {
-			for _, word := range terms.Words(source) {
-				if count == describingTerms {
-					break
-				}
-				parts, _ := splitter.Parts(word)
-				for _, part := range parts {
-					term, seen := known[string(part)]
-					if !seen {
-						term = vectors.Find(terms.Stem(string(part)))
-						known[string(part)] = term
-					}
-					if term != 0 && count < describingTerms && !slices.Contains(m.terms[:count], term) {
-						m.terms[count] = term
-						count++
-					}
-				}
+		name := outline.Text(d.Name)
+		m := meaning{name: terms.NameHash(name), words: v.wordsOf(name), beside: beside}
+		described := m.description[:0]
+		for _, w := range slices.Concat(m.words, start(d.DocStart, d.DocEnd), start(d.Start, d.End)) {
+			if w.vector != 0 && len(described) < describingTerms && !slices.Contains(described, w.vector) {
+				described = append(described, w.vector)
 			}
 		}
-		for i, value := range m.direction() {
+		var sum vectors.Sum
+		for _, w := range m.words {
+			sum.Add(w.vector)
+		}
+		for i, value := range sum.Direction() {
 			if value > 0 {
 				m.signs[i/64] |= 1 << (i % 64)
 			}
 		}
-		return m, count >= minTerms
+		return m, len(described) >= minTerms && m.signs != [signWords]uint64{}
 	}
 }
 
 func (m *meaning) direction() vectors.Direction {
 	var sum vectors.Sum
-	for _, term := range m.terms {
+	for _, term := range m.description {
 		sum.Add(term)
 	}
 	return sum.Direction()
 }
 
-func cosine(a, b *meaning) float32 {
+func relatedness(a, b *meaning) float32 {
 	apart := 0
 	for i := range a.signs {
 		apart += bits.OnesCount64(a.signs[i] ^ b.signs[i])
 	}
-	if apart > maxSignsApart || a.name == b.name {
+	if apart > maxSignsApart || !a.rewords(b) || a.standsBeside(b) || b.standsBeside(a) {
 		return 0
 	}
 	x, y := a.direction(), b.direction()
@@ -95,4 +127,63 @@ func cosine(a, b *meaning) float32 {
 		return min(score, 1)
 	}
 	return 0
+}
+
+// standsBeside reports whether a function's file has one of the other's name. The vectors put
+// get as near to set as to fetch, but a file that has both names has two jobs for them.
+func (m *meaning) standsBeside(other *meaning) bool {
+	_, found := slices.BinarySearch(m.beside, other.name)
+	return found
+}
+
+// rewords reports whether two names differ only by abbreviations, and by a like
+// word at the start. Later words say what is acted on, and like things are not the same thing.
+func (m *meaning) rewords(other *meaning) bool {
+	if len(m.words) != len(other.words) || slices.Equal(m.words, other.words) {
+		return false
+	}
+	for i, a := range m.words {
+		b := other.words[i]
+		if a == b {
+			continue
+		}
+		if a.vector == 0 || b.vector == 0 || vectors.Likeness(a.vector, b.vector) < minLikeness {
+			return false
+		}
+		isVerb := i == 0 && len(m.words) > 1
+		if areOpposed(a.term, b.term) || !isVerb && !abbreviates(a.term, b.term) && !abbreviates(b.term, a.term) {
+			return false
+		}
+	}
+	return true
+}
+
+// abbreviates reports whether a term is another with some letters left out, but not the first.
+func abbreviates(short, long string) bool {
+	if short[0] != long[0] {
+		return false
+	}
+	for _, letter := range short {
+		var found bool
+		if _, long, found = strings.Cut(long, string(letter)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// areOpposed reports whether two like terms name different jobs: by a
+// prefix, as encrypt and decrypt or delete and undelete do, or by custom.
+func areOpposed(a, b string) bool {
+	const root = 3
+	if len(a) >= root && strings.HasSuffix(b, a[len(a)-root:]) {
+		return true
+	}
+	switch min(a, b) + " " + max(a, b) {
+	case "get set", "get put", "read write", "load save", "close open", "start stop", "begin end", "add remov", "pop push",
+		"after befor", "first last", "max min", "next previous", "next prev", "left right", "hide show", "receiv send",
+		"login logout", "with without", "absolut relat":
+		return true
+	}
+	return false
 }

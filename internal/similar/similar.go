@@ -33,7 +33,8 @@ type Pairs map[graph.Node][]Partner
 // measure is one way of being alike, judged from sketches of type S.
 type measure[S any] struct {
 	// sketcher returns a function that sketches a file's declarations, or declines to.
-	sketcher func(outline *index.Outline, text []byte) func(d *facts.Decl) (S, bool)
+	sketcher  func(outline *index.Outline, text []byte) func(d *facts.Decl) (S, bool)
+	skipTests bool
 	// Functions are sorted by each of several keys, and compared with the next few.
 	keys, window int
 	key          func(sketch *S, n int) uint64
@@ -93,8 +94,12 @@ func (m measure[S]) sketchAll(ctx context.Context, g *graph.Graph) ([]sketched[S
 			for id := range facts.DeclID(len(outline.Decls)) {
 				// A function inside another is compared as part of it.
 				if d := &outline.Decls[id]; d.IsNode() && d.Kind.IsCallable() && !outline.Decls[d.Parent].Kind.IsCallable() {
+					node := graph.NodeOf(index.Symbol{File: file, Decl: id})
+					if m.skipTests && g.IsTest(node) {
+						continue
+					}
 					if s, ok := sketch(d); ok {
-						byFile[file] = append(byFile[file], sketched[S]{graph.NodeOf(index.Symbol{File: file, Decl: id}), s})
+						byFile[file] = append(byFile[file], sketched[S]{node, s})
 					}
 				}
 			}
