@@ -45,11 +45,11 @@ func (s *search) rationale(c *Candidate) string {
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, shown := c.countsOf(w.list), w.spelling
-		if counts != 0 && s.lists[w.list].term != w.term {
+		if w.list >= 0 && s.lists[w.list].term != w.term {
 			shown += "~" + s.lists[w.list].term
 		}
 		if name.holds(w.hash) {
-			inPath = append(inPath, w.spelling)
+			inPath = append(inPath, shown)
 		} else if counts == 0 {
 			counts, shown = s.standIn(c, w)
 		}

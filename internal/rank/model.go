@@ -213,9 +213,12 @@ func (m *Model) String() string {
 	return string(text)
 }
 
-// byMeaning returns a model whose scores are cosines.
+// byMeaning returns a model whose scores are cosines, less a little for what is not the code itself.
 func byMeaning(usual *Model) *Model {
 	m := &Model{Rough: usual.Rough, HighAbove: 1, LowBelow: -1}
 	m.Fine[headMeaning][0], m.Fine[textMeaning][0] = 0.5, 0.5
+	for _, role := range [...]Feature{roleTest, roleDocs, roleExample, roleConfig} {
+		m.Fine[role][0] = -0.2
+	}
 	return m
 }

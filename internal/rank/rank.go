@@ -36,7 +36,7 @@ type Query struct {
 	Keep func(index.Symbol) bool
 	// Nested lists a declaration even if a better citation holds its lines, as a list of symbols should.
 	Nested bool
-	// ByMeaning ranks by the term vectors alone. Scores are then cosines.
+	// ByMeaning ranks by the term vectors, with tests, docs and settings set back.
 	ByMeaning bool
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"goshawk/internal/facts"
 	"goshawk/internal/graph"
 	"goshawk/internal/grep"
 	"goshawk/internal/index"
@@ -142,8 +143,14 @@ func (a *searchGraphArguments) find(ctx context.Context, g *graph.Graph, selecti
 	if !a.isRanked() {
 		return g.Select(ctx, selection, a.Offset+a.Limit)
 	}
-	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.words(), ByMeaning: strings.TrimSpace(a.Query) == "", Limit: a.Offset + a.Limit + 1, Nested: true,
+	byMeaning := strings.TrimSpace(a.Query) == ""
+	// Headings and translated messages are closer to plain words than any code is.
+	skipSections := byMeaning && len(selection.Labels) == 0
+	ranked, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: a.words(), ByMeaning: byMeaning, Limit: a.Offset + a.Limit + 1, Nested: true,
 		Keep: func(symbol index.Symbol) bool {
+			if kind, _ := g.Traits(symbol); skipSections && kind == facts.Section {
+				return false
+			}
 			return (symbol.Decl == 0 || g.IsNode(symbol)) && g.Selects(selection, graph.NodeOf(symbol))
 		}})
 	nodes := make([]graph.Node, len(ranked.Citations))
