@@ -176,7 +176,9 @@ func abbreviates(short, long string) bool {
 // prefix, as encrypt and decrypt or delete and undelete do, or by custom.
 func areOpposed(a, b string) bool {
 	const root = 3
-	if len(a) >= root && strings.HasSuffix(b, a[len(a)-root:]) {
+	// A prefix can move the end of a stem: serial, deseri.
+	undoes := func(x, y string) bool { return len(y) >= root && strings.HasPrefix(x, "de"+y[:root]) }
+	if len(a) >= root && strings.HasSuffix(b, a[len(a)-root:]) || undoes(a, b) || undoes(b, a) {
 		return true
 	}
 	switch min(a, b) + " " + max(a, b) {
