@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -13,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"goshawk/internal/index"
 	"goshawk/internal/project"
@@ -70,16 +74,22 @@ func view(root string, read func(*index.Snapshot) error) error {
 	return errors.Join(p.View(context.Background(), project.Need{}, read), p.Close())
 }
 
-// askRanker times a first asking, and the median of several more.
+func cpuTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now) // every Linux has this clock
+	return time.Duration(now.Nano())
+}
+
+// askRanker takes the CPU time of a first asking, and the median of several more.
 func askRanker(snapshot *index.Snapshot, q question) (a answer, err error) {
 	var result rank.Result
 	times := make([]time.Duration, 4)
 	for i := range times {
-		start := time.Now()
+		start := cpuTime()
 		if result, err = rank.Locate(context.Background(), snapshot, rank.Query{Text: q.Query, Limit: limits[q.Set]}); err != nil {
 			return a, err
 		}
-		times[i] = time.Since(start)
+		times[i] = cpuTime() - start
 	}
 	slices.Sort(times[1:])
 	a = answer{confidence: string(result.Confidence), first: times[0], again: times[2]}

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -109,7 +111,7 @@ func (s scoreboard) noteRecall(e example, model *rank.Model) {
 }
 
 func fit(examples []example) *rank.Model {
-	model := &rank.Model{Repeat: [rank.Traits]float32{1.5, 0, -1, 0, 0}}
+	model := &rank.Model{Repeat: [rank.Traits]float32{1.5, 0, -1.5, -0.5, -1}}
 	lessons := func(candidates func(example) []*rank.Candidate, features rank.Feature) (all []lesson) {
 		for _, e := range examples {
 			all = append(all, lessonOf(e, candidates(e), features))
@@ -117,7 +119,7 @@ func fit(examples []example) *rank.Model {
 		return all
 	}
 	model.Rough = fitWeights(lessons(example.pool, rank.IndexFeatures), 8)
-	model.Fine = fitWeights(lessons(func(e example) []*rank.Candidate { return e.shortlist(model) }, rank.Features), 30)
+	model.Fine = fitWeights(lessons(func(e example) []*rank.Candidate { return e.shortlist(model) }, rank.Features), 24)
 	fitRepeat(model, examples)
 	fitTrust(model, examples)
 	return model
@@ -169,7 +171,7 @@ func fitTrust(model *rank.Model, examples []example) {
 		}
 	}
 	var speed rank.Signs
-	for range 1500 {
+	for range 800 {
 		for i := range speed {
 			speed[i] = 0.95*speed[i] + 0.0003*model.Trust[i]
 		}
@@ -180,9 +182,9 @@ func fitTrust(model *rank.Model, examples []example) {
 			}
 		}
 		for i := range speed {
-			model.Trust[i] -= 0.5 * speed[i]
+			model.Trust[i] -= 0.8 * speed[i]
 		}
 	}
-	// High is a chance of 82% or more, which makes it right nine times in ten or better; low is under 40%.
-	model.HighAbove, model.LowBelow = float32(math.Log(0.82/0.18)), float32(math.Log(0.4/0.6))
+	// High is a chance of 87% or more, which makes it right nine times in ten or better; low is under 40%.
+	model.HighAbove, model.LowBelow = float32(math.Log(0.87/0.13)), float32(math.Log(0.4/0.6))
 }

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command ranking measures Goshawk's ranking and fits its model.
 //
 //	ranking score -data DIR -checkouts DIR [-binary goshawk] [-every N] SET...

@@ -1,4 +1,4 @@
-"""Print semble's warm search time on the files set, for comparison with `ranking score files`.
+"""Print semble's warm CPU time for a search on the files set, for comparison with `ranking score files`.
 
     python semble_time.py DATA CHECKOUTS [EVERY]
 
@@ -44,9 +44,9 @@ def main() -> None:
         for query in (q["query"] for q in queries if q["repo"] == repository["name"]):
             times = []
             for _ in range(4):
-                start = time.perf_counter()
+                start = time.process_time()
                 searching.search(query, None, None, bm25, chunks, 10, alpha=0.0)
-                times.append(time.perf_counter() - start)
+                times.append(time.process_time() - start)
             medians.append(1000 * statistics.median(times[1:]))
     print(f"ms, asked again: {statistics.mean(medians):.3f} of {len(medians)}")
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 package main
 
 import (
@@ -14,7 +16,7 @@ var emphasis = map[string]struct{ files, spans float32 }{
 	"issues":       {1, 0.7},
 	"commits":      {0.3, 0.3},
 	"declarations": {0.3, 1.5},
-	"questions":    {0.2, 1},
+	"questions":    {0.1, 0.6},
 }
 
 // lesson is a question's candidates, marked right or wrong.
@@ -64,55 +66,45 @@ func softmax(scores []float32) []float32 {
 }
 
 // slopes returns how the loss changes with each candidate's score. One part of
-// the loss asks for every right file, each standing by its best candidate as it
-// does in a ranking; the other asks for any right span.
+// the loss asks for each right file, against the wrong ones; the other for any right span.
 func (l *lesson) slopes(scores []float32) []float32 {
-	slopes := make([]float32, len(scores))
-	var leaders []int
-	var leading []float32
-	for i, score := range scores {
-		if l.file[i] == len(leaders) {
-			leaders, leading = append(leaders, i), append(leading, score)
-		} else if score > leading[l.file[i]] {
-			leaders[l.file[i]], leading[l.file[i]] = i, score
-		}
-	}
-	for _, right := range l.rightFiles {
-		rivals := slices.Clone(leading)
-		for _, other := range l.rightFiles {
-			if other != right {
-				rivals[other] = -1e9
-			}
-		}
-		chances := softmax(rivals)
-		weight := l.files / float32(len(l.rightFiles)) * attainable(chances[right])
-		for file, chance := range chances {
-			slopes[leaders[file]] += weight * chance
-		}
-		slopes[leaders[right]] -= weight
+	chances, slopes := softmax(scores), make([]float32, len(scores))
+	for _, file := range l.rightFiles {
+		pull(slopes, chances, l.files/float32(len(l.rightFiles)), func(i int) (right, counts bool) {
+			return l.file[i] == file, l.file[i] == file || !slices.Contains(l.rightFiles, l.file[i])
+		})
 	}
 	if l.spans > 0 && len(l.rightSpans) > 0 {
-		chances := softmax(scores)
-		var right float32 = 1e-20
-		for _, i := range l.rightSpans {
-			right += chances[i]
-		}
-		weight := l.spans * attainable(right)
-		for i, chance := range chances {
-			slopes[i] += weight * chance
-		}
-		for _, i := range l.rightSpans {
-			slopes[i] -= weight * chances[i] / right
-		}
+		pull(slopes, chances, l.spans, func(i int) (right, counts bool) { return slices.Contains(l.rightSpans, i), true })
 	}
 	return slopes
 }
 
+// pull adds the slopes of the log loss of choosing a right candidate among those that count.
+func pull(slopes, chances []float32, weight float32, judge func(int) (right, counts bool)) {
+	var ofRight, ofAll float32 = 1e-20, 1e-20
+	for i, chance := range chances {
+		if right, counts := judge(i); right {
+			ofRight, ofAll = ofRight+chance, ofAll+chance
+		} else if counts {
+			ofAll += chance
+		}
+	}
+	weight *= attainable(ofRight / ofAll)
+	for i, chance := range chances {
+		if right, counts := judge(i); right {
+			slopes[i] += weight * (chance/ofAll - chance/ofRight)
+		} else if counts {
+			slopes[i] += weight * chance / ofAll
+		}
+	}
+}
+
 // attainable discounts a question whose answer is so far down that its label may be at fault.
-func attainable(chance float32) float32 { return chance / (chance + 0.003) }
+func attainable(chance float32) float32 { return chance / (chance + 0.006) }
 
 // shrinkage pulls weights toward zero, and those that depend on a trait harder.
-var shrinkage = [rank.Traits]float32{0.0004, 0.001, 0.001, 0.003, 0.003}
+var shrinkage = [rank.Traits]float32{0.0004, 0.001, 0.002, 0.003, 0.003}
 
 // beliefs are where weights are pulled to instead of zero. The sets have few copies and
 // generated files that compete with an answer, and real trees have many.

@@ -82,6 +82,9 @@ type Model struct {
 	// Trust gives the log odds that the answer is in the top three; HighAbove and LowBelow divide them.
 	Trust               Signs
 	HighAbove, LowBelow float32
+
+	// plain leaves the fine scores as they are, whatever their files.
+	plain bool
 }
 
 // Choice is a candidate with the model's score for it, a logarithm of odds.
@@ -112,7 +115,8 @@ func (m *Model) Shortlist(e *Evidence) []Choice {
 	return slices.DeleteFunc(all, func(c Choice) bool { return c.Score < scores[len(scores)-count] })
 }
 
-// spread lowers each choice by a loss for the better ones from its file, which must stand together.
+// spread gives the best choice of each file the odds of them all, and lowers the
+// others by a loss for those before them. A file's choices must stand together.
 func spread(choices []Choice, loss float32) {
 	for len(choices) > 0 {
 		end := 1
@@ -120,6 +124,7 @@ func spread(choices []Choice, loss float32) {
 			end++
 		}
 		slices.SortStableFunc(choices[:end], higher)
+		choices[0].Score = oddsOf(choices[:end])
 		for i := 1; i < end; i++ {
 			choices[i].Score -= max(0, loss) * float32(math.Sqrt(float64(i)))
 		}
@@ -142,7 +147,9 @@ func (m *Model) Scored(e *Evidence, read func(*Candidate)) []Choice {
 // Ordered returns the best of the scored choices, with some variety of files and no lines twice.
 func (m *Model) Ordered(e *Evidence, scored []Choice, limit int) (chosen []Choice) {
 	scored = slices.Clone(scored)
-	spread(scored, Dot(m.Repeat[:], e.Traits[:]))
+	if !m.plain {
+		spread(scored, Dot(m.Repeat[:], e.Traits[:]))
+	}
 	slices.SortStableFunc(scored, higher)
 	for _, c := range scored {
 		if len(chosen) < limit && (e.nested || !slices.ContainsFunc(chosen, c.isWithin)) {
@@ -215,7 +222,7 @@ func (m *Model) String() string {
 
 // byMeaning returns a model whose scores are cosines, less a little for what is not the code itself.
 func byMeaning(usual *Model) *Model {
-	m := &Model{Rough: usual.Rough, HighAbove: 1, LowBelow: -1}
+	m := &Model{Rough: usual.Rough, HighAbove: 1, LowBelow: -1, plain: true}
 	m.Fine[headMeaning][0], m.Fine[textMeaning][0] = 0.5, 0.5
 	for _, role := range [...]Feature{roleTest, roleDocs, roleExample, roleConfig} {
 		m.Fine[role][0] = -0.2

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -122,14 +123,18 @@ func (p *pool) add(n nominee) {
 	if len(p.kept) > p.fileStart && p.kept[p.fileStart].File != n.File {
 		p.endFile(2 * p.size)
 	}
-	p.kept = append(p.kept, n)
+	// Those of the latest file are kept in order, so that most of a large file's are refused at a glance.
+	if len(p.kept)-p.fileStart == p.perFile {
+		if n.score <= p.kept[len(p.kept)-1].score {
+			return
+		}
+		p.kept = p.kept[:len(p.kept)-1]
+	}
+	ahead := sort.Search(len(p.kept)-p.fileStart, func(i int) bool { return p.kept[p.fileStart+i].score < n.score })
+	p.kept = slices.Insert(p.kept, p.fileStart+ahead, n)
 }
 
 func (p *pool) endFile(room int) {
-	if len(p.kept)-p.fileStart > p.perFile {
-		slices.SortFunc(p.kept[p.fileStart:], better)
-		p.kept = p.kept[:p.fileStart+p.perFile]
-	}
 	if len(p.kept) > room {
 		slices.SortFunc(p.kept, better)
 		p.kept = p.kept[:p.size]

@@ -35,6 +35,7 @@ type line struct {
 	number int32
 	end    int32 // of its tokens
 	quotes bool
+	inDoc  bool
 }
 
 func (p *profile) tokensOf(i int) []token {
@@ -83,6 +84,7 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 			at = from
 			size += 3 * p.add(text[from:to], number, &s.lexicon)
 		}
+		p.markDoc(text, d)
 
 		p.head = s.lexicon.appendTokens(nil, outline.Text(d.Name)+" "+outline.ParentClass(symbol.Decl))
 		p.nameMeaning = meaningOf(p.head)
@@ -97,6 +99,18 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 	})
 }
 
+// markDoc marks the lines of a docstring, which unlike a doc comment lies inside its declaration.
+func (p *profile) markDoc(text string, d *facts.Decl) {
+	if d.DocStart <= d.Start {
+		return
+	}
+	first := int32(d.StartLine) + int32(strings.Count(text[d.Start:d.DocStart], "\n"))
+	last := first + int32(strings.Count(text[d.DocStart:d.DocEnd], "\n"))
+	for i := range p.lines {
+		p.lines[i].inDoc = p.lines[i].number >= first && p.lines[i].number <= last
+	}
+}
+
 // add reads a stretch of text that starts in a numbered line, and returns the bytes that it keeps.
 func (p *profile) add(text string, number int32, l *lexicon) (size int) {
 	for row := range strings.Lines(text) {
@@ -107,7 +121,7 @@ func (p *profile) add(text string, number int32, l *lexicon) (size int) {
 		row = strings.TrimSpace(row)
 		if p.tokens = l.appendTokens(p.tokens, row[:min(len(row), 16*maxLineBytes)]); len(p.tokens) > before {
 			row = strings.Clone(row[:min(len(row), maxLineBytes)])
-			p.lines = append(p.lines, line{row, number, int32(len(p.tokens)), strings.ContainsAny(row, "\"'`")})
+			p.lines = append(p.lines, line{row, number, int32(len(p.tokens)), strings.ContainsAny(row, "\"'`"), false})
 			size += len(row)
 		}
 		number++

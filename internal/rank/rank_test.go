@@ -202,6 +202,15 @@ func TestALongFunctionIsCitedByTheLinesThatMatter(t *testing.T) {
 	}
 }
 
+func TestAReportIsShownALongFunctionsCodeNotItsDocstring(t *testing.T) {
+	doc, filler := strings.Repeat("    The density of the bins is drawn within the range.\n", 150), strings.Repeat("    step(state)\n", 200)
+	s := projecttest.Snapshot(t, "-- plot.py --\ndef histogram():\n    \"\"\"\n"+doc+"    \"\"\"\n"+filler+"    if density: drop(range)\n")
+	result := locate(t, s, rank.Query{Text: "histogram ignores range\nWhen density is set, the bins are not drawn within the range.", Limit: 1})
+	if c := result.Citations[0]; c.EndLine != 354 {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestHistoryBreaksATie(t *testing.T) {
 	const code = "def flush(queue):\n    queue.drain()\n"
 	const report = "Flush loses messages at shutdown\nWhen the queue is drained, the last of them are gone."

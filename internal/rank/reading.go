@@ -160,7 +160,8 @@ func (s *search) read(c *Candidate) {
 
 const (
 	// excerpt is how many lines are cited of a declaration that is too long to cite whole.
-	excerpt = 100
+	excerpt       = 100
+	reportExcerpt = 140
 	// looseExcerpt is that of code outside any declaration, which is scattered.
 	looseExcerpt = 40
 )
@@ -174,8 +175,18 @@ func (s *search) chooseLines(c *Candidate, p *profile) {
 	} else if last-first < MaxSpan {
 		return
 	}
+	// A report is about what a function does, though it shares most words with its documentation.
+	aboutCode := s.question.shape == long && d.Kind.IsCallable()
+	if aboutCode {
+		length = reportExcerpt
+	}
 	// Squares favour one telling line over many that each have a common word.
-	worth := func(i int) float64 { return math.Pow(float64(s.lineScores[i]), 2) }
+	worth := func(i int) float64 {
+		if aboutCode && p.lines[i].inDoc {
+			return 0
+		}
+		return math.Pow(float64(s.lineScores[i]), 2)
+	}
 	var sum, best float64
 	from, start, end := 0, first, first
 	for to := range p.lines {
@@ -183,12 +194,16 @@ func (s *search) chooseLines(c *Candidate, p *profile) {
 			sum -= worth(from)
 		}
 		score := sum
-		if from == 0 && c.of.Decl != 0 {
+		if from == 0 && c.of.Decl != 0 && !aboutCode {
 			score *= 1.5 + float64(c.Features[namePrecision]) // the opening says what the rest is
 		}
 		if score > best+1e-3 {
 			best, end = score, int(p.lines[to].number)
-			start = int(p.lines[from+slices.IndexFunc(s.lineScores[from:], func(v float32) bool { return v > 0 })].number)
+			for opening := to; opening >= from; opening-- {
+				if worth(opening) > 0 {
+					start = int(p.lines[opening].number)
+				}
+			}
 		}
 	}
 	c.StartLine = max(first, min((start+end-length)/2, last-length+1))
