@@ -59,7 +59,7 @@ func mine(folder string, out io.Writer) error {
 		c := change{ID: commit, Repo: filepath.Base(folder), BaseCommit: base, Query: message}
 		subject, _, _ := strings.Cut(message, "\n")
 		usable := len(strings.Fields(subject)) >= 5 && !chore.MatchString(subject)
-		for _, file := range strings.Fields(parts[2]) {
+		for file := range strings.FieldsSeq(parts[2]) {
 			if isProductCode(file) {
 				usable = usable && !touched[file]
 				c.Files = append(c.Files, file)

@@ -36,7 +36,9 @@ def main() -> None:
     vars(searching)["_search_semantic"] = lambda *_: []
 
     queries = [json.loads(line) for line in (data / "queries.jsonl").read_text().splitlines()]
-    repositories = list(csv.DictReader((data / "repos.tsv").read_text().splitlines(), delimiter="\t"))
+    repositories = list(
+        csv.DictReader((data / "repos.tsv").read_text().splitlines(), delimiter="\t")
+    )
     medians = []
     for repository in repositories[::every]:
         root = (checkouts / repository["name"] / repository["root"]).resolve()

@@ -55,12 +55,13 @@ func commentAt(lines []string, start int) (comment string, end int) {
 	docstring, quotes := isDocstring(lines[start]), 0
 	for end = start; end < len(lines) && quotes < 2; end++ {
 		line := strings.TrimSpace(lines[end])
-		if docstring {
+		switch {
+		case docstring:
 			quotes += strings.Count(line, `"""`)
-		} else if line != "" && strings.IndexByte("/*#", line[0]) >= 0 && commentMark.MatchString(line) {
+		case line != "" && strings.IndexByte("/*#", line[0]) >= 0 && commentMark.MatchString(line):
 			line = commentMark.ReplaceAllString(line, "")
-		} else {
-			break
+		default:
+			return text.String(), end
 		}
 		text.WriteString(line + " ")
 	}

@@ -81,7 +81,8 @@ def starting_table(spellings: list[str], pairs: Pairs) -> Matrix:
     vectors, _ = normalised(vectors @ axes[:, -DIMENSIONS:])
     uses = np.asarray((pairs.comments + pairs.code).sum(axis=0)).ravel()
     weights = 0.002 / (0.002 + uses / uses.sum())
-    return (vectors * weights[:, None]).astype(np.float32)
+    table: Matrix = (vectors * weights[:, None]).astype(np.float32)
+    return table
 
 
 def normalised(vectors: Matrix) -> tuple[Matrix, Matrix]:
@@ -99,7 +100,8 @@ def gradient(table: Matrix, pairs: Pairs) -> Matrix:
 
     def through_norm(slope: Matrix, unit: Matrix, lengths: Matrix) -> Matrix:
         along: Matrix = (slope * unit).sum(axis=1, keepdims=True)
-        return (slope - unit * along) / (lengths + np.float32(0.1))
+        across: Matrix = (slope - unit * along) / (lengths + np.float32(0.1))
+        return across
 
     total: Matrix = pairs.comments.T @ through_norm(errors @ code, comments, comment_lengths)
     total += pairs.code.T @ through_norm(errors.T @ comments, code, code_lengths)
@@ -167,7 +169,9 @@ def neighbours(table: Matrix, uses: NDArray[np.int64]) -> NDArray[np.uint8]:
         for place in range(NEIGHBOURS):
             nearest = (np.arange(len(cosines)), merits.argmax(axis=1))
             row = in_code[nearest[1]]
-            packed[own, place] = np.stack([row & 255, row >> 8, cosines[nearest].clip(0, 1) * 255], axis=1)
+            packed[own, place] = np.stack(
+                [row & 255, row >> 8, cosines[nearest].clip(0, 1) * 255], axis=1
+            )
             merits[nearest] = -1
     return packed
 

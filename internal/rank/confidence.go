@@ -1,6 +1,11 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"goshawk/internal/terms"
+)
 
 // trusted is how many of the first citations a confidence speaks for.
 const trusted = 3
@@ -50,8 +55,8 @@ func signsOf(e *Evidence, chosen, scored []Choice) Signs {
 	}
 	t, top := &e.Traits, &chosen[0].Features
 	// A brief question about a small tree is answered by the right file.
-	broad := files * (1 - t[2]) * (1 - t[4]) / 2
-	return Signs{t[0], t[1], t[2], t[3], t[4], e.Unknown, first, three, files, broad,
+	broad := files * (1 - t[longTrait]) * (1 - t[scaleTrait]) / 2
+	return Signs{t[alwaysTrait], t[nameTrait], t[longTrait], t[detailTrait], t[scaleTrait], e.Unknown, first, three, files, broad,
 		most(coverInContext), most(fileCover), most(lineCover), most(textMeaning), most(topicMeaning),
 		most(declaresTitleName), min(most(quotedMessage), 2), min(most(pairCover), 1), most(stemPrecision),
 		max(top[roleTest], top[roleDocs], top[roleExample], top[roleConfig])}
@@ -66,4 +71,38 @@ func (m *Model) Confidence(signs *Signs) Confidence {
 		return High
 	}
 	return Medium
+}
+
+// checkConfidence overrules the model where the tree plainly has, or plainly lacks, what was asked for.
+func (s *search) checkConfidence(judged Confidence, chosen []Choice) Confidence {
+	q := s.question
+	switch {
+	case len(chosen) == 0 || q.shape == long || len(s.named) > 0:
+		return judged
+	case chosen[0].verbatim > 0 && judged == Low:
+		return Medium
+	case chosen[0].verbatim > 0:
+		return judged
+	}
+	var missing float32
+	for i := range q.words {
+		w := &q.words[i]
+		isClose := func(v variant) bool { return v.likeness >= 0.5 }
+		if w.list < 0 && w.telling > 0.85 && !slices.ContainsFunc(w.variants, isClose) {
+			missing += w.mass() / q.totals().title
+		}
+	}
+	isUnknown := func(n name) bool { return n.compound && n.namesakes == 0 && !s.uses(n.text) }
+	switch {
+	case missing > 0.3:
+		return Low
+	case judged == High && q.shape == oneName && slices.ContainsFunc(q.names, isUnknown):
+		return Medium
+	}
+	return judged
+}
+
+// uses reports whether the tree has one of the question's identifiers anywhere.
+func (s *search) uses(identifier string) bool {
+	return slices.ContainsFunc(s.lists, func(l list) bool { return l.term == terms.Whole(identifier) })
 }

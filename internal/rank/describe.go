@@ -104,7 +104,7 @@ func (scales *fieldScales) bm25(counts index.Counts) float32 {
 
 func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 	f, scales := &c.Features, scalesOf(unit)
-	var named, namedLike float32
+	var named, namedLike, quoted float32
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, mass := c.countsOf(w.list), w.mass()
@@ -122,6 +122,7 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 					f[inBody+Feature(field)] += mass * saturated(2*scales[field]*float32(n))
 				}
 			}
+			quoted += flag(counts.In(index.Quoted) > 0)
 			named += float32(counts.In(index.Name)) * min(w.weight, 1)
 		}
 		var likeness, likeScore, likeName float32
@@ -137,6 +138,9 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 		namedLike += likeName * flag(counts.In(index.Name) == 0)
 		f[variantScore] += mass * max(0, likeScore-score)
 		f[variantName] += mass * likeName * flag(counts.In(index.Name) == 0) / t.title
+	}
+	if share := quoted / float32(len(s.question.words)); quoted >= 3 && share >= minQuoted && s.question.shape == short {
+		c.quotable = share
 	}
 	if length := float32(unit.Lengths()[index.Name]); length > 0 {
 		f[namePrecision], f[nameWhole] = min(1, named/length), flag(named >= length)*log1p(length)

@@ -25,6 +25,8 @@ var shopQuestions = []struct{ about, text, want string }{
 	{"a name that its type tells apart", "Invoice.close", "Invoice.close"},
 	{"its namesake", "Session.Close", "Session.Close"},
 	{"a typo", "convert curency", "convert_currency"},
+	{"a typo before an ending", "raeding a file", "loadCfg"},
+	{"a message, word for word", "left on the shelf", "Stock.reserve"},
 	{"an abbreviation in the code", "load the configuration", "loadCfg"},
 	{"other words than the code's", "delete a folder", "removeDirectory"},
 	{"a log line", "ERROR session of ada expired 42 seconds ago, sign in again", "Session.validate"},

@@ -2,9 +2,11 @@ package rank
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // history is the subjects of a tree's latest commits, by their terms.
@@ -22,7 +24,7 @@ func (s *search) readHistory(ctx context.Context) (*history, error) {
 	if known := s.history.Load(); known != nil {
 		return known, nil
 	}
-	log, _ := s.Log(ctx)
+	log, failure := s.Log(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -48,7 +50,9 @@ func (s *search) readHistory(ctx context.Context) (*history, error) {
 			}
 		}
 	}
-	s.history.Store(h)
+	if failure == nil || errors.Is(failure, source.ErrNoHistory) { // git may work next time
+		s.history.Store(h)
+	}
 	return h, nil
 }
 

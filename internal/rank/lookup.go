@@ -102,51 +102,6 @@ func (s *search) lookUp(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// findMisspelt looks for the commonest term that is one slip away from an unknown one.
-func (s *search) findMisspelt(w *word) (int, bool) {
-	const minLength, maxTries = 5, 8
-	if w.vector != 0 || len(w.term) < minLength || w.term[0] < 'a' || w.term[0] > 'z' {
-		return -1, false
-	}
-	best, tries := -1, 0
-	for _, term := range s.Terms(w.term[:2]) {
-		if !oneSlipApart(w.term, term) && !oneSlipApart(w.spelling, term) && !mendsTo(w.spelling, term) {
-			continue
-		}
-		if at, found := s.find(term); found {
-			if best < 0 || s.lists[at].rarity < s.lists[best].rarity {
-				best = at
-			}
-			if tries++; tries == maxTries {
-				break
-			}
-		}
-	}
-	if best >= 0 {
-		w.token = tokenOf(s.lists[best].term)
-		w.weight *= 0.8
-	}
-	return best, best >= 0
-}
-
-// mendsTo reports whether a word begins with a long term and ends in letters
-// that would have been stemmed away, had they been typed right.
-func mendsTo(spelling, term string) bool {
-	return len(term) >= 6 && len(spelling)-len(term) <= 5 && strings.HasPrefix(spelling, term)
-}
-
-// oneSlipApart reports whether two texts differ by one letter dropped, changed or swapped with the next.
-func oneSlipApart(a, b string) bool {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	for b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	return a != "" && (a[1:] == b || len(a) == len(b) &&
-		(a[1:] == b[1:] || len(a) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]))
-}
-
 // findPhrases looks for neighbouring words run together, as identifiers spell
 // them, for their initials, and for a plain word that the code spells as two.
 func (s *search) findPhrases() {
@@ -212,7 +167,7 @@ func (s *search) findVariants() {
 }
 
 func (s *search) addLike(w *word, term string, likeness float32) bool {
-	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) ||
+	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) || areOpposites(w.term, term) ||
 		slices.ContainsFunc(s.question.words, func(other word) bool { return other.term == term }) {
 		return false
 	}

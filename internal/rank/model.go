@@ -38,11 +38,21 @@ type Candidate struct {
 	best   line
 	// nominated is its score in the pool.
 	nominated float32
+	// quotable is the share of a short question that its strings hold; verbatim, that one of them says word for word.
+	quotable, verbatim float32
 }
 
 // Traits is the number of things about a question and its tree on which the
 // weights depend. A feature's weight is a sum over them.
-const Traits = 5
+const Traits = scaleTrait + 1
+
+const (
+	alwaysTrait = iota
+	nameTrait
+	longTrait
+	detailTrait // how many words a short question has
+	scaleTrait  // how large the tree is
+)
 
 var traitNames = [Traits]string{"always", "symbol", "long", "detail", "scale"}
 
@@ -87,6 +97,10 @@ type Model struct {
 	plain bool
 }
 
+// quotation is what a string that says all of a question adds to a score. It is a
+// rule and not a weight, as few of the fitted questions are messages.
+const quotation = 8
+
 // Choice is a candidate with the model's score for it, a logarithm of odds.
 type Choice struct {
 	*Candidate
@@ -99,6 +113,7 @@ func (m *Model) Shortlist(e *Evidence) []Choice {
 	all := make([]Choice, len(e.Candidates))
 	for i := range all {
 		all[i] = Choice{&e.Candidates[i], Dot(weights[:IndexFeatures], e.Candidates[i].Features[:])}
+		all[i].Score += quotation * all[i].quotable
 	}
 	// Half the usual loss leaves room for the fine model to prefer another declaration of a file.
 	spread(all, Dot(m.Repeat[:], e.Traits[:])/2)
@@ -139,7 +154,7 @@ func (m *Model) Scored(e *Evidence, read func(*Candidate)) []Choice {
 	shortlist, weights := m.Shortlist(e), m.Fine.For(&e.Traits)
 	for i := range shortlist {
 		read(shortlist[i].Candidate)
-		shortlist[i].Score = Dot(weights[:], shortlist[i].Features[:])
+		shortlist[i].Score = Dot(weights[:], shortlist[i].Features[:]) + quotation*shortlist[i].verbatim
 	}
 	return shortlist
 }

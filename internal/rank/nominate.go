@@ -268,7 +268,7 @@ func (s *search) keepsFile(file index.FileID) bool {
 			return false
 		}
 	}
-	return s.query.FilePath == "" || strings.Contains(strings.ToLower(s.Path(file)), strings.ToLower(s.query.FilePath))
+	return s.query.FilePath == "" || strings.Contains(strings.ToLower(s.Path(file)), s.query.FilePath)
 }
 
 func (s *search) keeps(symbol index.Symbol) bool { return s.query.Keep == nil || s.query.Keep(symbol) }

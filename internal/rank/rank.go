@@ -5,14 +5,15 @@
 // pool on what the index knows. The best are then read from source, and a
 // second model scores them on their wording and meaning too.
 //
-// An answer depends on the files and their history alone: never on how the
-// index was built, on what is cached, or on timing.
+// An answer depends on the files, and on their history as it was when a snapshot
+// first needed it: never on how the index was built, or on timing.
 package rank
 
 import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"goshawk/internal/facts"
@@ -93,24 +94,27 @@ func Locate(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 		model = byMeaning(model)
 	}
 	chosen, signs := model.Choose(&s.evidence, query.Limit, s.read)
-	result := Result{Confidence: model.Confidence(&signs)}
+	result := Result{Confidence: s.checkConfidence(model.Confidence(&signs), chosen)}
 	for _, c := range chosen {
 		result.Citations = append(result.Citations, s.cite(c, chosen[0].Score))
 	}
 	if len(chosen) > 0 && len(chosen) < query.Limit && !query.ByMeaning {
-		result.Citations = s.extend(result.Citations)
+		result.Citations = s.extend(ctx, result.Citations)
 	}
 	return result, ctx.Err()
 }
 
 // extend goes on past the shortlist, in the order of nomination. So a longer
 // answer always starts with the shorter one, as paging needs.
-func (s *search) extend(citations []Citation) []Citation {
+func (s *search) extend(ctx context.Context, citations []Citation) []Citation {
 	last := citations[len(citations)-1].Score
 	for size := 2 * min(s.query.Limit, s.units); ; size *= 4 {
 		s.describe(s.nominate(pool{size: size, perFile: size}))
 		slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(b.nominated, a.nominated) })
 		for i := range s.candidates[:min(size, len(s.candidates))] {
+			if ctx.Err() != nil {
+				return citations
+			}
 			c := &s.candidates[i]
 			s.read(c)
 			if slices.ContainsFunc(citations, func(cited Citation) bool {
@@ -183,6 +187,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // begin gathers a question's candidates and all that is known of them without reading them.
 func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search, error) {
+	query.FilePath = strings.ToLower(query.FilePath)
 	s := &search{tree: treeOf(snapshot), query: query}
 	s.scratch, _ = scratches.Get().(*scratch)
 	s.sourceOf = noFile

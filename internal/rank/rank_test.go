@@ -133,6 +133,9 @@ func TestQuestionsWithNothingToFind(t *testing.T) {
 			t.Errorf("%q: %+v", text, result)
 		}
 	}
+	if result := locate(t, s, rank.Query{Text: "RefundShoppingCart", Limit: 8}); result.Confidence == rank.High {
+		t.Errorf("a name made of known words: %+v", result)
+	}
 	if result := locate(t, projecttest.Snapshot(t, ""), rank.Query{Text: "anything", Limit: 8}); len(result.Citations) > 0 {
 		t.Errorf("an empty tree gave %+v", result)
 	}

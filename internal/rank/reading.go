@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"goshawk/internal/index"
 )
@@ -120,6 +121,29 @@ func (w *wording) message(tokens []token) float32 {
 	return 0
 }
 
+// minQuoted is the least share of a question that is taken for a message, the rest being its values.
+const minQuoted = 0.3
+
+// verbatim returns the share of the question that a string in a line says, if
+// all of the string's terms stand in the question in their order.
+func (s *search) verbatim(line string) (share float32) {
+	const minTerms = 4
+	asked := s.question.sequence
+	for literal := range strings.FieldsFuncSeq(line[strings.IndexAny(line, "\"'`")+1:], func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
+		tokens := s.lexicon.appendTokens(nil, literal)
+		said := 0
+		for _, t := range asked {
+			if said < len(tokens) && tokens[said].hash == t.hash {
+				said++
+			}
+		}
+		if part := float32(said) / float32(len(asked)); said >= minTerms && said == len(tokens) && part >= minQuoted {
+			share = max(share, part)
+		}
+	}
+	return share
+}
+
 // read fills in what a candidate's text says, and the lines to cite.
 func (s *search) read(c *Candidate) {
 	if s.wording == nil {
@@ -148,6 +172,9 @@ func (s *search) read(c *Candidate) {
 		if all > 0 && p.lines[i].quotes && whole.pairs > 0 {
 			message := w.message(p.tokensOf(i))
 			f[quotedMessage], all = max(f[quotedMessage], message), all*(1+message)
+			if c.quotable > 0 && !p.lines[i].inDoc {
+				c.verbatim = max(c.verbatim, s.verbatim(p.lines[i].text))
+			}
 		}
 		if all > best || i == 0 {
 			best, c.best = all, p.lines[i]
