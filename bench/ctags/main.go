@@ -20,7 +20,6 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang"
-	"goshawk/internal/lang/sitter"
 )
 
 // pairing says what the two programs have in common for one language.
@@ -119,26 +118,10 @@ func (p pairing) compare(language *lang.Language, folder string) error {
 		s.path, s.lines = path, bytes.Split(text, []byte("\n"))
 		p.match(s, reader.Read(language, text), tags[path])
 	}
-	ours, theirs, err := p.speeds(language, paths, size)
+	ours, theirs, err := p.speeds(language, folder, paths, size)
 	fmt.Printf("| %s | %s | %d | %s | %s | %.0f | %.0f |\n",
 		language.Name, filepath.Base(folder), s.all.agreed+s.all.missed, s.all, s.shared, ours, theirs)
 	return err
-}
-
-// speeds returns megabytes per CPU-second, reading the files often enough that starting up does not count.
-func (p pairing) speeds(language *lang.Language, paths []string, size int) (ours, theirs float64, err error) {
-	const enough = 6 << 20
-	rounds := enough/size + 1
-	paths = slices.Repeat(paths, rounds)
-	var reader lang.Reader
-	start := sitter.CPUTime()
-	for _, path := range paths {
-		reader.Read(language, load(path))
-	}
-	ourTime := sitter.CPUTime() - start
-	_, theirTime, err := p.ctags(paths)
-	megabytes := float64(rounds*size) / 1e6
-	return megabytes / ourTime.Seconds(), megabytes / theirTime.Seconds(), err
 }
 
 func load(path string) []byte {

@@ -2,7 +2,10 @@ package token
 
 import (
 	"bytes"
-	"slices"
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"goshawk/internal/facts"
@@ -21,19 +24,24 @@ func layoutNamed(name string) func(cards) {
 	return map[string]func(cards){"cobol": cards.cobol, "fortran": cards.fortran, "rpg": cards.rpg, "numbered": cards.numbered}[name]
 }
 
+var spareCards = sync.Pool{New: func() any { return new([]byte) }}
+
 // readCards reads a text through the row's layout.
 func (c *Compiled) readCards(b *facts.Builder) {
 	original := b.Source
-	code := slices.Clone(original)
+	spare := spareCards.Get().(*[]byte)
+	defer spareCards.Put(spare)
+	*spare = append((*spare)[:0], original...)
+	code := *spare
 	c.layout(cards{b, code})
 	b.Source = code
-	c.readCode(b)
+	c.syntax.read(b)
 	b.Source = original
 	// A declaration takes in its sequence number, which would part it from the comment above.
 	for i := range b.Decls {
 		d := &b.Decls[i]
 		from := d.Start - min(d.Start, cardWidth)
-		above := bytes.TrimRight(code[from:d.Start], " ")
+		above := trimSpaces(code[from:d.Start])
 		if n := len(above); n > 0 && above[n-1] == '\n' {
 			d.Start = from + uint32(n)
 		}
@@ -52,7 +60,7 @@ func (c cards) each(visit func(at int, line []byte)) {
 		if size < 0 {
 			size = len(c.text) - at
 		}
-		end := at + size
+		end := at + len(trimSpaces(c.text[at:at+size]))
 		for end > at && c.text[end-1] <= ' ' {
 			end--
 		}
@@ -63,9 +71,23 @@ func (c cards) each(visit func(at int, line []byte)) {
 	}
 }
 
+// trimSpaces drops the spaces at the end of a text, of which a card has many.
+func trimSpaces(text []byte) []byte {
+	for ; len(text) >= 8; text = text[:len(text)-8] {
+		if others := binary.LittleEndian.Uint64(text[len(text)-8:]) ^ ' '*eachByte; others != 0 {
+			return text[:len(text)-bits.LeadingZeros64(others)/8]
+		}
+	}
+	for len(text) > 0 && text[len(text)-1] == ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
 func erase(text []byte) {
-	for i := range text {
-		text[i] = ' '
+	const spaces = "                                                                                "
+	for len(text) > 0 {
+		text = text[copy(text, spaces):]
 	}
 }
 
@@ -126,7 +148,7 @@ func (c cards) cobol() {
 		if mark == '-' && codeEnd > 0 {
 			codeEnd = c.joinWord(codeEnd, at+len(line)-len(bytes.TrimLeft(line, " ")))
 		}
-		if code := bytes.TrimRight(line, " "); len(code) > 0 {
+		if code := trimSpaces(line); len(code) > 0 {
 			codeEnd = at + len(code)
 		}
 	})
@@ -135,7 +157,7 @@ func (c cards) cobol() {
 func (c cards) isFixedCobol(indicator int) bool {
 	lines, misfits := 0, 0
 	c.each(func(_ int, line []byte) {
-		if lines++; len(line) > indicator && line[0] != '\t' && bytes.IndexByte([]byte(" */-Dd$"), line[indicator]) < 0 {
+		if lines++; len(line) > indicator && line[0] != '\t' && line[indicator] != ' ' && strings.IndexByte("*/-Dd$", line[indicator]) < 0 {
 			misfits++
 		}
 	})
@@ -157,7 +179,7 @@ func (c cards) joinWord(to, from int) int {
 // fortran reads the fixed form: a comment's mark or a label, a continuation's mark in column 6, and code.
 func (c cards) fortran() {
 	const continuation = 5
-	isComment := func(line []byte) bool { return bytes.IndexByte([]byte("Cc*!"), line[0]) >= 0 }
+	isComment := func(line []byte) bool { return line[0]|0x20 == 'c' || line[0] == '*' || line[0] == '!' }
 	free := false
 	c.each(func(_ int, line []byte) {
 		if free || isComment(line) || line[0] == '#' {
@@ -202,7 +224,7 @@ func (c cards) rpg() {
 			erase(line)
 		case line[form+1] == '*':
 			c.comment(at, line)
-		case bytes.IndexByte([]byte(" hfdicope"), line[form]|0x20) >= 0 && (line[form] != ' ' || line[form+1] == ' ' || line[form+1] == '/'):
+		case strings.IndexByte(" hfdicope", line[form]|0x20) >= 0 && (line[form] != ' ' || line[form+1] == ' ' || line[form+1] == '/'):
 			letter := line[form]
 			erase(line[:form+1])
 			if letter != ' ' && line[form+1] != '/' {

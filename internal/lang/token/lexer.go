@@ -89,7 +89,7 @@ func (l *lexer) run(at int) int {
 	src, s := l.src, l.syntax
 	for at < len(src) && len(l.tokens) < maxTokens {
 		start, c := at, src[at]
-		class, k := s.classes[c], kind(c)
+		class, k, sym := s.classes[c], kind(c), symbol(0)
 		if class == special {
 			if at = l.special(at); l.done {
 				return at
@@ -101,6 +101,7 @@ func (l *lexer) run(at int) int {
 		at++
 		switch class {
 		case blank:
+			at = runEnd(src, at, ' ')
 			continue
 		case lineEnd:
 			if l.mode == inDirective {
@@ -110,7 +111,8 @@ func (l *lexer) run(at int) int {
 			continue
 		case letter:
 			at = s.wordEnd(src, at)
-			if k = s.wordKind(src, start, at); k == kwQuote || k == kwStop {
+			sym = s.symbolOf(src, start, at)
+			if k = s.terms[sym].kind; k == kwQuote || k == kwStop {
 				at = l.quoteWord(k, start, at)
 				continue
 			}
@@ -129,7 +131,7 @@ func (l *lexer) run(at int) int {
 				k, at = s.operator(src, start)
 			}
 		}
-		l.emit(k, start, at)
+		l.emit(k, start, at).symbol = sym
 		// Taking the usual single space here spares a turn of the loop and its mispredicted branch.
 		if at < len(src) {
 			at += oneIf(src[at] == ' ')
@@ -145,11 +147,12 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (l *lexer) emit(k kind, start, end int) {
+func (l *lexer) emit(k kind, start, end int) *token {
 	// Filling it in place avoids a stall on copying fields that were just written.
 	l.tokens = append(l.tokens, token{})
 	t := l.last()
 	t.start, t.end, t.kind, t.breaks, l.breaks = uint32(start), uint32(end), k, l.breaks, 0
+	return t
 }
 
 func (l *lexer) last() *token { return &l.tokens[len(l.tokens)-1] }
@@ -161,9 +164,7 @@ func (l *lexer) nextLine(at int) int {
 	}
 	l.breaks = min(l.breaks+1, 2)
 	start, src := at, l.src
-	if at+8 <= len(src) {
-		at += bits.TrailingZeros64(binary.LittleEndian.Uint64(src[at:])^'\t'*eachByte) / 8
-	}
+	at = runEnd(src, runEnd(src, at, '\t'), ' ')
 	for at < len(src) && (src[at] == ' ' || src[at] == '\t') {
 		at++
 	}
@@ -175,6 +176,16 @@ func (l *lexer) nextLine(at int) int {
 
 func indentation(space []byte) uint32 {
 	return uint32(len(space) + 7*strings.Count(view(space), "\t"))
+}
+
+// runEnd passes over copies of a byte, eight at a time. Near the end of the text it may stop early.
+func runEnd(src []byte, at int, c byte) int {
+	for ; at+8 <= len(src); at += 8 {
+		if others := binary.LittleEndian.Uint64(src[at:]) ^ uint64(c)*eachByte; others != 0 {
+			return at + bits.TrailingZeros64(others)/8
+		}
+	}
+	return at
 }
 
 const (
@@ -236,8 +247,7 @@ func (l *lexer) open(k kind, at int) {
 		return
 	}
 	l.stack = append(l.stack, uint32(len(l.tokens)))
-	l.emit(k, at, at+1)
-	l.last().mate = l.indent
+	l.emit(k, at, at+1).mate = l.indent
 }
 
 func (l *lexer) top() *token { return &l.tokens[l.stack[len(l.stack)-1]] }
@@ -275,8 +285,7 @@ func (l *lexer) pop(start, end int) {
 	opener := l.stack[len(l.stack)-1]
 	l.stack = l.stack[:len(l.stack)-1]
 	l.indent, l.tokens[opener].mate = l.tokens[opener].mate, uint32(len(l.tokens))
-	l.emit(closer, start, end)
-	l.last().mate = opener
+	l.emit(closer, start, end).mate = opener
 }
 
 // abandon closes the innermost bracket with a token of no length.

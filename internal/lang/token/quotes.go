@@ -29,7 +29,7 @@ func (l *lexer) special(at int) int {
 			if n <= 0 {
 				continue
 			}
-			l.emit(word, at+size, at+size+n)
+			l.emit(word, at+size, at+size+n).symbol = l.symbolOf(l.src, at+size, at+size+n)
 			return at + size + n + len(q.close)
 		}
 		if q.comment {

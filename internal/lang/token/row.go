@@ -61,9 +61,9 @@ type Compiled struct {
 	Profile
 	syntax  *syntax
 	rules   []*rule
-	rulesAt [2][256][]candidate
-	// startLengths holds, by first byte, a bit for the length of each of starts.
-	startLengths [32]uint32
+	indexes []*ruleIndex
+	roles   [maxSymbols]roles // by symbol
+	habits
 
 	brackets, inner                string
 	members, operators, keywords   []string
@@ -74,12 +74,27 @@ type Compiled struct {
 
 	// layout, if set, gives columns their meaning.
 	layout func(cards)
-	// ends is a mark that stands for a semicolon.
-	ends string
+	// ends are marks that stand for a semicolon.
+	ends []string
 	// In flowing text a line end ends no statement, and among sentences it starts none.
 	flowing, sentences bool
 	// numerals says that a name may start with a digit.
 	numerals bool
+}
+
+// habits are the words of the "calls" and "link" settings that reading asks about.
+type habits struct {
+	callsBare, callsByParens, callsByBraces, callsByStrings bool
+	juxtaposes, hasForms, hasOverloads, hasTables           bool
+}
+
+func (c *Compiled) findHabits() habits {
+	calls := func(way string) bool { return slices.Contains(c.calls, way) }
+	return habits{
+		callsBare: calls("bare"), callsByParens: calls("parens"), callsByBraces: calls("braces"), callsByStrings: calls("strings"),
+		juxtaposes: calls("juxtaposed"), hasForms: calls("forms"),
+		hasOverloads: slices.Contains(c.Link, "overloads"), hasTables: slices.Contains(c.Link, "tables"),
+	}
 }
 
 // Read adds the facts of the builder's text.
@@ -87,22 +102,16 @@ func (c *Compiled) Read(b *facts.Builder) {
 	if c.layout != nil {
 		c.readCards(b)
 	} else {
-		c.readCode(b)
+		c.syntax.read(b)
 	}
-}
-
-func (c *Compiled) readCode(b *facts.Builder) {
-	p := parsers.Get().(*parser)
-	p.begin(c.syntax, b)
-	p.shape(p)
-	p.release()
 }
 
 // Limits on a row, which a project that is not trusted may supply.
 const (
 	maxRowLines = 200
-	maxRowWords = 200 // in a line, and keywords in all
-	maxLikeness = 8   // rows that are like one another, in a chain
+	maxRowWords = 200  // in a line, and keywords in all
+	maxTerms    = 2000 // fewer than maxSymbols
+	maxLikeness = 8    // rows that are like one another, in a chain
 )
 
 const (
@@ -128,8 +137,14 @@ func (r Row) Compile() (*Compiled, error) {
 		c.starts = []string{"{", "}", ";"}
 	}
 	c.Calls = c.Calls || len(c.calls) > 0
+	c.habits = c.findHabits()
 	c.arrangeLexer(lexical)
-	c.indexRules()
+	if c.defineSymbols(); len(c.syntax.terms) > 1+maxTerms {
+		return nil, fmt.Errorf("a row may have at most %d different words and marks", maxTerms)
+	}
+	for rules := range slices.Chunk(c.rules, rulesPerIndex) {
+		c.indexes = append(c.indexes, newRuleIndex(rules, len(c.syntax.terms)))
+	}
 	return c, nil
 }
 
@@ -140,7 +155,7 @@ func (c *Compiled) arrangeLexer(lexical rules) {
 	lexical.operators = map[kind]string{otherOp: strings.Join(operators, " ")}
 	// Where statements do not start with them, the usual keywords are good names.
 	plain := slices.Concat(c.keywords, c.bases)
-	if !c.patterns && !slices.Contains(c.calls, "juxtaposed") {
+	if !c.patterns && !c.juxtaposes {
 		plain = append(plain, plainWords)
 	}
 	lexical.keywords = map[kind]string{kwBranch: branchWords, kwPlain: strings.Join(plain, " ")}
@@ -229,8 +244,6 @@ func (c *Compiled) addLine(words []string, lexical *rules) error {
 		if c.layout = layoutNamed(joined); c.layout == nil {
 			return errors.New("expected cobol, fortran, rpg or numbered")
 		}
-	case "ends":
-		c.ends = joined
 	case "flowing":
 		c.flowing = true
 	case "sentences":
@@ -256,7 +269,7 @@ func (c *Compiled) list(key string) *[]string {
 	return map[string]*[]string{
 		"members": &c.members, "operators": &c.operators, "keywords": &c.keywords, "starts": &c.starts,
 		"continues": &c.continues, "joins": &c.joins, "private": &c.private, "public": &c.public, "bases": &c.bases,
-		"self": &c.selves, "encloses": &c.encloses, "calls": &c.calls, "link": &c.Link,
+		"ends": &c.ends, "self": &c.selves, "encloses": &c.encloses, "calls": &c.calls, "link": &c.Link,
 	}[key]
 }
 

@@ -3,7 +3,6 @@ package token
 import (
 	"bytes"
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +44,7 @@ func (w *walker) declare(r *rule) {
 	stop, params := w.stopOf(r), w.paramsOf(r)
 	d.SigStart, d.SigEnd = w.signature(r, stop)
 	w.document(&d, r, stop)
-	if d.Kind.IsCallable() && slices.Contains(w.row.Link, "overloads") {
+	if d.Kind.IsCallable() && w.hasOverloads {
 		d.Overload = w.overload(r, params)
 	}
 	w.divideGap(d.Start)
@@ -110,7 +109,7 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 	}
 	// A function that is the value of a key is known by no bare name.
 	if holder := w.t[w.at[w.i].holder].kind; d.Kind == facts.Function && name.from == w.i && w.t[name.to].kind == '=' &&
-		(holder == '(' || holder == '{' && slices.Contains(w.row.Link, "tables")) {
+		(holder == '(' || holder == '{' && w.hasTables) {
 		d.Flags |= facts.Unlisted
 	}
 	if r.kind == facts.Variable || r.kind == facts.Field {
@@ -127,7 +126,7 @@ func (w *walker) heading(r *rule, isMember bool) facts.Decl {
 func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flags) {
 	private, public := r.options&isPrivate != 0 || r.options&isSolo != 0 && w.latest != 0 && !isMember, len(w.row.public) == 0
 	for i := w.first(); i <= w.i; i = w.after(i) {
-		private, public = private || w.isOneOf(i, w.row.private), public || w.isOneOf(i, w.row.public)
+		private, public = private || w.isListed(i, inPrivate), public || w.isListed(i, inPublic)
 		if w.is(i, "override") {
 			flags |= facts.Overrides
 		}
@@ -254,7 +253,7 @@ func (w *walker) basesAfter(from int) facts.List {
 		if k == closer || k == '{' || k == ';' || k == '=' || w.leaves(i, w.at[w.i].indent) || w.is(i, "where") {
 			break
 		}
-		if w.isOneOf(i, w.row.bases) || listing && k == ',' {
+		if w.isListed(i, inBases) || listing && k == ',' {
 			if listing = true; w.t[i+1].kind == word && w.t[i+1].breaks == 0 {
 				w.items = append(w.items, w.pathExpr(extent{i + 1, w.pathEnd(i + 1)}))
 			}
@@ -283,20 +282,19 @@ func (w *walker) paramsOf(r *rule) extent {
 
 // overload tells functions of one name apart: by their number of parameters if they have clauses, else by their text.
 func (w *walker) overload(r *rule, params extent) facts.Str {
-	count := 0
-	var text strings.Builder
+	count, text := 0, w.spelt[:0]
 	for item := range w.listed(params) {
 		if count++; count > 1 {
-			text.WriteByte(',')
+			text = append(text, ',')
 		}
-		for i := item.from; i < item.to && w.t[i].kind != '=' && text.Len() < maxNameSize; i++ {
-			text.WriteString(w.text(i))
+		for i := item.from; i < item.to && w.t[i].kind != '=' && len(text) < maxNameSize; i++ {
+			text = append(text, w.text(i)...)
 		}
 	}
-	if r.options&hasClauses != 0 {
+	if w.spelt = text; r.options&hasClauses != 0 {
 		return w.b.Intern(strconv.Itoa(count))
 	}
-	return w.b.Intern(text.String())
+	return w.b.Intern(view(text))
 }
 
 // divide cuts a long section that holds nothing else into parts that a search can cite.
@@ -316,7 +314,7 @@ func (w *walker) divideGap(end uint32) {
 
 // promoteOwners makes a module of each variable that functions are declared in, as a Lua table is.
 func (w *walker) promoteOwners() {
-	if !slices.Contains(w.row.Link, "tables") {
+	if !w.hasTables {
 		return
 	}
 	b, owners := w.b, map[facts.Str]bool{}

@@ -1,103 +1,143 @@
 package token
 
-// candidate is a rule with what can turn it down at a glance: a bit for each
-// second byte that its first token may have, and for each first byte of the next token.
-type candidate struct {
-	second, next uint32
-	rule         *rule
-}
+import (
+	"math"
+	"math/bits"
+)
 
-const anyByte = 1<<32 - 1
+// glance is how many tokens are looked at to choose the rules that are worth trying.
+const glance = 3
 
-// byteBit is the same for both cases of a letter.
-func byteBit(c byte) uint32 { return 1 << (c % 32) }
+// ruleSet holds a bit for each rule of a ruleIndex.
+type ruleSet uint64
 
-// indexRules files the rules by a token's first byte, and by whether it starts a statement.
-func (c *Compiled) indexRules() {
-	for _, r := range c.rules {
-		entry := r.asCandidate()
-		for first := range c.rulesAt[0] {
-			if !r.mayStartWith(byte(first), c.Caseless) {
-				continue
-			}
-			if c.rulesAt[1][first] = append(c.rulesAt[1][first], entry); !r.anchored {
-				c.rulesAt[0][first] = append(c.rulesAt[0][first], entry)
-			}
-		}
-	}
-	for _, start := range c.starts {
-		c.startLengths[start[0]%32] |= 1 << (len(start) % 32)
-	}
-}
+const rulesPerIndex = 64
 
-func (r *rule) asCandidate() candidate {
-	entry := candidate{second: bytesAt(r.pattern, 1), next: anyByte, rule: r}
-	for i, e := range r.pattern {
-		op := e.atoms[0].op
-		if e.ahead || len(e.atoms) == 1 && op <= atCut {
-			continue
-		}
-		if len(e.atoms) == 1 && !e.optional && (op == aName || op == aWord || op == aPath || op == aNumber) {
-			entry.next = bytesAt(r.pattern[i+1:], 0)
-		}
-		break
-	}
-	return entry
-}
-
-// bytesAt returns the bytes that may stand at an offset from the first token that a pattern matches.
-func bytesAt(pattern []element, offset int) (bits uint32) {
-	for _, e := range pattern {
-		if e.negated {
-			continue
-		}
-		goesOn := e.optional
-		for _, a := range e.atoms {
-			switch {
-			case a.op <= atCut:
-				goesOn = true
-			case a.op == aLiteral && len(a.text) > offset, a.op == aGroup && offset == 0:
-				bits |= byteBit(a.text[offset])
-			default:
-				return anyByte
-			}
-		}
-		if !goesOn {
-			return bits
-		}
-	}
-	return anyByte
+// ruleIndex says which rules can match each of the tokens from the cursor on,
+// by its symbol or by its kind. It never leaves out a rule that would match.
+type ruleIndex struct {
+	rules    []*rule
+	anchored ruleSet // match only at a statement's start
+	bySymbol [][glance]ruleSet
+	byKind   [256][glance]ruleSet
 }
 
 // ruleAt returns the first rule that matches at the cursor, or nil.
 func (w *walker) ruleAt() *rule {
-	src, t, after := w.b.Source, &w.t[w.i], &w.t[w.i+1]
-	candidates := w.row.rulesAt[1][src[t.start]]
-	if len(candidates) > 0 && !w.startsStatement(w.first()) {
-		candidates = w.row.rulesAt[0][src[t.start]]
-	}
-	if len(candidates) == 0 {
-		return nil
-	}
-	second, next := uint32(anyByte), uint32(anyByte)
-	if int(after.start) < len(src) && int(t.start)+1 < len(src) {
-		if second = byteBit(src[t.start+1]); after.kind != '.' { // a path may go on
-			next = byteBit(src[after.start])
+	t := (*[glance]token)(w.t[w.i:])
+	for _, x := range w.row.indexes {
+		set := (x.bySymbol[t[0].symbol][0] | x.byKind[t[0].kind][0]) &
+			(x.bySymbol[t[1].symbol][1] | x.byKind[t[1].kind][1]) &
+			(x.bySymbol[t[2].symbol][2] | x.byKind[t[2].kind][2])
+		if set&x.anchored != 0 && !w.startsStatement(w.first()) {
+			set &^= x.anchored
 		}
-	}
-	for _, c := range candidates {
-		if c.second&second != 0 && c.next&next != 0 && w.applies(c.rule) && w.matches(c.rule) {
-			return c.rule
+		for ; set != 0; set &= set - 1 {
+			if r := x.rules[bits.TrailingZeros64(uint64(set))]; w.applies(r) && w.matches(r) {
+				return r
+			}
 		}
 	}
 	return nil
 }
 
-func (w *walker) startsStatement(i int) bool {
-	if w.t[i].breaks > 0 && !w.row.sentences || i == 1 {
-		return true
+func newRuleIndex(rules []*rule, symbols int) *ruleIndex {
+	x := &ruleIndex{rules: rules, bySymbol: make([][glance]ruleSet, symbols)}
+	for n, r := range rules {
+		f := filing{ruleIndex: x, bit: 1 << n, free: glance}
+		if r.anchored {
+			x.anchored |= f.bit
+		}
+		f.pattern(r.pattern)
 	}
-	before := &w.t[i-1]
-	return before.end > before.start && (w.row.sentences && before.kind == ';' ||
-		w.row.startLengths[w.b.Source[before.start]%32]&(1<<((before.end-before.start)%32)) != 0 && w.isOneOf(i-1, w.row.starts))
+	return x
+}
+
+// filing enters one rule in an index.
+type filing struct {
+	*ruleIndex
+	bit ruleSet
+	// free is the distance from the cursor from which any token will do.
+	free int
+}
+
+// pattern follows the distances from the cursor at which each element may start.
+func (f *filing) pattern(pattern []element) {
+	here := [glance + 1]bool{true}
+	for _, e := range pattern {
+		if e.negated {
+			continue
+		}
+		var next [glance + 1]bool
+		for at := range glance {
+			if !here[at] {
+				continue
+			}
+			next[at] = next[at] || e.optional
+			for _, a := range e.atoms {
+				if size := f.atom(a, at); e.ahead || e.repeated {
+					f.free = min(f.free, at+size)
+				} else {
+					next[at+size] = true
+				}
+			}
+		}
+		here = next
+	}
+	for at := range glance {
+		if here[at] || at >= f.free {
+			f.free = min(f.free, at)
+			f.kinds(at, 0, math.MaxUint8)
+		}
+	}
+}
+
+// atom enters the tokens that an atom may start with, and returns the fewest that it takes.
+func (f *filing) atom(a atom, at int) int {
+	isOneToken := false
+	switch a.op {
+	case atStart, atColumn, atLineEnd, atTouch, atCut:
+		return 0
+	case aLiteral:
+		for _, s := range a.openings {
+			f.bySymbol[s][at] |= f.bit
+		}
+		isOneToken = a.symbol != 0
+	case aName, aPath, anAlias, anOwner:
+		if f.kinds(at, word, word); at > 0 { // after a literal, more is a name
+			f.kinds(at, word, math.MaxUint8)
+			f.kinds(at, quoted, quoted)
+		}
+		if a.op != aName && at+1 < glance {
+			f.kinds(at+1, '.', '.')
+			f.free = min(f.free, at+2)
+		}
+		isOneToken = true
+	case aWord, anUpper:
+		f.kinds(at, word, math.MaxUint8)
+		isOneToken = true
+	case aNumber:
+		f.kinds(at, number, number)
+		isOneToken = true
+	case aType:
+		f.kinds(at, word, word)
+	case aString:
+		f.kinds(at, quoted, quoted)
+	case aGroup:
+		f.kinds(at, kind(a.text[0]), kind(a.text[0]))
+	case anAngles:
+		f.kinds(at, '<', '<')
+	default:
+		f.free = min(f.free, at)
+	}
+	if !isOneToken {
+		f.free = min(f.free, at+1)
+	}
+	return 1
+}
+
+func (f *filing) kinds(at int, from, to kind) {
+	for k := int(from); k <= int(to); k++ {
+		f.byKind[k][at] |= f.bit
+	}
 }

@@ -1,10 +1,49 @@
 package token
 
 import (
+	"iter"
 	"slices"
 
 	"goshawk/internal/facts"
 )
+
+// maxListed bounds, in tokens, the part of a list of parameters or imports that is read.
+const maxListed = 4 * maxLookahead
+
+// listed yields the items of a list, which may be in brackets.
+func (w *walker) listed(list extent) iter.Seq[extent] {
+	return func(yield func(extent) bool) {
+		if list.isSet() && w.isGroup(list.from) {
+			list = extent{list.from + 1, list.to - 1}
+		}
+		from, end := list.from, min(list.to, list.from+maxListed)
+		for i, blocks := from, 0; i < end; {
+			k := w.t[i].kind
+			blocks += w.blockStep(i)
+			if parts := k == ',' || k == ';'; parts && blocks <= 0 || w.hasForms {
+				if i > from && !yield(extent{from, i}) {
+					return
+				}
+				from = i + oneIf(parts)
+			}
+			if k == '<' && w.adjoins(i) {
+				i = max(i, w.anglesEnd(i)-1)
+			}
+			i = w.after(i)
+		}
+		if from < end {
+			yield(extent{from, end})
+		}
+	}
+}
+
+// blockStep is one for a word that opens a block in a list, and minus one for its "end".
+func (w *walker) blockStep(i int) int {
+	if len(w.row.encloses) == 0 || w.t[i+1].kind == ':' || w.t[i+2].kind == '/' || w.t[i+4].kind == '/' {
+		return 0 // a key, or a function named with its arity
+	}
+	return oneIf(w.isListed(i, inEncloses)) - oneIf(w.is(i, "end"))
+}
 
 // applyEach applies a rule, and then its pattern from the name on to each
 // further item of the list, as in "integer a, b(3)" or "uses A, B".
@@ -34,7 +73,7 @@ func (w *walker) nextItem(r *rule, i int, indent uint32) int {
 	}
 	for ; reach > 0 && w.t[i].kind != closer && w.t[i].kind != ';' && !w.leaves(i, indent); i, reach = w.after(i), reach-1 {
 		if w.t[i].kind == ',' {
-			for i++; w.t[i].kind != closer && w.isOneOf(i, w.row.joins); {
+			for i++; w.t[i].kind != closer && w.isListed(i, inJoins); {
 				i++
 			}
 			return i * oneIf(w.t[i].kind == word)

@@ -58,17 +58,19 @@ func (w *walker) sequence(pattern []element, i int) bool {
 
 // choice returns the index after the first of an element's atoms that matches, or -1.
 func (w *walker) choice(e *element, i int) int {
-	if src, at := w.b.Source, int(w.t[i].start); at+1 < len(src) && (e.first&byteBit(src[at]) == 0 || e.second&byteBit(src[at+1]) == 0) {
-		return -1
-	}
-	inReach := w.inReach(i)
+	t := &w.t[i]
+	inReach := t.breaks == 0 || w.inReach(i)
 	for n := range e.atoms {
-		a := &e.atoms[n]
-		if a.op <= atCut {
-			if w.holds(a, i) {
-				return i
-			}
-		} else if next := w.atom(a, i); next > i && inReach {
+		a, next := &e.atoms[n], 0
+		switch {
+		case a.symbol != 0:
+			next = i + oneIf(a.symbol == t.symbol)
+		case a.op > atCut:
+			next = w.atom(a, i)
+		case w.holds(a, i):
+			return i
+		}
+		if next > i && inReach {
 			w.m.afterLiteral = w.m.afterLiteral || a.op == aLiteral && !e.ahead
 			return next
 		}
@@ -84,7 +86,14 @@ func (w *walker) inReach(i int) bool {
 // leaves reports whether a token starts a line that is no part of a statement with some indentation.
 func (w *walker) leaves(i int, indent uint32) bool {
 	return w.t[i].breaks > 0 && !w.row.flowing && w.at[i].indent <= indent && w.t[i].kind != '{' &&
-		(w.at[i].indent < indent || !w.isOneOf(i, w.row.continues))
+		(w.at[i].indent < indent || !w.isListed(i, inContinues))
+}
+
+func (w *walker) startsStatement(i int) bool {
+	if w.row.sentences {
+		return i == 1 || w.t[i-1].kind == ';' || w.isListed(i-1, inStarts)
+	}
+	return i == 1 || w.t[i].breaks > 0 || w.isListed(i-1, inStarts)
 }
 
 func (w *walker) holds(a *atom, i int) bool {
@@ -164,10 +173,6 @@ func (w *walker) literalEnd(text string, i int) int {
 		i++
 	}
 	return (i + 1) * oneIf(int(w.t[i].end) == end)
-}
-
-func (w *walker) sameText(a, b string) bool {
-	return a == b || w.caseless && len(a) == len(b) && strings.EqualFold(a, b)
 }
 
 // run matches the shortest run of tokens after which the rest of a pattern does; for <text>, the longest.

@@ -2,174 +2,11 @@ package token
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
 )
-
-// maxListed bounds, in tokens, the part of a list of parameters or imports that is read.
-const maxListed = 4 * maxLookahead
-
-// listed yields the items of a list, which may be in brackets.
-func (w *walker) listed(list extent) iter.Seq[extent] {
-	return func(yield func(extent) bool) {
-		if list.isSet() && w.isGroup(list.from) {
-			list = extent{list.from + 1, list.to - 1}
-		}
-		from, end := list.from, min(list.to, list.from+maxListed)
-		for i, blocks := from, 0; i < end; {
-			k := w.t[i].kind
-			blocks += w.blockStep(i)
-			if parts := k == ',' || k == ';'; parts && blocks <= 0 || w.hasForms {
-				if i > from && !yield(extent{from, i}) {
-					return
-				}
-				from = i + oneIf(parts)
-			}
-			if k == '<' && w.adjoins(i) {
-				i = max(i, w.anglesEnd(i)-1)
-			}
-			i = w.after(i)
-		}
-		if from < end {
-			yield(extent{from, end})
-		}
-	}
-}
-
-// blockStep is one for a word that opens a block in a list, and minus one for its "end".
-func (w *walker) blockStep(i int) int {
-	if len(w.row.encloses) == 0 || w.t[i+1].kind == ':' || w.t[i+2].kind == '/' || w.t[i+4].kind == '/' {
-		return 0 // a key, or a function named with its arity
-	}
-	return oneIf(w.isOneOf(i, w.row.encloses)) - oneIf(w.is(i, "end"))
-}
-
-// bindPairs binds the names in [name value ...] or in ((name value) ...).
-func (w *walker) bindPairs(list extent) {
-	isName := true
-	for item := range w.listed(list) {
-		head := item.from + 1
-		switch {
-		case w.isGroup(item.from) && (w.t[list.from].kind == '(' || isName && w.t[item.from].kind == '[' && !w.row.patterns):
-			if w.t[head].kind == word {
-				w.b.Bind(facts.Local, w.str(head), 0, 0)
-				w.t[head].kind = variable // so that it is not read as a call
-			}
-		case isName || w.t[list.from].kind == '(':
-			w.bindWords(item)
-		}
-		isName = !isName
-	}
-}
-
-// bindParams binds parameters, written as "name: Type", "Type name" or "name", or as patterns.
-func (w *walker) bindParams(params extent) {
-	for item := range w.listed(params) {
-		op, name, typ, typed := facts.Param, 0, facts.ExprID(0), false
-		for i := item.from; i < item.to && op != facts.OptionalParam; i = w.after(i) {
-			switch text := w.text(i); {
-			case text == "=" && !w.row.patterns || text == `\\` || w.caseless && (text == ":=" || w.sameText(text, "default")):
-				op = facts.OptionalParam
-			case text == "..." || text == "*" && i == item.to-1:
-				op = facts.RestParam
-			case typed:
-			case text == ":" || text == "::" || w.sameText(text, "as"):
-				typ, typed = w.typeAt(i+1), true
-			case w.t[i].kind == word && (name == 0 || !w.caseless): // there, a type follows its name
-				name = i
-			case w.t[i].kind == '{' || w.t[i].kind == '[' && name == 0:
-				op = facts.RestParam // a group of optional parameters
-				w.bindWords(extent{i, w.after(i)})
-			}
-		}
-		if !typed && name > item.from && w.typeEnd(item.from) == name {
-			typ = w.typeAt(item.from)
-		}
-		switch {
-		case w.row.patterns || name == 0:
-			w.b.Bind(op, 0, 0, 0)
-			w.bindWords(extent{item.from, item.from + (item.to-item.from)*oneIf(w.row.patterns)})
-		case !w.isOneOf(name, w.row.selves):
-			w.b.Bind(op, w.str(name), typ, 0)
-		}
-	}
-	// Further lists, as in f(a)(b).
-	for i, n := params.to, 0; params.isSet() && w.t[i].kind == '(' && w.adjoins(i) && n < maxPath; i, n = w.after(i), n+1 {
-		w.bindWords(extent{i, w.after(i)})
-	}
-}
-
-// bindWords binds every word in a pattern but those that name types and constructors.
-func (w *walker) bindWords(s extent) {
-	for i := s.from; i < min(s.to, s.from+maxListed); i++ {
-		if w.t[i].kind == word && (w.caseless || !w.isUpper(i)) && !w.isMember(i) && !w.isOneOf(i, w.row.selves) {
-			w.b.Bind(facts.Local, w.str(i), 0, 0)
-		}
-	}
-}
-
-// bindCaptured binds local variables until the end of the brackets that they are in.
-func (w *walker) bindCaptured() {
-	if holder := w.at[w.i].holder; holder != w.top().holder && w.t[holder].kind == '{' && len(w.frames) < maxOpen/2 {
-		w.push(nil, 0, w.limit())
-		w.b.OpenBlock()
-	}
-	if len(w.frames) == 1 {
-		return // it would hide its namesakes from the rest of the file
-	}
-	if name := w.m.name; name.isSet() && !w.isOneOf(name.from, w.row.selves) {
-		typ, value := w.typeAndValue(name.to)
-		w.b.Bind(facts.Local, w.folded(w.spelling(name)), typ, value)
-	}
-	w.bindWords(w.m.names)
-	w.bindWords(w.m.params)
-}
-
-// typeAndValue reads a variable's type, and its initialiser if that is only a name or a call of one.
-func (w *walker) typeAndValue(i int) (typ, value facts.ExprID) {
-	if w.m.typ.isSet() {
-		typ = w.typeAt(w.m.typ.from)
-	}
-	if w.t[i].kind == ':' || w.caseless && w.sameText(w.text(i), "as") {
-		return w.typeAt(i + 1), 0
-	}
-	if w.t[i].kind != '=' || !w.callsByParens {
-		return typ, 0
-	}
-	if i++; w.is(i, "new") || w.is(i, "try") {
-		i++
-	}
-	if w.t[i].kind != word {
-		return typ, 0
-	}
-	path := extent{i, w.pathEnd(i)}
-	end := path.to
-	if w.t[end].kind == '(' && w.t[end].breaks == 0 {
-		end = w.after(end)
-	}
-	if next := w.t[end]; next.kind != ';' && next.kind != closer && (next.breaks == 0 || w.at[end].indent > w.at[w.i].indent) {
-		return typ, 0
-	}
-	if value = w.pathExpr(path); end > path.to {
-		value = w.b.Apply(facts.Call, value, w.arguments(path.from, path.to)...)
-	}
-	return typ, value
-}
-
-// typeAt returns the type that starts at a token, if it is a plain name or a pointer to one.
-func (w *walker) typeAt(i int) facts.ExprID {
-	for n := 0; n < 3 && (w.t[i].kind == '*' || w.t[i].kind == '?' || w.is(i, "const") || w.is(i, "inout") || w.caseless && w.t[i].kind == kwPlain); n++ {
-		i++
-	}
-	end := w.pathEnd(i)
-	if w.t[i].kind != word || w.t[end].kind == otherOp && w.text(end) != ":=" || w.t[end].kind == '[' && w.t[end+1].kind == closer {
-		return 0
-	}
-	return w.pathExpr(extent{i, end})
-}
 
 // pathExpr returns the expression for a name or a qualified one.
 func (w *walker) pathExpr(path extent) (x facts.ExprID) {
@@ -185,7 +22,7 @@ func (w *walker) pathExpr(path extent) (x facts.ExprID) {
 
 func (w *walker) nameExpr(i int) facts.ExprID {
 	switch {
-	case w.isOneOf(i, w.row.selves):
+	case w.isListed(i, inSelves):
 		return w.b.Receiver(facts.Self)
 	case len(w.row.selves) > 0 && w.is(i, "super"):
 		return w.b.Receiver(facts.Super)
@@ -213,7 +50,7 @@ func (w *walker) mention() {
 	}
 	w.at[i].value = x
 	open := i + 1
-	if w.adjoins(open) {
+	if w.t[open].kind == '<' && w.adjoins(open) {
 		open = max(open, w.anglesEnd(open))
 	}
 	switch next := w.t[open]; {
@@ -258,9 +95,7 @@ func (w *walker) bareArguments(name int) []facts.ExprID {
 	for i := name + 1; i < name+maxLookahead && w.t[i].breaks == 0 && w.t[i].kind != closer && w.t[i].kind != ':'; i = w.after(i) {
 		count = max(count, 1) + oneIf(w.t[i].kind == ',')
 	}
-	height := len(w.items)
-	w.items = append(w.items, make([]facts.ExprID, count)...)
-	return w.popItems(height)
+	return w.unknowns(count)
 }
 
 // namesResult reports whether a word is the name of the function around it, which there is a variable.
@@ -292,7 +127,7 @@ func (w *walker) takesBlock(i int) bool {
 	return w.startsStatement(first) || w.t[first-1].kind == '=' || w.t[first].breaks == 0 && w.t[first-1].kind == '.' || w.is(first-1, "return")
 }
 
-// arguments returns as many unknown values as a call has arguments. They are valid until the next list.
+// arguments returns as many unknown values as a call has arguments.
 func (w *walker) arguments(name, open int) []facts.ExprID {
 	count := 1
 	if w.t[open].kind == '(' {
@@ -308,6 +143,11 @@ func (w *walker) arguments(name, open int) []facts.ExprID {
 			w.row.patterns && w.is(next, "do") && w.startsStatement(w.pathStart(name))))
 	}
 	count += oneIf(w.text(w.pathStart(name)-1) == "|>")
+	return w.unknowns(count)
+}
+
+// unknowns returns a list of unknown values, which is valid until the next list.
+func (w *walker) unknowns(count int) []facts.ExprID {
 	height := len(w.items)
 	w.items = append(w.items, make([]facts.ExprID, count)...)
 	return w.popItems(height)

@@ -88,14 +88,15 @@ const (
 type element struct {
 	atoms                              []atom
 	optional, repeated, ahead, negated bool
-	// first and second hold a bit for each byte that a token may have there.
-	first, second uint32
 }
 
 type atom struct {
-	op     atomOp
-	text   string
-	column uint32
+	op atomOp
+	// symbol is that of a literal which is always one token, and openings those that its first token may have.
+	symbol   symbol
+	column   uint32
+	text     string
+	openings []symbol
 }
 
 type atomOp uint8
@@ -274,8 +275,6 @@ func parseElement(word string) (e element, err error) {
 	if len(e.atoms) > 1 && slices.ContainsFunc(e.atoms, func(a atom) bool { return a.op.isRun() }) {
 		return e, fmt.Errorf("%q: a run of tokens cannot be one of several choices", word)
 	}
-	alone := []element{{atoms: e.atoms}}
-	e.first, e.second = bytesAt(alone, 0), bytesAt(alone, 1)
 	return e, nil
 }
 
@@ -298,24 +297,4 @@ func parseAtom(text string, escaped bool) (atom, error) {
 		return atom{}, fmt.Errorf("unknown placeholder %s", text)
 	}
 	return atom{op: aLiteral, text: text}, nil
-}
-
-// mayStartWith reports whether the rule can match at a token with some first byte.
-func (r *rule) mayStartWith(c byte, caseless bool) bool {
-	for _, e := range r.pattern {
-		goesOn := e.optional || e.negated
-		for _, a := range e.atoms {
-			switch {
-			case e.negated:
-			case a.op <= atCut:
-				goesOn = true
-			case a.op != aLiteral && a.op != aGroup, a.text[0] == c, caseless && a.text[0]|0x20 == c|0x20:
-				return true
-			}
-		}
-		if !goesOn {
-			return false
-		}
-	}
-	return true
 }

@@ -1,10 +1,8 @@
 package token
 
 import (
-	"bytes"
 	"slices"
 	"sync"
-	"unicode"
 
 	"goshawk/internal/facts"
 )
@@ -13,6 +11,7 @@ import (
 // at each token in turn, and keeps a stack of what they have opened.
 type walker struct {
 	*parser
+	habits
 	row    *Compiled
 	at     []position // by token
 	frames []opened
@@ -28,21 +27,11 @@ type walker struct {
 	// typesEnd is the token before which every name is a type's.
 	typesEnd int
 	// unended is the furthest stretch that was searched for a semicolon.
-	unended   extent
-	switches  uint32
-	folding   folding
-	callsBare bool
-
-	juxtaposes, callsByParens, callsByBraces, callsByStrings, hasForms bool
-}
-
-// position is what is known of a token's surroundings.
-type position struct {
-	holder uint32 // the bracket around it, or zero
-	indent uint32 // of its line
-	end    uint32 // the furthest offset so far, which after a hole is its string's end
-	// value is the expression that ends with the token.
-	value facts.ExprID
+	unended  extent
+	switches uint32
+	folding  folding
+	// spelt is where a name is put together.
+	spelt []byte
 }
 
 // opened is a declaration, lambda or block that has not ended.
@@ -62,14 +51,13 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 func readRuled(p *parser, row *Compiled) {
 	w := walkers.Get().(*walker)
 	last := len(p.t) - padding
-	*w = walker{parser: p, row: row, at: w.at, folding: w.folding.emptied(), callsBare: slices.Contains(row.calls, "bare"),
-		frames:     append(w.frames[:0], opened{stop: last}),
-		juxtaposes: slices.Contains(row.calls, "juxtaposed"), callsByParens: slices.Contains(row.calls, "parens"),
-		callsByBraces: slices.Contains(row.calls, "braces"), callsByStrings: slices.Contains(row.calls, "strings"),
-		hasForms: slices.Contains(row.calls, "forms")}
+	*w = walker{parser: p, row: row, at: w.at, folding: w.folding.emptied(), spelt: w.spelt,
+		habits: row.habits, frames: append(w.frames[:0], opened{stop: last})}
 	w.survey()
 	for w.i < last {
-		w.closeEnded()
+		if w.top().stop <= w.i {
+			w.closeEnded()
+		}
 		w.step()
 	}
 	w.i = last
@@ -78,56 +66,6 @@ func readRuled(p *parser, row *Compiled) {
 	w.promoteOwners()
 	w.parser = nil
 	walkers.Put(w)
-}
-
-// survey fills in each token's position, and applies the row's marks of membership and continuation.
-func (w *walker) survey() {
-	w.at = slices.Grow(w.at[:0], len(w.t))[:len(w.t)]
-	var marks [256]bool
-	for _, member := range w.row.members {
-		marks[member[0]] = true
-	}
-	src, here := w.b.Source, position{}
-	w.at[0] = here
-	for i := 1; i < len(w.t); i++ {
-		t := &w.t[i]
-		if t.breaks > 0 && len(w.row.joins) > 0 && t.kind != closer && w.isOneOf(i-1, w.row.joins) {
-			t.breaks = 0
-		}
-		switch {
-		case t.kind == closer:
-			here.holder, here.indent = w.at[t.mate].holder, w.at[t.mate].indent
-		case t.breaks > 0 && !w.row.sentences:
-			line := src[bytes.LastIndexByte(src[:t.start], '\n')+1 : t.start]
-			here.indent = indentation(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
-		}
-		if t.kind < closer || t.kind == otherOp {
-			if marks[src[t.start]] && !w.isGroup(i) && w.isOneOf(i, w.row.members) {
-				t.kind = '.'
-			} else if t.kind == '.' {
-				t.kind = otherOp
-			}
-			if w.text(i) == w.row.ends && (int(t.end) == len(src) || !w.inWord[src[t.end]]) {
-				t.kind = ';'
-			}
-		} else if t.kind == number && w.row.numerals && bytes.ContainsFunc(src[t.start:t.end], unicode.IsLetter) {
-			t.kind = word
-		}
-		here.end = max(here.end, t.end)
-		if w.at[i] = here; w.isGroup(i) {
-			here.holder = uint32(i)
-		}
-	}
-}
-
-func (w *walker) isOneOf(i int, texts []string) bool {
-	text := w.text(i)
-	for _, other := range texts {
-		if len(text) == len(other) && w.sameText(text, other) {
-			return true
-		}
-	}
-	return false
 }
 
 func (w *walker) adjoins(i int) bool { return w.t[i].start == w.at[i-1].end }
@@ -144,8 +82,9 @@ func (w *walker) first() int {
 
 // step reads what is at the cursor, and moves on by a token or more.
 func (w *walker) step() {
-	at := w.i
-	if w.t[at].kind != closer && !w.isMember(at) {
+	at, k := w.i, w.kind()
+	isMember := w.isMember(at)
+	if k != closer && !isMember {
 		if r := w.ruleAt(); r != nil {
 			if r.options&forEach != 0 {
 				w.applyEach(r)
@@ -157,7 +96,9 @@ func (w *walker) step() {
 		}
 	}
 	w.lead, w.doc = 0, extent{}
-	w.mention()
+	if k == word || k == kwBranch || isMember {
+		w.mention()
+	}
 	w.i++
 }
 
@@ -323,81 +264,4 @@ func (w *walker) openScope(r *rule) {
 		w.bindParams(w.m.params)
 	}
 	w.bindWords(w.m.names)
-}
-
-// limit returns the token at which the brackets around the cursor, or the innermost frame, end.
-func (w *walker) limit() int {
-	if holder := w.at[w.i].holder; holder != 0 {
-		return min(int(w.t[holder].mate), w.top().stop)
-	}
-	return w.top().stop
-}
-
-// stopOf returns the token before which what a rule has just matched ends.
-func (w *walker) stopOf(r *rule) int {
-	limit, indent := w.limit(), w.at[w.i].indent
-	if r.ending >= withKeyword {
-		return limit
-	}
-	heading := max(w.m.name.to, w.i+1)
-	if r.ending == withPattern {
-		heading = max(w.m.end, heading)
-	}
-	i := w.i
-	for i < heading {
-		i = w.valueEnd(i)
-	}
-	if r.ending == withSemicolon {
-		return min(w.semicolonFrom(i)+1, limit)
-	}
-	for ; i < limit && r.ending != withPattern; i = w.after(i) {
-		t := w.t[i]
-		switch r.ending {
-		case withLine:
-			if t.breaks > 0 {
-				return i
-			}
-		case withItem:
-			if t.kind == ',' || t.kind == ';' || w.leaves(i, indent) {
-				return i
-			}
-		case withBody:
-			if t.kind == '{' || t.kind == ';' && w.t[i+1].kind != '{' {
-				return min(w.after(i), limit)
-			}
-		default:
-			if w.leaves(i, indent) {
-				return i
-			}
-			if r.ending == withBraces && (t.kind == ';' || t.kind == '{' && w.isBody(i)) {
-				return min(w.after(i), limit)
-			}
-		}
-	}
-	return min(i, limit)
-}
-
-// semicolonFrom returns the next semicolon or closer in the same brackets. The
-// answer is kept, as a script may have many statements and no semicolon.
-func (w *walker) semicolonFrom(i int) int {
-	if known := w.unended; known.from <= i && i < known.to && w.at[i].holder == w.at[known.from].holder && w.t[i].kind != closer {
-		return known.to
-	}
-	from := i
-	for w.t[i].kind != ';' && w.t[i].kind != closer {
-		i = w.after(i)
-	}
-	if i > w.unended.to {
-		w.unended = extent{from, i}
-	}
-	return i
-}
-
-// isBody tells the braces that end a declaration from those in a type or a value.
-func (w *walker) isBody(brace int) bool {
-	next := w.t[w.after(brace)]
-	if next.kind != kwBranch && w.isOneOf(w.after(brace), w.row.continues) {
-		return false
-	}
-	return next.breaks > 0 || next.kind.isWord() && next.kind != kwPlain || next.kind == closer || next.kind == ',' || next.kind == '@'
 }

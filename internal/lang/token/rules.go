@@ -2,7 +2,6 @@ package token
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unsafe"
@@ -90,8 +89,9 @@ type syntax struct {
 	inWord         [256]bool
 	quotesAt       [256][]quote
 	operatorsAt    [256][]spelling // longest first
-	keywordSlots   [1 << keywordBits]uint8
-	spellings      []spelling // of keywords; the first is unused
+	vocabulary
+	// byteSymbols holds the symbols of one byte, in a language that has a Row.
+	byteSymbols [256]symbol
 }
 
 type spelling struct {
@@ -99,10 +99,8 @@ type spelling struct {
 	kind kind
 }
 
-const keywordBits = 12
-
 func compile(r rules) *syntax {
-	s := &syntax{rules: r, spellings: []spelling{{}}}
+	s := &syntax{rules: r, vocabulary: newVocabulary(r.caseless)}
 	for c := range s.plain {
 		s.plain[c] = plainClass(byte(c), r.letters)
 		s.inWord[c] = s.plain[c] == letter || s.plain[c] == digit
@@ -112,12 +110,7 @@ func compile(r rules) *syntax {
 		s.operatorsAt[op.text[0]] = append(s.operatorsAt[op.text[0]], op)
 	}
 	for _, keyword := range spellings(r.keywords) {
-		slot := keywordSlot([]byte(keyword.text), 0, len(keyword.text))
-		for s.keywordSlots[slot] != 0 {
-			slot = (slot + 1) % len(s.keywordSlots)
-		}
-		s.keywordSlots[slot] = uint8(len(s.spellings))
-		s.spellings = append(s.spellings, keyword)
+		s.define(keyword.text, keyword.kind)
 	}
 	specials := []byte(r.sigils + r.heredoc)
 	for _, q := range r.quotes {
@@ -161,41 +154,17 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' || c >= 0x80 }
 
-// spellings lists a table's entries, the longest first.
+// spellings lists a table's entries, the longest first, and in an order that is the same on each run.
 func spellings(byKind map[kind]string) (all []spelling) {
 	for k, list := range byKind {
 		for text := range strings.FieldsSeq(list) {
 			all = append(all, spelling{text, k})
 		}
 	}
-	slices.SortFunc(all, func(a, b spelling) int { return cmp.Or(len(b.text)-len(a.text), cmp.Compare(a.text, b.text)) })
+	slices.SortFunc(all, func(a, b spelling) int {
+		return cmp.Or(len(b.text)-len(a.text), cmp.Compare(a.text, b.text), cmp.Compare(a.kind, b.kind))
+	})
 	return all
-}
-
-// keywordSlot hashes a word's length and first eight bytes, whatever their case.
-func keywordSlot(src []byte, start, end int) int {
-	var first uint64
-	if start+8 <= len(src) {
-		first = binary.LittleEndian.Uint64(src[start:])
-	} else {
-		var padded [8]byte
-		copy(padded[:], src[start:])
-		first = binary.LittleEndian.Uint64(padded[:])
-	}
-	size := end - start
-	first = (first | 0x2020202020202020) << (uint(64-8*min(size, 8)) & 63)
-	return int((first + uint64(size)) * 0x9e3779b97f4a7c15 >> (64 - keywordBits))
-}
-
-// wordKind returns the role of the word src[start:end].
-func (s *syntax) wordKind(src []byte, start, end int) kind {
-	for slot := keywordSlot(src, start, end); s.keywordSlots[slot] != 0; slot = (slot + 1) % len(s.keywordSlots) {
-		keyword, text := &s.spellings[s.keywordSlots[slot]], view(src[start:end])
-		if keyword.text == text || s.caseless && strings.EqualFold(keyword.text, text) {
-			return keyword.kind
-		}
-	}
-	return word
 }
 
 // view returns source text as a string, without copying it.

@@ -25,12 +25,15 @@ func Reader(id string) func(*facts.Builder) {
 		return nil
 	}
 	compiled := sync.OnceValue(func() *syntax { return compile(row()) })
-	return func(b *facts.Builder) {
-		p := parsers.Get().(*parser)
-		p.begin(compiled(), b)
-		p.shape(p)
-		p.release()
-	}
+	return func(b *facts.Builder) { compiled().read(b) }
+}
+
+// read adds the facts of the builder's text.
+func (s *syntax) read(b *facts.Builder) {
+	p := parsers.Get().(*parser)
+	p.begin(s, b)
+	p.shape(p)
+	p.release()
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
@@ -43,6 +46,8 @@ type token struct {
 	kind kind
 	// breaks counts the line ends since the previous token, up to two.
 	breaks uint8
+	// symbol is set for every word, and in a language that has a Row for every token.
+	symbol symbol
 }
 
 // kind is the role of a token. A mark that has no other role is its own ASCII code.
