@@ -106,27 +106,18 @@ func appendDelta(dst []byte, delta uint32) []byte {
 	return binary.AppendVarint(dst, int64(int32(delta)))
 }
 
-// posting reads all of one from a single word, as branches on its form and length would be mispredicted.
 func (c *cursor) posting() (distance uint32, counts Counts) {
-	var word uint64
-	if rest := c.data[c.at:]; len(rest) >= 8 {
-		word = binary.LittleEndian.Uint64(rest)
-	} else {
-		var padded [8]byte
-		copy(padded[:], rest)
-		word = binary.LittleEndian.Uint64(padded[:])
+	v := c.uvarint()
+	switch v & (1<<formBits - 1) {
+	case onceInBody:
+		counts = bodyCounts
+	case onceAsName:
+		counts = asNameCounts
+	case lowByte:
+		counts = Counts(c.byte())
+	default:
+		counts = Counts(c.byte())
+		counts |= Counts(c.byte()) << 8
 	}
-	length := (bits.TrailingZeros64(^word&0x8080808080) + 1) & 63 // in bits
-	v := word & (1<<length - 1)
-	v = v&0x7f | v>>1&(0x7f<<7) | v>>2&(0x7f<<14) | v>>3&(0x7f<<21) | v>>4&(0xf<<28)
-	form := &forms[v&(1<<formBits-1)]
-	c.at += length/8 + int(form.extraBytes)
-	return uint32(v) >> formBits, form.counts | Counts(word>>length)&form.mask
+	return v >> formBits, counts
 }
-
-// forms says, for each form, what counts it implies and which bits of them follow.
-var forms = [1 << formBits]struct {
-	counts, mask Counts
-	extraBytes   uint32
-}{onceInBody: {counts: bodyCounts}, onceAsName: {counts: asNameCounts},
-	lowByte: {mask: 0xff, extraBytes: 1}, bothBytes: {mask: 0xffff, extraBytes: 2}}

@@ -90,6 +90,11 @@ func (s *search) mentionsOf(c *Candidate) (reasons []string) {
 	if names := s.declared[c.unit]; len(names) > 0 {
 		reasons = append(reasons, "declares "+names[0].text)
 	}
+	for i := range s.lists {
+		if l := &s.lists[i]; l.identifier > 0 && c.counts[i] != 0 && len(reasons) == 0 {
+			reasons = append(reasons, "has "+l.phrase)
+		}
+	}
 	if found := s.frames[c.unit]; found.byLine {
 		reasons = append(reasons, "holds a line that the query names")
 	} else if s.named[c.of.File] != nil {

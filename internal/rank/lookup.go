@@ -19,7 +19,7 @@ const (
 	maxNeighbours = 6
 	minLikeness   = 0.3
 	// Past this many postings, no more terms of like meaning are looked up.
-	postingBudget = 1_200_000
+	postingBudget = 700_000
 )
 
 // list is a term's postings.

@@ -164,7 +164,9 @@ func (s *search) usualPool() pool {
 func (s *search) nominate(p pool) []nominee {
 	rest := make([][]index.Posting, len(s.lists))
 	for i := range rest {
-		rest[i] = s.postingsOf(&s.lists[i])
+		if s.lists[i].strength > 0 { // the others were only tried
+			rest[i] = s.postingsOf(&s.lists[i])
+		}
 	}
 	for base := 0; base < s.UnitLimit(); base += windowSize {
 		clear(s.window.scores[:min(windowSize, s.UnitLimit()-base)])

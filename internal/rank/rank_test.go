@@ -278,6 +278,7 @@ func FuzzLocate(f *testing.F) {
 	for _, q := range shopQuestions {
 		f.Add(q.text)
 	}
+	f.Add("faled") // one slip from several words
 	f.Fuzz(func(t *testing.T, text string) {
 		checkSound(t, s, text, locate(t, s, rank.Query{Text: text, Limit: 8}))
 	})
