@@ -44,6 +44,7 @@ func (u *Update) read(ctx context.Context) error {
 				r.flush()
 			}
 		}
+		r.reader.Close() // its process's memory goes before the last segment needs any
 		if ctx.Err() == nil {
 			r.flush()
 		}
