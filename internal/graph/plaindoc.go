@@ -1,6 +1,9 @@
 package graph
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // docFences are the marks around block comments, other than those that also start lines.
 var docFences = [...][2]string{
@@ -43,4 +46,47 @@ func trimLines(text, marks string) string {
 		lines = append(lines, strings.TrimSpace(strings.TrimLeft(line, marks)))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// cardLeads take from a line of a fixed-form comment what stands before its text, by language.
+var cardLeads = [...]struct {
+	language string
+	trim     func(line string) string
+}{{"cobol", fromIndicator}, {"rpg", fromIndicator}, {"fortran", afterLetterC}}
+
+// offCards takes the columns that are no text from a comment in fixed form.
+func offCards(doc, language string) string {
+	const codeWidth, cardWidth = 72, 80
+	for _, lead := range cardLeads {
+		if lead.language != language {
+			continue
+		}
+		lines := strings.Split(doc, "\n")
+		for i, line := range lines {
+			if card := []rune(line); len(card) == cardWidth && len(strings.TrimRight(line, "0123456789")) < len(line)-1 {
+				line = string(card[:codeWidth])
+			}
+			lines[i] = strings.TrimRight(lead.trim(line), " *") // stars may draw a box
+		}
+		return strings.Join(lines, "\n")
+	}
+	return doc
+}
+
+// fromIndicator drops the sequence number before a comment's mark in column 7.
+func fromIndicator(line string) string {
+	const indicator = 6
+	if len(line) > indicator && strings.IndexAny(line, "*/") == indicator {
+		return line[indicator:]
+	}
+	return line
+}
+
+// afterLetterC drops the C that marks a comment in column 1, unless it also starts a word.
+func afterLetterC(line string) string {
+	text := strings.TrimLeft(line, "Cc")
+	if text != "" && unicode.IsLower(rune(text[0])) {
+		return line
+	}
+	return text
 }

@@ -137,7 +137,8 @@ func (r *Reader) Signature(n Node) string {
 // Doc returns a declaration's doc comment without its comment marks.
 func (r *Reader) Doc(n Node) string {
 	_, d := r.decl(n)
-	return shorten(plainDoc(r.excerpt(n, d.DocStart, min(d.DocEnd, d.DocStart+2*maxDocBytes))), maxDocBytes)
+	doc := r.excerpt(n, d.DocStart, min(d.DocEnd, d.DocStart+2*maxDocBytes))
+	return shorten(plainDoc(offCards(doc, r.Language(n.Symbol().File).Name)), maxDocBytes)
 }
 
 func shorten(text string, limit int) string {

@@ -108,40 +108,6 @@ func interpreter(text []byte) string {
 	return ""
 }
 
-var cppLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(namespace( [\w:]+)? ?(\{|$)|class( \w+)+ ?([{:;]|$)|template ?<|using (namespace |\w+ ?=|\w+::)` +
-		`|(public|protected|private):$|virtual .*\(|enum class |constexpr |#include <[a-z_]+>|#include .*\.hpp)`)
-})
-
-// headerLanguage tells C++ and Objective-C headers from C's by a line that C cannot have.
-func headerLanguage(text []byte) string {
-	for line := range bytes.Lines(head(text, 32<<10)) {
-		at := 0
-		for at < len(line) && line[at] <= ' ' {
-			at++
-		}
-		if len(line)-at < 7 {
-			continue
-		}
-		switch line = line[at:]; string(line[:6]) {
-		case "@inter", "@proto", "#impor":
-			if at == 0 {
-				return "objective-c"
-			}
-		case "#inclu":
-			if bytes.Contains(line, []byte(".h>")) {
-				continue
-			}
-			fallthrough
-		case "namesp", "class ", "templa", "using ", "public", "protec", "privat", "virtua", "enum c", "conste":
-			if cppLine().Match(bytes.TrimSpace(line)) {
-				return "cpp"
-			}
-		}
-	}
-	return "c"
-}
-
 var generatedNotice = sync.OnceValue(func() *regexp.Regexp {
 	const generated = `(auto-?|automatically |machine[- ])?generated`
 	return regexp.MustCompile(`(?i)^\s*(//|/?\*|#|--|;|%|<!--|\(\*|"""|\.\.)\W*(.*@generated|auto-generated>` +

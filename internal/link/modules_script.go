@@ -28,6 +28,9 @@ func locateScript(r *resolver, u *unit, imp facts.Import) value {
 		if v := inPackages(r, u, specifier); v.found() {
 			return v
 		}
+		if v := byFrameworkAlias(r, u, specifier); v.found() {
+			return v
+		}
 		if strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~") {
 			return value{} // an alias of some bundler's, as no package is named so
 		}
@@ -35,10 +38,30 @@ func locateScript(r *resolver, u *unit, imp facts.Import) value {
 	})
 }
 
+// frameworkAliases are the prefixes that a dependency gives a package, though no file in the tree declares them.
+var frameworkAliases = [...]struct{ dependency, prefix, folder string }{
+	{"@vue/cli-service", "@", "src"},
+	{"@sveltejs/kit", "$lib", "src/lib"},
+}
+
+func byFrameworkAlias(r *resolver, u *unit, specifier string) value {
+	prefix, rest, _ := strings.Cut(specifier, "/")
+	for _, alias := range frameworkAliases {
+		if alias.prefix != prefix {
+			continue
+		}
+		folder, _ := r.nearestAbove(u.folder, "package.json")
+		if p := readPackage(r, folder); p.Dependencies[alias.dependency] != "" || p.DevDependencies[alias.dependency] != "" {
+			return scriptAt(r, join(folder, alias.folder, rest))
+		}
+	}
+	return none
+}
+
 // scriptFileAt returns the file that a path means, with or without its extension, or none.
 // The source of a compiled file comes before it, and declarations come last.
 func scriptFileAt(r *resolver, target string) value {
-	stem, extensions := target, []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"}
+	stem, extensions := target, []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".d.ts"}
 	switch extension := path.Ext(target); extension {
 	case ".js", ".jsx", ".ts", ".tsx":
 		stem = strings.TrimSuffix(strings.TrimSuffix(target, ".d.ts"), extension)
@@ -187,6 +210,7 @@ type scriptPackage struct {
 	Name, Source, Module, Main, Types string
 	Exports                           any
 	Imports                           map[string]any
+	Dependencies, DevDependencies     map[string]string
 }
 
 func readPackage(r *resolver, folder string) *scriptPackage {

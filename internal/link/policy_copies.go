@@ -18,7 +18,7 @@ func (f fileFinder) locateCopied(r *resolver, u *unit, imp facts.Import) value {
 	}
 	extensions := []string{""}
 	if path.Ext(name) == "" {
-		extensions = slices.Concat(f.extensions, extensions)
+		extensions = slices.Concat(f.extensions, []string{"", ".inc"})
 	}
 	for _, extension := range extensions {
 		upper, lower := strings.ToUpper(name), strings.ToLower(name)

@@ -144,8 +144,10 @@ func (p *page) keep(opening, start, end int) {
 	}
 	p.markupUpTo(opening)
 	copy(p.Text[start:], p.text[start:end])
-	// These part the code from the piece before, which may end in a comment or lack its semicolon.
-	p.Text[opening], p.Text[opening+1] = '\n', ';'
+	if p.kept > 0 {
+		// The piece before may end in a comment or lack its semicolon. A semicolon alone would stretch its last statement to here.
+		copy(p.Text[opening:], "\n{};")
+	}
 	p.kept = end
 }
 

@@ -136,7 +136,7 @@ func (w *walker) traits(r *rule, d *facts.Decl, isMember bool) (flags facts.Flag
 		flags |= facts.EntryPoint
 	case private && !isMember:
 		flags |= facts.FileLocal
-	case public && !private && !strings.HasPrefix(name, "_") && !w.b.InFunction() && !d.Flags.Has(facts.Unlisted):
+	case public && !private && !strings.HasPrefix(name, "_") && (!w.b.InFunction() || r.options&isFree != 0) && !d.Flags.Has(facts.Unlisted):
 		flags |= facts.Exported
 	}
 	return flags

@@ -92,3 +92,12 @@ func (w *walker) listedBases() facts.List {
 	}
 	return w.b.List(w.popItems(height)...)
 }
+
+// addBase gives the enclosing type a supertype that its body names.
+func (w *walker) addBase() {
+	const maxBases = 64
+	d := &w.b.Decls[w.b.Current()]
+	if bases := w.b.Items(d.Bases); d.Kind.IsType() && w.m.name.isSet() && len(bases) < maxBases {
+		d.Bases = w.b.List(append(slices.Clone(bases), w.pathExpr(w.m.name))...)
+	}
+}

@@ -41,6 +41,7 @@ const (
 	imports
 	exports
 	namesPackage
+	namesBase
 	refers
 	leads
 	documents
@@ -141,7 +142,7 @@ func lookUp(list, word string) (int, bool) {
 // These lists are in the order of the constants that they name.
 const (
 	kindWords   = "file module class struct interface enum type function method field variable macro section table extension"
-	actionWords = "- local open lambda close import export package - lead doc skip"
+	actionWords = "- local open lambda close import export package base - lead doc skip"
 	refWords    = "call read write use"
 	endingWords = "pattern line indent braces semicolon body item end block next"
 	optionWords = "clauses docstring private star last dotted each astype copy outside numbered selector solo pairs passes free"

@@ -165,6 +165,8 @@ func (w *walker) apply(r *rule) {
 		w.importCaptured(r)
 	case exports:
 		w.b.Exports = append(w.b.Exports, facts.Export{Value: w.pathExpr(w.m.name)})
+	case namesBase:
+		w.addBase()
 	case namesPackage:
 		w.namePackage()
 	case refers:
