@@ -52,7 +52,7 @@ func TestAParserKilledMidFileLosesNothing(t *testing.T) {
 	s := newSandbox(t)
 	const files = 24
 	for i := range files {
-		s.write(fmt.Sprintf("m%d.py", i), fmt.Sprintf("def marker_%d():\n", i)+strings.Repeat("    total = add(total, [1, 2, 3])\n", 6000))
+		s.write(fmt.Sprintf("m%d.rb", i), fmt.Sprintf("def marker_%d()\n", i)+strings.Repeat("    total = add(total, [1, 2, 3])\n", 6000)+"end\n")
 	}
 	index := s.command(binary, "index")
 	s.check(index.Start())

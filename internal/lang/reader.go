@@ -62,6 +62,9 @@ func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap)
 	if size := len(text); size > maxParsedSize || language.embedded == nil && size > minifiedSize && size > minifiedLine*bytes.Count(text, []byte{'\n'}) {
 		return nil, facts.TooComplex
 	}
+	if file := r.parseDirect(language, text); file != nil {
+		return file, facts.Whole
+	}
 	for range 2 { // a first death may have had another cause than this file
 		if r.worker == nil {
 			var err error
@@ -80,6 +83,24 @@ func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap)
 		}
 	}
 	return nil, facts.ParserDied
+}
+
+// parseDirect runs a grammar's parser in Go, if it has one. It returns nil to
+// leave the text to the worker, as it does after a bug.
+func (r *Reader) parseDirect(language *Language, text []byte) (file *facts.File) {
+	if language.grammar == nil || language.grammar().Direct == nil {
+		return nil
+	}
+	defer func() {
+		if recover() != nil {
+			file = nil
+		}
+	}()
+	r.builder.Reset(text)
+	if !r.parser.ReadDirect(language.grammar(), &r.builder) {
+		return nil
+	}
+	return r.finish()
 }
 
 // parseHere runs a grammar in this process. It returns nil if the grammar gave up.

@@ -7,6 +7,7 @@ import (
 	binding "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/python/syntax"
 	"goshawk/internal/lang/sitter"
 )
 
@@ -14,6 +15,8 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:  binding.Language,
+		Direct:    syntax.Parse,
+		Blanks:    []string{"line_continuation"},
 		Comments:  []string{"comment"},
 		Wrappers:  []string{"decorated_definition"},
 		Modifiers: map[string]facts.Flags{"async": facts.Async},

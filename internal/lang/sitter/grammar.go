@@ -21,12 +21,17 @@ type Rules map[string]Handler
 type Grammar struct {
 	// Language is the function that the grammar's Go binding exports.
 	Language func() unsafe.Pointer
+	// Direct, if set, is a faster parser in Go. It builds one tree that lowers to the same facts as
+	// the grammar's, or reports false to leave the text to the grammar.
+	Direct func(tree *TreeBuilder, text []byte) bool
 	// Prepare may return a text of the same length that the grammar reads better. It must not change the one given.
 	Prepare func(text []byte) []byte
 	// State, if set, makes the Walker's State for each file.
 	State func() any
 	// Comments are the kinds of comment. They are marked, and handlers never meet them.
 	Comments []string
+	// Blanks are the kinds that stand for white space. Handlers never meet them either.
+	Blanks []string
 	// Rules lower statements and values. A kind with no row has its children lowered.
 	Rules Rules
 	// Types lower nodes that stand where a type does. A kind with no row falls back on Rules.
@@ -54,7 +59,12 @@ type tables struct {
 	language unsafe.Pointer
 	symbols  []symbol
 	comments []bool
+	aside    []bool // comments and blanks
 	fields   []string
+
+	// The numbers by name, for a TreeBuilder.
+	namedIDs, tokenIDs map[string]uint16
+	fieldIDs           map[string]uint8
 }
 
 type symbol struct {
@@ -73,6 +83,7 @@ func (g *Grammar) compile() {
 	t := &g.compiled
 	t.language = g.Language()
 	language := treesitter.NewLanguage(t.language)
+	t.namedIDs, t.tokenIDs, t.fieldIDs = map[string]uint16{}, map[string]uint16{}, map[string]uint8{}
 	for id := range uint16(language.NodeKindCount()) {
 		s := symbol{kind: language.NodeKindForId(id), value: Children}
 		if id == 0 {
@@ -89,9 +100,16 @@ func (g *Grammar) compile() {
 		s.wrapper = slices.Contains(g.Wrappers, s.kind)
 		t.symbols = append(t.symbols, s)
 		t.comments = append(t.comments, named && slices.Contains(g.Comments, s.kind))
+		t.aside = append(t.aside, t.comments[id] || named && slices.Contains(g.Blanks, s.kind))
+		if named {
+			t.namedIDs[s.kind] = id
+		} else {
+			t.tokenIDs[s.kind] = id
+		}
 	}
 	t.fields = []string{""}
 	for id := range uint16(language.FieldCount()) {
 		t.fields = append(t.fields, language.FieldNameForId(id+1))
+		t.fieldIDs[t.fields[id+1]] = uint8(id + 1)
 	}
 }

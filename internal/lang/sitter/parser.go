@@ -25,6 +25,7 @@ import (
 type Parser struct {
 	arena  *C.Arena
 	walker Walker
+	built  TreeBuilder
 }
 
 // Tree is a parsed text, valid until its Parser is used again.
@@ -50,7 +51,7 @@ func (p *Parser) Parse(g *Grammar, text []byte) Tree {
 		text = g.Prepare(text)
 	}
 	t := g.tables()
-	flat := C.shim_parse(p.arena, t.language, (*C.bool)(unsafe.Pointer(&t.comments[0])),
+	flat := C.shim_parse(p.arena, t.language, (*C.bool)(unsafe.Pointer(&t.aside[0])),
 		(*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)))
 	if flat.rows == nil {
 		return Tree{Gap: facts.TooComplex}
@@ -86,13 +87,17 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if tree.Gap != facts.Whole {
 		b.Incomplete(tree.Gap, tree.GapAt)
 	}
+	p.lower(g, tree, b)
+	return true
+}
+
+func (p *Parser) lower(g *Grammar, tree Tree, b *facts.Builder) {
 	p.walker.separateMethods = g.SeparateMethods
 	if p.walker.State = nil; g.State != nil {
 		p.walker.State = g.State()
 	}
 	p.walker.grammar = g
 	p.walker.lower(tree, b)
-	return true
 }
 
 // parseMended returns the tree of the mended text if it gets further than the damaged one.

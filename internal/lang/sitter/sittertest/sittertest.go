@@ -19,7 +19,7 @@ import (
 func Check(t *testing.T, g *sitter.Grammar) {
 	t.Helper()
 	language := treesitter.NewLanguage(g.Language())
-	for _, kind := range slices.Concat(g.Comments, g.Wrappers, slices.Collect(maps.Keys(g.Rules)), slices.Collect(maps.Keys(g.Types))) {
+	for _, kind := range slices.Concat(g.Comments, g.Blanks, g.Wrappers, slices.Collect(maps.Keys(g.Rules)), slices.Collect(maps.Keys(g.Types))) {
 		if language.IdForNodeKind(kind, true) == 0 {
 			t.Errorf("the grammar has no kind %q", kind)
 		}
