@@ -90,6 +90,18 @@ func TestDirectDeclines(t *testing.T) {
 	}
 }
 
+func TestDirectWhereTheGrammarIsPeculiar(t *testing.T) {
+	c := newComparer(t)
+	for _, text := range []string{
+		"a,\nb = 0", "x = [*a.b()]", "print(a, b(), *c.d.e())", `r"\\"`, `r"""a"\\"""`, "type(a).b = c", "type\na = b",
+		"with a if b else c as d: d.e()", "(a := b if c else d).e()", "x = *a.b(), c", "x = a, [b, *c]",
+	} {
+		if _, differs := c.compare([]byte(text + "\n")); differs {
+			t.Errorf("the facts differ for %q", text)
+		}
+	}
+}
+
 func TestDirectGivesTheSameFacts(t *testing.T) {
 	c, random := newComparer(t), rand.New(rand.NewPCG(1, 2))
 	pieces := strings.Split("\n|\n    |\\\n| # c\n|\t| |,|*|(x)|[x]|.x|:|=| if a else b| as y|not |await |lambda: |'s'|f'{x}'|1| or x|;|_", "|")

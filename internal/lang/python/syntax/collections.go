@@ -4,11 +4,20 @@ import "goshawk/internal/lang/sitter"
 
 // element reads an item of a tuple, list, set or call.
 func (p *parser) element() {
-	if p.token == "*" {
-		p.splat("list_splat")
-	} else {
+	if p.token != "*" {
 		p.expression()
+		return
 	}
+	p.splats++
+	p.splat("list_splat")
+	require(!p.twofold || !p.isLooseSplat())
+}
+
+// isLooseSplat reports whether the last node is like *a.b, which the grammar
+// reads as (*a).b on a twofold line, or when it is alone in a list or set.
+func (p *parser) isLooseSplat() bool {
+	n := p.tree.Top()
+	return n.Kind() == "list_splat" && n.First().Kind() != "identifier"
 }
 
 func (p *parser) splat(kind string) {
@@ -28,6 +37,8 @@ func (p *parser) collection(m mark, plain, comprehension, closing string, item f
 		p.clauses()
 	} else if p.accept(",") {
 		p.until(closing, item)
+	} else {
+		require(plain == "argument_list" || !p.isLooseSplat())
 	}
 	p.expect(closing)
 	p.close(m, kind)

@@ -2,6 +2,7 @@ package syntax
 
 func (p *parser) statement() {
 	m := p.open()
+	p.twofold = false
 	if p.keep("async") {
 		require(p.token == "def" || p.token == "for" || p.token == "with")
 	}
@@ -169,6 +170,7 @@ func (p *parser) withItemsInBrackets() bool {
 		return false
 	}
 	first := p.open()
+	p.twofold = true
 	p.aliased()
 	several := p.token == ","
 	if several {

@@ -16,6 +16,7 @@ func (p *parser) startsMatch() bool {
 
 func (p *parser) match(m mark) {
 	p.next()
+	p.twofold = true
 	p.series(func() { p.fill("subject", p.expression) })
 	p.expect(":")
 	p.block(p.caseClause)

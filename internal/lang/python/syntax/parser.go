@@ -19,6 +19,9 @@ const maxNesting = 300
 type parser struct {
 	lexer
 	nesting int
+	splats  int // how many *x have been read
+	// twofold is set on a line that the grammar tries to read in two ways, such as print(x).
+	twofold bool
 }
 
 // declined is the panic that ends a parse.

@@ -62,8 +62,13 @@ func (p *parser) expressionStatement() {
 		p.typeAlias()
 		return
 	}
-	require(!p.isWord("print") || p.peek() != ">>")
-	mayBeAlias := startsWithType && (p.peek() == "(" || p.peek() == "[")
+	mayBeAlias := false
+	if startsWithType || p.isWord("print") || p.isWord("match") {
+		second := p.peek()
+		require(second != ">>" && second != newline)
+		p.twofold = second != "=" && second != "."
+		mayBeAlias = startsWithType && p.twofold && second != ":"
+	}
 	p.assignment(false)
 	require(!mayBeAlias || p.tree.Top().Kind() != "assignment") // the grammar takes type(x).y = z for one
 	p.close(m, "expression_statement")
@@ -76,7 +81,7 @@ func (p *parser) assignment(isRight bool) {
 		return
 	}
 	p.descend()
-	m, starred := p.open(), false
+	m, starred, splats := p.open(), false, p.splats
 	several := p.series(func() {
 		starred = starred || p.token == "*"
 		p.element()
@@ -97,8 +102,10 @@ func (p *parser) assignment(isRight bool) {
 		p.assignment(true)
 		p.close(m, "augmented_assignment")
 	default:
-		require(!starred) // the grammar binds such a star to the first name alone
+		// The grammar binds a bare star to the first name alone, and reads on into the next line after a last comma.
+		require(!starred && p.done == int(p.tree.Top().End()))
 		if several && isRight {
+			require(p.splats == splats) // a, [*b] may be a pattern to the grammar
 			p.close(m, "expression_list")
 		}
 	}

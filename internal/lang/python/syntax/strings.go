@@ -42,6 +42,7 @@ func (p *parser) string() {
 	for {
 		start := p.at
 		if p.at = p.contentEnd(s); p.at > start {
+			require(!s.raw || !endsInBareEscapes(p.text[start:p.at], s.quote))
 			p.tree.Leaf("string_content", uint32(start), uint32(p.at))
 		}
 		if p.text[p.at] != '{' {
@@ -52,6 +53,13 @@ func (p *parser) string() {
 	p.start, p.at, p.token = p.at, p.at+len(s.quote), openQuote
 	p.leaf("string_end")
 	p.close(m, "string")
+}
+
+// endsInBareEscapes reports whether the grammar may count the end of a raw string's content with its closing quote.
+func endsInBareEscapes(content, quote string) bool {
+	kept := strings.TrimRight(content, "\\\r\n"+quote)
+	tail := content[len(kept):]
+	return strings.Contains(tail, `\`) && (kept == "" || len(quote) > 1 && strings.Contains(tail, quote[:1]))
 }
 
 // contentEnd returns the offset of the closing quote or the next interpolation.
