@@ -81,7 +81,7 @@ func TestDirectAcceptsValidForms(t *testing.T) {
 func TestDirectDeclines(t *testing.T) {
 	c := newComparer(t)
 	for _, text := range []string{
-		"print 'a'", "f(1", "x = 'a\n'", "if x:\npass", "if x:\n    a\n  b", "f() = 1", "f'{x'", "x = )",
+		"print 'a'", "f(1", "x = 'a\n'", "if x:\npass", "if x:\n    a\n  b", "f() = 1", "f'{x'", "x = )", "1__0", "0b2",
 		strings.Repeat("(", 1e5) + strings.Repeat(")", 1e5), "a" + strings.Repeat(".b", 1e5), strings.Repeat("a=", 1e5) + "1",
 	} {
 		if accepted, _ := c.compare([]byte(text)); accepted {

@@ -30,14 +30,16 @@ func (p *parser) splat(kind string) {
 // collection reads what follows the first item in brackets: more items, or the clauses of a comprehension.
 func (p *parser) collection(m mark, plain, comprehension, closing string, item func()) {
 	kind := plain
-	if p.token == "for" || p.token == "async" {
+	switch p.token {
+	case "for", "async":
 		first := p.tree.Top().Kind()
 		require(first != "list_splat" && first != "dictionary_splat" && first != "keyword_argument")
 		kind = comprehension
 		p.clauses()
-	} else if p.accept(",") {
+	case ",":
+		p.next()
 		p.until(closing, item)
-	} else {
+	default:
 		require(plain == "argument_list" || !p.isLooseSplat())
 	}
 	p.expect(closing)

@@ -69,7 +69,7 @@ func (l *lexer) next() {
 			l.at++
 			l.lineBreak()
 			rest := strings.TrimLeft(l.text[l.at:], " \t")
-			require(rest != "" && !strings.Contains("#\r\n", rest[:1]))
+			require(rest != "" && !strings.ContainsAny(rest[:1], "#\r\n"))
 		case c == '"' || c == '\'':
 			l.quote()
 			return
@@ -168,17 +168,26 @@ func (l *lexer) skip(set string) bool {
 
 func (l *lexer) digits(set string) {
 	require(l.skip(set))
-	for l.skip(set) {
-		continue
+	for more := true; more; {
+		if l.skip("_") {
+			require(l.skip(set))
+		} else {
+			more = l.skip(set)
+		}
 	}
 }
 
 func (l *lexer) number() {
-	const decimal = "0123456789_"
+	const decimal = "0123456789"
 	l.token = integer
-	if l.skip("0") && l.skip("xXoObB") {
+	switch zero := l.skip("0"); {
+	case zero && l.skip("xX"):
 		l.digits(decimal + "abcdefABCDEF")
-	} else {
+	case zero && l.skip("oO"):
+		l.digits("01234567")
+	case zero && l.skip("bB"):
+		l.digits("01")
+	default:
 		if l.at = l.start; l.text[l.at] != '.' {
 			l.digits(decimal)
 		}
