@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"sync"
 
 	"goshawk/internal/source"
 )
@@ -12,7 +11,8 @@ const logLength = 3000
 
 // logCache keeps a tree's log for as long as its head stays the same.
 type logCache struct {
-	mu      sync.Mutex
+	// turn has room for one reader. Unlike a mutex, waiting for it can be cancelled.
+	turn    chan struct{}
 	head    string
 	commits []source.Commit
 }
@@ -29,8 +29,12 @@ func (s *Snapshot) Log(ctx context.Context) ([]source.Commit, error) {
 		return nil, err
 	}
 	cache := &s.store.log
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
+	select {
+	case cache.turn <- struct{}{}:
+		defer func() { <-cache.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	if cache.head != head {
 		commits, err := history.Log(ctx, logLength)
 		if err != nil {

@@ -43,7 +43,7 @@ const (
 // NewStore returns the store in dir for the tree at root. It touches nothing
 // yet. All users of one dir must read files in the same way.
 func NewStore(dir, root string, tree source.Tree, detector lang.Detector) *Store {
-	return &Store{dir: dir, root: root, tree: tree, detector: detector}
+	return &Store{dir: dir, root: root, tree: tree, detector: detector, log: logCache{turn: make(chan struct{}, 1)}}
 }
 
 // Empty returns the snapshot of no files, from which a first index is an update.
