@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/terms"
 )
 
 // Builder collects one file's facts as a reader walks its text, front to back.
@@ -76,7 +77,7 @@ func (b *Builder) Intern(text string) Str {
 // Slice returns the Str for Source[start:end].
 func (b *Builder) Slice(start, end uint32) Str {
 	text := b.Source[start:end]
-	return b.Intern(unsafe.String(unsafe.SliceData(text), len(text)))
+	return b.Intern(terms.View(text))
 }
 
 func (b *Builder) slot(text string) *Str {

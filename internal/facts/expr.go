@@ -1,6 +1,6 @@
 package facts
 
-import "unsafe"
+import "goshawk/internal/terms"
 
 // ExprID indexes File.Exprs. Zero is an expression about which nothing is known.
 type ExprID uint32
@@ -92,7 +92,7 @@ func (f *File) Text(s Str) string {
 		return ""
 	}
 	text := f.text[f.ends[s-1]:f.ends[s]]
-	return unsafe.String(unsafe.SliceData(text), len(text))
+	return terms.View(text)
 }
 
 // StringCount is one more than the highest Str.

@@ -3,10 +3,10 @@ package graph
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
+	"goshawk/internal/terms"
 )
 
 // Property is something that nodes may have.
@@ -141,15 +141,8 @@ func (r *Reader) Doc(n Node) string {
 	return shorten(plainDoc(offCards(doc, r.Language(n.Symbol().File).Name)), maxDocBytes)
 }
 
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return strings.ToValidUTF8(text, "")
-	}
-	for !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
-}
+// shorten also drops what is left of a character that an excerpt cut in two.
+func shorten(text string, limit int) string { return strings.ToValidUTF8(terms.Clip(text, limit), "") }
 
 // Summary returns the first sentence of a declaration's doc comment.
 func (r *Reader) Summary(n Node) string {

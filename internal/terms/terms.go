@@ -212,3 +212,14 @@ func NameHash(name string) uint32 {
 
 // View returns text as a string without copying it. The text must not change while the string is in use.
 func View(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+// Clip shortens text to about limit bytes, at a character's edge, and marks the cut.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}

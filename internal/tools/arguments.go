@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"goshawk/internal/nearest"
+	"goshawk/internal/terms"
 )
 
 // Alias is another name for an argument, as other code-search servers spell it.
@@ -111,14 +112,16 @@ func (t *Tool) unknownArgument(name string) error {
 	}
 	best, _ := nearest.Name(name, names)
 	return Usagef("%s has no argument %q; the nearest is %q. It takes: %s",
-		t.Name, clip(name, 80), best, strings.Join(names, ", "))
+		t.Name, terms.Clip(name, 80), best, strings.Join(names, ", "))
 }
 
 // set stores a JSON value in a field. Models often send any value as a string, so those are read again.
 func (p *Param) set(field reflect.Value, value json.RawMessage) error {
 	text := string(value)
 	quoted := json.Unmarshal(value, &text) == nil
-	mismatch := func() error { return fmt.Errorf("want a value of type %s, not %s", p.Type, clip(string(value), 80)) }
+	mismatch := func() error {
+		return fmt.Errorf("want a value of type %s, not %s", p.Type, terms.Clip(string(value), 80))
+	}
 	if field.Kind() == reflect.Pointer {
 		field.Set(reflect.New(field.Type().Elem()))
 		field = field.Elem()
@@ -189,7 +192,7 @@ func (p *Param) checkEnum(field reflect.Value) error {
 	}
 	i := slices.IndexFunc(p.Enum, func(allowed string) bool { return strings.EqualFold(allowed, field.String()) })
 	if i < 0 {
-		return fmt.Errorf("must be one of %s, not %q", strings.Join(p.Enum, ", "), clip(field.String(), 80))
+		return fmt.Errorf("must be one of %s, not %q", strings.Join(p.Enum, ", "), terms.Clip(field.String(), 80))
 	}
 	field.SetString(p.Enum[i])
 	return nil

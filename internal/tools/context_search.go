@@ -5,6 +5,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/terms"
 )
 
 func contextSearchTool() *Tool {
@@ -44,7 +45,7 @@ func contextSearch(ctx context.Context, c *Call, q *question) (*locateResult, er
 func (s *surroundings) render(t *Text) {
 	for _, line := range []string{s.Signature, s.DocSummary} {
 		if line != "" {
-			t.Linef("  %s", clip(line, 200))
+			t.Linef("  %s", terms.Clip(line, 200))
 		}
 	}
 	if s.Neighbourhood != nil {

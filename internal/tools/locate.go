@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/lang"
 	"goshawk/internal/nearest"
 	"goshawk/internal/rank"
+	"goshawk/internal/terms"
 )
 
 func locateTool() *Tool {
@@ -147,7 +148,7 @@ func languageNamed(given string) (string, error) {
 		}
 	}
 	best, _ := nearest.Name(name, names)
-	return "", Usagef("there is no language %q; the nearest is %q", clip(given, 80), best)
+	return "", Usagef("there is no language %q; the nearest is %q", terms.Clip(given, 80), best)
 }
 
 func (r *locateResult) Render(t *Text) {
@@ -162,14 +163,14 @@ func (r *locateResult) Render(t *Text) {
 		if cited.Role != "source" {
 			what += ", " + cited.Role
 		}
-		t.Linef("%s %s %s", Span(cited.Path, cited.StartLine, cited.EndLine), Name(clip(cited.Symbol, 200)), Faint("("+what+") "+cited.Rationale))
+		t.Linef("%s %s %s", Span(cited.Path, cited.StartLine, cited.EndLine), Name(terms.Clip(cited.Symbol, 200)), Faint("("+what+") "+cited.Rationale))
 		switch {
 		case cited.surroundings != nil:
 			cited.render(t)
 		case cited.Source != "":
 			t.Excerpt(cited.Path, cited.StartLine, cited.Source, len(r.Citations)-i)
 		case cited.LineText != "":
-			t.Linef("  %s %s", Faint(fmt.Sprintf("%d:", cited.Line)), clip(strings.TrimSpace(cited.LineText), 160))
+			t.Linef("  %s %s", Faint(fmt.Sprintf("%d:", cited.Line)), terms.Clip(strings.TrimSpace(cited.LineText), 160))
 		}
 	})
 	footer := "confidence: " + r.Confidence

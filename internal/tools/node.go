@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/nearest"
 	"goshawk/internal/rank"
+	"goshawk/internal/terms"
 )
 
 // nodeRow is how every tool gives a node of the graph.
@@ -61,7 +62,7 @@ func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, ch
 		callers[n] = len(g.Edges(nil, n, graph.In, graph.Types(graph.Calls)))
 	}
 	slices.SortStableFunc(nodes, func(a, b graph.Node) int { return callers[b] - callers[a] })
-	c.Notef("%s defines %q %d times; name one as path:line to leave out the others", g.FilePath(nodes[0]), clip(name, 80), len(nodes))
+	c.Notef("%s defines %q %d times; name one as path:line to leave out the others", g.FilePath(nodes[0]), terms.Clip(name, 80), len(nodes))
 	return nodes, nil
 }
 
@@ -75,15 +76,15 @@ func (c *Call) choose(ctx context.Context, g *graph.Graph, name string, nodes []
 	isTest := func(n graph.Node) bool { return g.IsTest(n) }
 	nodes = slices.Concat(slices.DeleteFunc(slices.Clone(nodes), isTest), slices.DeleteFunc(nodes, func(n graph.Node) bool { return !isTest(n) }))
 	*choice = Choice{Suggestions: rowsOf(g, nodes[:min(len(nodes), maxSuggestions)]), Candidates: len(nodes)}
-	c.Notef("%q names %d symbols; ask again with one's qualified name, or any tail of it that is unique", clip(name, 80), len(nodes))
+	c.Notef("%q names %d symbols; ask again with one's qualified name, or any tail of it that is unique", terms.Clip(name, 80), len(nodes))
 	return 0, nil
 }
 
 func (c *Call) noSuchSymbol(ctx context.Context, g *graph.Graph, name string) error {
 	if !g.Complete() {
-		return fmt.Errorf("not ready: %s, and %q is not in it yet; ask again later", stillBuilding(g.Snapshot), clip(name, 80))
+		return fmt.Errorf("not ready: %s, and %q is not in it yet; ask again later", stillBuilding(g.Snapshot), terms.Clip(name, 80))
 	}
-	near, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: clip(name, 200), Limit: 3, Keep: g.IsNode})
+	near, err := rank.Locate(ctx, g.Snapshot, rank.Query{Text: terms.Clip(name, 200), Limit: 3, Keep: g.IsNode})
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (c *Call) noSuchSymbol(ctx context.Context, g *graph.Graph, name string) er
 	if len(names) > 0 {
 		closest = "; the nearest are " + strings.Join(names, ", ")
 	}
-	return fmt.Errorf("the project defines no symbol %q%s; search_code finds uses of names from libraries", clip(name, 80), closest)
+	return fmt.Errorf("the project defines no symbol %q%s; search_code finds uses of names from libraries", terms.Clip(name, 80), closest)
 }
 
 // isOpen reports whether the caller has yet to choose.
@@ -115,7 +116,7 @@ func oneOf(what, name string, names []string) (int, error) {
 	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
 		return i, nil
 	}
-	return 0, Usagef("there is no %s %q among %s%s", what, clip(name, 80), strings.Join(names, ", "), nearest.Hint(name, names))
+	return 0, Usagef("there is no %s %q among %s%s", what, terms.Clip(name, 80), strings.Join(names, ", "), nearest.Hint(name, names))
 }
 
 // someOf is oneOf for a list, each item of which may itself be a list with "|" or ",".

@@ -8,6 +8,7 @@ import (
 	"goshawk/internal/cypher"
 	"goshawk/internal/graph"
 	"goshawk/internal/source"
+	"goshawk/internal/terms"
 )
 
 // anchoredGraph remembers the names and paths that a query started from and no node has,
@@ -50,5 +51,5 @@ func (c *Call) noteMissedAnchor(g *graph.Graph, missed cypher.Lookup) {
 		}
 		hint = "; did you mean the qualified_name " + strings.Join(names, " or ") + "?"
 	}
-	c.Notef("no node has the %s %q%s", missed.Property, clip(missed.Text, 200), hint)
+	c.Notef("no node has the %s %q%s", missed.Property, terms.Clip(missed.Text, 200), hint)
 }

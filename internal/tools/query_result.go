@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"goshawk/internal/cypher"
+	"goshawk/internal/terms"
 )
 
 type queryResult struct {
@@ -67,7 +68,7 @@ func tableCells(row []cypher.Value, capped bool) []string {
 	for i, v := range row {
 		text := Visible(strings.ReplaceAll(strings.ReplaceAll(cellText(v), "\t", `\t`), "\n", `\n`))
 		if capped && len(text) > maxCellBytes {
-			text = fmt.Sprintf("%s (%d bytes in all: pass format=json)", clip(text, maxCellBytes), len(text))
+			text = fmt.Sprintf("%s (%d bytes in all: pass format=json)", terms.Clip(text, maxCellBytes), len(text))
 		}
 		cells[i] = text
 	}

@@ -12,6 +12,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/source"
+	"goshawk/internal/terms"
 )
 
 // The most that one read gives.
@@ -183,7 +184,7 @@ func (c *Call) outline(s *index.Snapshot, r *readResult) error {
 	var all, major []outlineRow
 	for id := range facts.DeclID(len(outline.Decls)) {
 		if d := &outline.Decls[id]; d.Name != 0 && d.Kind != facts.Extension {
-			all = append(all, outlineRow{clip(outline.Path(id), 200), d.Kind.Label(), int(d.StartLine), int(d.EndLine)})
+			all = append(all, outlineRow{terms.Clip(outline.Path(id), 200), d.Kind.Label(), int(d.StartLine), int(d.EndLine)})
 			if d.Kind != facts.Field && d.Kind != facts.Variable && d.Kind != facts.Macro {
 				major = append(major, all[len(all)-1])
 			}

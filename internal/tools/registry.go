@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"goshawk/internal/nearest"
+	"goshawk/internal/terms"
 )
 
 // All returns every tool, in the order of the reference page.
@@ -127,5 +128,5 @@ func Find(name string) (*Tool, error) {
 		}
 	}
 	best, _ := nearest.Name(name, names)
-	return nil, Usagef("there is no tool %q; the nearest is %q", clip(name, 80), best)
+	return nil, Usagef("there is no tool %q; the nearest is %q", terms.Clip(name, 80), best)
 }

@@ -14,6 +14,7 @@ import (
 	"goshawk/internal/grep"
 	"goshawk/internal/index"
 	"goshawk/internal/rank"
+	"goshawk/internal/terms"
 )
 
 func searchGraphTool() *Tool {
@@ -237,7 +238,7 @@ func (r *searchGraphResult) Render(t *Text) {
 		fields := row.byName()
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			if value := *fields[name]; value != nil {
-				t.Linef("  %s %s", Faint(name+":"), clip(fmt.Sprint(value), 400))
+				t.Linef("  %s %s", Faint(name+":"), terms.Clip(fmt.Sprint(value), 400))
 			}
 		}
 		for _, other := range row.Connected {

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"goshawk/internal/terms"
 )
 
 // The cap on an answer's text, unless the caller asks for more.
@@ -221,20 +222,9 @@ func (t *Text) envelope(e *Envelope) {
 			t.write("note: %d more notes: pass format=json", len(e.Notes)-i)
 			break
 		}
-		t.write("note: %s", clip(note, maxNoteBytes))
+		t.write("note: %s", terms.Clip(note, maxNoteBytes))
 	}
 	if e.Project != "" {
 		t.write("project: %s (%s)", e.Project, e.ProjectSource)
 	}
-}
-
-// clip shortens text to about limit bytes, at a character's edge, and marks the cut.
-func clip(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	for limit > 0 && !utf8.RuneStart(s[limit]) {
-		limit--
-	}
-	return s[:limit] + "…"
 }

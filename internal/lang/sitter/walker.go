@@ -3,9 +3,9 @@ package sitter
 import (
 	"slices"
 	"strings"
-	"unsafe"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // Walker lowers one syntax tree into its Builder. Handlers must lower each
@@ -81,7 +81,7 @@ func (w *Walker) Content(n Node) string { return w.Between(n.Start(), n.End()) }
 // Between returns the text between two offsets, sharing the source's memory.
 func (w *Walker) Between(start, end uint32) string {
 	text := w.Source[start:end]
-	return unsafe.String(unsafe.SliceData(text), len(text))
+	return terms.View(text)
 }
 
 // Str interns a node's text.

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/condition"
+	"goshawk/internal/terms"
 )
 
 // choice is an open #if.
@@ -40,7 +41,7 @@ func (l *lexer) branch(name string, at int) int {
 	c := &l.choices[len(l.choices)-1]
 	c.settled = c.settled || c.depth != len(l.stack)
 	end := l.wordEnd(l.src, at)
-	test := view(l.src[at:end])
+	test := terms.View(l.src[at:end])
 	dead := (test == "0" || test == "false") && !hasAt(l.src, l.skipBlanks(end), "|")
 	if c.last < len(l.tests) { // the branch before was not taken
 		l.tests[c.last] = "+-"[oneIf(l.tests[c.last] == '+')]
@@ -51,7 +52,7 @@ func (l *lexer) branch(name string, at int) int {
 		l.addTest(name, l.macroTokens[count:len(l.macroTokens)-1])
 	}
 	l.macroTokens = l.macroTokens[:count]
-	holds := condition.Holds(view(l.tests[c.last:]), condition.OnLinux)
+	holds := condition.Holds(terms.View(l.tests[c.last:]), condition.OnLinux)
 	c.foreign = c.taken || holds == condition.Never || len(l.choices) > 1 && l.choices[len(l.choices)-2].foreign
 	c.taken = c.taken || holds == condition.Always
 	if l.beginStretch(at); !c.settled && !dead {
@@ -65,7 +66,7 @@ func (l *lexer) branch(name string, at int) int {
 
 // addTest appends a directive's test as a line of a condition.
 func (l *lexer) addTest(directive string, tokens []token) {
-	text := func(i int) string { return view(l.src[tokens[i].start:tokens[i].end]) }
+	text := func(i int) string { return terms.View(l.src[tokens[i].start:tokens[i].end]) }
 	sign := len(l.tests)
 	l.tests = append(l.tests, "+-"[oneIf(strings.HasSuffix(directive, "ndef"))])
 	if strings.HasSuffix(directive, "def") {
@@ -99,7 +100,7 @@ func (l *lexer) noteGuard(macro string, end int) {
 		return
 	}
 	test := l.tests[l.choices[len(l.choices)-1].last:]
-	if name, absent := strings.CutPrefix(view(test), "-@"); absent && name[:len(name)-1] == macro {
+	if name, absent := strings.CutPrefix(terms.View(test), "-@"); absent && name[:len(name)-1] == macro {
 		test[0] = guarding
 		l.beginStretch(end)
 	}
@@ -125,7 +126,7 @@ func (p *parser) noteCondition(d *facts.Decl, offset uint32) {
 		return
 	}
 	s := p.lexer.stretches[i-1]
-	if d.Condition = p.b.Intern(view(p.lexer.conditions[s.from:s.to])); s.foreign {
+	if d.Condition = p.b.Intern(terms.View(p.lexer.conditions[s.from:s.to])); s.foreign {
 		d.Flags |= facts.OtherSystem
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // preprocessor is the lexer's record of directives. They stay out of the main
@@ -38,7 +39,7 @@ func (p *preprocessor) emptied() preprocessor {
 func (l *lexer) directive(start int) int {
 	at := l.skipBlanks(start + 1)
 	end := l.wordEnd(l.src, at)
-	name := view(l.src[at:end])
+	name := terms.View(l.src[at:end])
 	at = l.skipBlanks(end)
 	opens, continues := strings.HasPrefix(name, "if"), strings.HasPrefix(name, "el")
 	if l.mode == inSkipped {
@@ -60,7 +61,7 @@ func (l *lexer) directive(start int) int {
 		l.endChoice(at)
 	case opens:
 		if name == "ifndef" && len(l.choices) == 0 && len(l.tokens) == 1 {
-			l.guard = view(l.src[at:l.wordEnd(l.src, at)])
+			l.guard = terms.View(l.src[at:l.wordEnd(l.src, at)])
 		}
 		l.choices = append(l.choices, choice{depth: len(l.stack), first: len(l.tests), last: len(l.tests)})
 		return l.branch(name, at)
@@ -104,8 +105,8 @@ func (l *lexer) define(start, at int) int {
 	at = l.lexLine(at)
 	name := l.macroTokens[first]
 	// An include guard, or "#define a a", is only there to be tested for.
-	text, body := view(l.src[name.start:name.end]), l.macroTokens[first+1:]
-	isMarker := len(body) == 1 && text == l.guard || len(body) == 2 && text == view(l.src[body[0].start:body[0].end])
+	text, body := terms.View(l.src[name.start:name.end]), l.macroTokens[first+1:]
+	isMarker := len(body) == 1 && text == l.guard || len(body) == 2 && text == terms.View(l.src[body[0].start:body[0].end])
 	if l.noteGuard(text, at); name.kind.isWord() && !isMarker {
 		l.lines = append(l.lines, directive{start: uint32(start), first: uint32(first)})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // lexer turns text into tokens, and marks comments and strings in the facts.
@@ -175,7 +176,7 @@ func (l *lexer) nextLine(at int) int {
 }
 
 func indentation(space []byte) uint32 {
-	return uint32(len(space) + 7*strings.Count(view(space), "\t"))
+	return uint32(len(space) + 7*strings.Count(terms.View(space), "\t"))
 }
 
 // runEnd passes over copies of a byte, eight at a time. Near the end of the text it may stop early.
@@ -237,7 +238,7 @@ func (s *syntax) operator(src []byte, at int) (kind, int) {
 }
 
 func hasAt(src []byte, at int, text string) bool {
-	return at+len(text) <= len(src) && view(src[at:at+len(text)]) == text
+	return at+len(text) <= len(src) && terms.View(src[at:at+len(text)]) == text
 }
 
 func (l *lexer) open(k kind, at int) {

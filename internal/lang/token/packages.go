@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // packages is the shape of Perl. A package is a Module, or a Class once it has
@@ -295,7 +296,7 @@ func (p *parser) accessorsOf() {
 
 // attachPod gives each sub the POD section that is headed by its name, wherever in the file that is.
 func (p *parser) attachPod() {
-	src, subs := view(p.b.Source), map[string]*facts.Decl{}
+	src, subs := terms.View(p.b.Source), map[string]*facts.Decl{}
 	for i := range p.b.Decls {
 		if d := &p.b.Decls[i]; d.Kind.IsCallable() {
 			subs[p.b.Text(d.Name)] = d

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // parser is the state that every shape shares: the tokens, a cursor, and the facts so far.
@@ -87,7 +88,7 @@ func (p *parser) skipTo(a, b kind) {
 	}
 }
 
-func (p *parser) text(i int) string { return view(p.b.Source[p.t[i].start:p.t[i].end]) }
+func (p *parser) text(i int) string { return terms.View(p.b.Source[p.t[i].start:p.t[i].end]) }
 
 // is reports whether a token is a given word, for keywords that may also be names.
 func (p *parser) is(i int, text string) bool { return p.t[i].kind.isWord() && p.text(i) == text }
@@ -187,11 +188,11 @@ func (p *parser) docBeside(id facts.DeclID, offset uint32) {
 // docApart makes a comment that names a declaration its doc, even across a blank line.
 func (p *parser) docApart(d *facts.Decl) {
 	const reach = 4
-	above := view(p.b.Source[d.Start-min(d.Start, reach) : d.Start])
+	above := terms.View(p.b.Source[d.Start-min(d.Start, reach) : d.Start])
 	if above != "*/\n\n" {
 		return
 	}
-	if start, end := p.commentAt(d.Start - reach); strings.Contains(view(p.b.Source[start:end]), p.b.Text(d.Name)) {
+	if start, end := p.commentAt(d.Start - reach); strings.Contains(terms.View(p.b.Source[start:end]), p.b.Text(d.Name)) {
 		d.DocStart, d.DocEnd = start, end
 	}
 }

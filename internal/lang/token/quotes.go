@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // special lexes what only the rules can tell: a comment, string, directive or
@@ -24,7 +25,7 @@ func (l *lexer) special(at int) int {
 			}
 		}
 		if q.name {
-			line, _, _ := strings.Cut(view(l.src[at+size:min(at+size+maxNameSize, len(l.src))]), "\n")
+			line, _, _ := strings.Cut(terms.View(l.src[at+size:min(at+size+maxNameSize, len(l.src))]), "\n")
 			n := strings.Index(line, q.close)
 			if n <= 0 {
 				continue
@@ -72,7 +73,7 @@ func (l *lexer) comment(q *quote, start, at int) int {
 		at = l.until(at, "\n")
 	}
 	for depth := oneIf(q.close != ""); depth > 0; depth-- {
-		n := strings.Index(view(l.src[at:]), q.close)
+		n := strings.Index(terms.View(l.src[at:]), q.close)
 		if n < 0 {
 			if at = len(l.src); !q.lineStart {
 				l.b.Incomplete(facts.SyntaxErrors, uint32(start))
@@ -80,7 +81,7 @@ func (l *lexer) comment(q *quote, start, at int) int {
 			break
 		}
 		if q.nests {
-			depth += strings.Count(view(l.src[at:at+n]), q.open)
+			depth += strings.Count(terms.View(l.src[at:at+n]), q.open)
 		}
 		at += n + len(q.close)
 	}
@@ -233,7 +234,7 @@ func (l *lexer) quoteWord(k kind, start, end int) int {
 	}
 	first := l.src[at]
 	at = l.delimited(at)
-	switch view(l.src[start:end]) {
+	switch terms.View(l.src[start:end]) {
 	case "qw":
 		return l.literal(wordList, start, at)
 	case "q", "qq", "qx":
@@ -287,7 +288,7 @@ func (l *lexer) openHeredoc(start int) int {
 	case at == len(l.src) || l.last().kind == number || l.last().kind == kwClass:
 		return start
 	case l.src[at] == '"' || l.src[at] == '\'':
-		end := l.until(at+1, view(l.src[at:at+1])+"\n")
+		end := l.until(at+1, terms.View(l.src[at:at+1])+"\n")
 		terminator, at = l.src[at+1:end], end+oneIf(end < len(l.src) && l.src[end] != '\n')
 	case isLetter(l.src[at]):
 		end := l.wordEnd(l.src, at)
@@ -295,7 +296,7 @@ func (l *lexer) openHeredoc(start int) int {
 	default:
 		return start
 	}
-	l.heredocs = append(l.heredocs, strings.TrimSpace(view(terminator)))
+	l.heredocs = append(l.heredocs, strings.TrimSpace(terms.View(terminator)))
 	l.emit(quoted, start, at)
 	return at
 }
@@ -306,7 +307,7 @@ func (l *lexer) heredocBodies(at int) int {
 		start, closed := at, false
 		for at < len(l.src) && !closed {
 			end := l.until(at, "\n")
-			rest, found := strings.CutPrefix(strings.TrimLeft(view(l.src[at:end]), " \t"), terminator)
+			rest, found := strings.CutPrefix(strings.TrimLeft(terms.View(l.src[at:end]), " \t"), terminator)
 			// Where the opening is "<<<", code may go on after the terminator.
 			closed = found && (rest == "" || len(l.heredoc) == 3 && !l.inWord[rest[0]])
 			if at = min(end+1, len(l.src)); closed && rest != "" {

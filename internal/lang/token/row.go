@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // Row is a language described by plain text, a setting or a rule to a line.
@@ -24,7 +25,7 @@ var Rows = sync.OnceValue(func() (rows []Row) {
 	files, _ := fs.Glob(rowFiles, "rows/*")
 	for _, file := range files {
 		text, _ := rowFiles.ReadFile(file) // it is embedded
-		for _, row := range strings.Split(view(text), "\n[")[1:] {
+		for _, row := range strings.Split(terms.View(text), "\n[")[1:] {
 			name, rest, _ := strings.Cut(row, "]")
 			rows = append(rows, Row{name, rest})
 		}

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/section"
+	"goshawk/internal/terms"
 )
 
 const (
@@ -169,7 +170,7 @@ func (w *walker) spelling(s extent) facts.Str {
 	if !s.isSet() {
 		return 0
 	}
-	text := view(w.b.Source[w.t[s.from].start:w.at[s.to-1].end])
+	text := terms.View(w.b.Source[w.t[s.from].start:w.at[s.to-1].end])
 	if len(text) > maxNameSize || strings.Contains(text, "\n") {
 		return 0
 	}
@@ -294,7 +295,7 @@ func (w *walker) overload(r *rule, params extent) facts.Str {
 	if w.spelt = text; r.options&hasClauses != 0 {
 		return w.b.Intern(strconv.Itoa(count))
 	}
-	return w.b.Intern(view(text))
+	return w.b.Intern(terms.View(text))
 }
 
 // divide cuts a long section that holds nothing else into parts that a search can cite.

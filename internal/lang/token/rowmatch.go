@@ -1,6 +1,10 @@
 package token
 
-import "strings"
+import (
+	"strings"
+
+	"goshawk/internal/terms"
+)
 
 // extent is the tokens from one index up to another.
 type extent struct{ from, to int }
@@ -166,7 +170,7 @@ func (w *walker) atom(a *atom, i int) int {
 func (w *walker) literalEnd(text string, i int) int {
 	src, start := w.b.Source, int(w.t[i].start)
 	end := start + len(text)
-	if end > len(src) || src[start]|0x20 != text[0]|0x20 || !w.sameText(view(src[start:end]), text) {
+	if end > len(src) || src[start]|0x20 != text[0]|0x20 || !w.sameText(terms.View(src[start:end]), text) {
 		return 0
 	}
 	for int(w.t[i].end) < end {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"goshawk/internal/terms"
 )
 
 // parseQuote reads a row's comment, string or char: an opening, a closing if it has one, and options.
@@ -108,7 +110,7 @@ func characterBetween(opening int, closing string) func([]byte, *quote) int {
 		_, size := utf8.DecodeRune(text[opening:])
 		at := opening + size
 		if hasAt(text, opening, `\`) && at < len(text) {
-			at += 1 + max(strings.Index(view(text[at+1:min(at+longestEscape, len(text))]), closing), 0)
+			at += 1 + max(strings.Index(terms.View(text[at+1:min(at+longestEscape, len(text))]), closing), 0)
 		}
 		return (at + len(closing)) * oneIf(hasAt(text, at, closing))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unsafe"
 )
 
 // rules is a language's row in the table.
@@ -166,6 +165,3 @@ func spellings(byKind map[kind]string) (all []spelling) {
 	})
 	return all
 }
-
-// view returns source text as a string, without copying it.
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

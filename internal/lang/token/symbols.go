@@ -3,6 +3,8 @@ package token
 import (
 	"encoding/binary"
 	"strings"
+
+	"goshawk/internal/terms"
 )
 
 // symbol numbers a text that a language gives a meaning, so that a token is
@@ -67,7 +69,7 @@ func (v *vocabulary) slot(src []byte, start, end int) *symbol {
 		if *slot == 0 {
 			return slot
 		}
-		if t := &v.terms[*slot]; len(t.text) == size && (size <= headSize && first|t.fold == t.head || v.sameText(t.text, view(src[start:end]))) {
+		if t := &v.terms[*slot]; len(t.text) == size && (size <= headSize && first|t.fold == t.head || v.sameText(t.text, terms.View(src[start:end]))) {
 			return slot
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // typedMembers is the shape of C#: typed braces, with a whole type before each name.
@@ -135,7 +136,7 @@ func (p *parser) dottedName() facts.Str {
 	for p.skipGlobalAlias(); p.kind() == word || p.kind() == '.'; p.i++ {
 		name = append(name, p.text(p.i)...)
 	}
-	return p.b.Intern(view(name))
+	return p.b.Intern(terms.View(name))
 }
 
 func (p *parser) namespace() {

@@ -8,9 +8,9 @@ package syntax
 import (
 	"bytes"
 	"unicode/utf8"
-	"unsafe"
 
 	"goshawk/internal/lang/sitter"
+	"goshawk/internal/terms"
 )
 
 // maxNesting bounds the parser's recursion.
@@ -43,7 +43,7 @@ func Parse(tree *sitter.TreeBuilder, text []byte) (accepted bool) {
 			panic(cause)
 		}
 	}()
-	p := parser{lexer: lexer{tree: tree, text: unsafe.String(unsafe.SliceData(text), len(text)), token: newline}}
+	p := parser{lexer: lexer{tree: tree, text: terms.View(text), token: newline}}
 	p.next()
 	module := p.open()
 	for p.token != endOfText {
