@@ -163,7 +163,8 @@ func (a *app) ask(ctx context.Context, tool *tools.Tool, arguments json.RawMessa
 	}
 	defer host.Close()
 	bar := newProgressBar(a.err)
-	answer, err := host.Run(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update})
+	answer, err := host.Run(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update,
+		Form: tools.Form{JSON: asJSON, Person: !asJSON}})
 	bar.erase()
 	if err != nil {
 		return err

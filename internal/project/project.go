@@ -17,7 +17,7 @@ import (
 
 // Project is one root with its index. It is safe for concurrent use.
 type Project struct {
-	folder *source.Folder
+	folder source.Files
 	store  *index.Store
 	shelf  shelf
 
@@ -49,14 +49,19 @@ func Open(root string, config settings.Settings, options Options) (*Project, err
 	if err != nil {
 		return nil, err
 	}
+	return OpenFiles(root, folder, config), nil
+}
+
+// OpenFiles is Open for files that need not be on disk. The project closes them.
+func OpenFiles(root string, folder source.Files, config settings.Settings) *Project {
 	p := &Project{folder: folder, shelf: shelfFor(root, config)}
 	p.store = index.NewStore(p.shelf.dir(), root, folder, config.Detector())
 	p.life, p.end = context.WithCancel(context.Background())
-	return p, nil
+	return p
 }
 
 // Folder returns the project's files.
-func (p *Project) Folder() *source.Folder { return p.folder }
+func (p *Project) Folder() source.Files { return p.folder }
 
 // IndexDir returns the folder that holds the index.
 func (p *Project) IndexDir() string { return p.shelf.dir() }

@@ -62,12 +62,20 @@ func relativeTo(root, file string) string {
 // Respell returns the listed path that looks like a clean one but has other bytes, if just one does:
 // its accents are composed otherwise, or it holds a backslash or bytes that are not UTF-8.
 func (f *Folder) Respell(file string) (listed string, found bool) {
-	looks := func(file string) string { return norm.NFC.String(string([]rune(strings.ReplaceAll(file, `\`, "/")))) }
-	wanted := looks(file)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for i := 0; f.listing != nil && i < len(f.listing.Entries); i++ {
-		other := f.listing.Entries[i].Path
+	if f.listing == nil {
+		return "", false
+	}
+	return f.listing.Respell(file)
+}
+
+// Respell is [Folder.Respell] for one listing.
+func (l *Listing) Respell(file string) (listed string, found bool) {
+	looks := func(file string) string { return norm.NFC.String(string([]rune(strings.ReplaceAll(file, `\`, "/")))) }
+	wanted := looks(file)
+	for i := range l.Entries {
+		other := l.Entries[i].Path
 		if strings.ContainsFunc(other, func(r rune) bool { return r >= utf8.RuneSelf || r == '\\' }) && looks(other) == wanted {
 			if found {
 				return "", false

@@ -14,6 +14,18 @@ type Tree interface {
 	Close() error
 }
 
+// Files is all that the tools ask of a project's files: a [Folder], or a tree uploaded to a team server.
+type Files interface {
+	Tree
+	History
+	// Root is absolute. Only a Folder's root is on disk.
+	Root() string
+	Explain(path string) Explanation
+	Respell(path string) (listed string, found bool)
+	// Unwatched returns why each List checks every file, or nil.
+	Unwatched() error
+}
+
 // Listing is the files of a Tree at one moment. It is never changed. A tree
 // that is sure that no file was touched since returns the same pointer again.
 type Listing struct {

@@ -27,10 +27,16 @@ type Call struct {
 func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	defer survive(&err)
 	defer func() {
-		if c.lease != nil {
+		if c.lease != nil && c.request.Hosted == nil {
 			c.lease.Release()
 		}
 	}()
+	if hosted := c.request.Hosted; hosted != nil {
+		c.host, c.lease, c.notes = c.host.confined(), hosted.Lease, slices.Clone(hosted.Notes)
+		c.root = project.Root{Dir: hosted.Lease.Folder().Root(), Source: "team_server"}
+	} else if c.host.Team != nil && !c.request.Tool.Local {
+		return c.forward(ctx)
+	}
 	result, err := c.request.Tool.run(ctx, c, c.arguments.own)
 	if err != nil {
 		return nil, err
@@ -39,6 +45,9 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	e.Complete, e.Notes = c.snapshot == nil || c.snapshot.Complete(), []string{}
 	if c.root.Dir != "" {
 		e.Project, e.ProjectSource = project.Name(c.root.Dir), c.root.Source
+	}
+	if c.request.Hosted != nil {
+		e.Project = c.request.Hosted.Workspace
 	}
 	if !e.Complete {
 		e.Notes = append(e.Notes, stillBuilding(c.snapshot)+", so this answer is partial; ask again later")

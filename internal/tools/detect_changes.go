@@ -34,6 +34,10 @@ type detectChangesArguments struct {
 	Offset     int    `arg:"offset" help:"rows to pass over in each list"`
 }
 
+func (a *detectChangesArguments) base() source.Base {
+	return source.Base{Branch: a.BaseBranch, Since: a.Since}
+}
+
 type detectChangesResult struct {
 	Base         string   `json:"base"`
 	ChangedFiles []string `json:"changed_files"`
@@ -55,7 +59,7 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 	if err != nil {
 		return nil, err
 	}
-	set, err := open.Folder().Changes(ctx, source.Base{Branch: a.BaseBranch, Since: a.Since})
+	set, err := c.changes(ctx, open, a.base())
 	if err != nil {
 		return nil, err
 	}

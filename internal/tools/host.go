@@ -28,6 +28,9 @@ type Host struct {
 	Settings settings.Settings
 	Scope    *project.Scope
 
+	// Team, if set, answers in the host's place.
+	Team Team
+
 	pool *project.Pool
 	// Both are zero on the command line, which waits.
 	patience, deadline time.Duration
@@ -63,6 +66,10 @@ type Request struct {
 	// ClientRoots and Progress may be nil.
 	ClientRoots project.ClientRoots
 	Progress    func(index.Progress)
+	// Form is how the answer will be shown, which a team server must know beforehand.
+	Form Form
+	// Hosted is set by a team server, which has chosen and opened the project.
+	Hosted *Hosted
 }
 
 // Run checks the arguments and runs the tool. A panic in it is an error, not the end of the process.
@@ -113,6 +120,7 @@ type Answer struct {
 	WantsJSON bool
 
 	result    Result
+	rendered  *Rendered // in place of result's own forms, if a team server answered
 	wantsMore bool
 	// snapshot keeps mapped the memory that the result's strings may point into.
 	snapshot *index.Snapshot
@@ -125,6 +133,9 @@ func (a *Answer) Notes() []string { return a.result.envelope().Notes }
 func (a *Answer) JSON() (_ string, err error) {
 	defer survive(&err)
 	defer runtime.KeepAlive(a.snapshot)
+	if a.rendered != nil {
+		return a.rendered.Text, nil
+	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -136,5 +147,8 @@ func (a *Answer) JSON() (_ string, err error) {
 func (a *Answer) Text(style Style) (_ string, err error) {
 	defer survive(&err)
 	defer runtime.KeepAlive(a.snapshot)
+	if a.rendered != nil {
+		return a.rendered.show(style), nil
+	}
 	return render(a.result, style, a.wantsMore), nil
 }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,26 @@ func where(allowed func(*Tool) bool) func(*Tool) string {
 		}
 		return ""
 	}
+}
+
+// WithRemote returns the profile as a client of a team server has it.
+func (p Profile) WithRemote() Profile {
+	if own, added := p.listedAs, only("context_search", "setup_workspace", "login", "confirm_login"); p.Name == "core" {
+		p.listedAs = func(t *Tool) string { return cmp.Or(own(t), added(t)) }
+	}
+	return p
+}
+
+// WithoutLocal returns the profile as a team server has it.
+func (p Profile) WithoutLocal() Profile {
+	own := p.listedAs
+	p.listedAs = func(t *Tool) string {
+		if t.Local {
+			return ""
+		}
+		return own(t)
+	}
+	return p
 }
 
 // ProfileNames returns the names of the profiles.

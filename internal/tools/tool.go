@@ -24,6 +24,8 @@ type Tool struct {
 	Details string
 	Effect  Effect
 	Verb    Verb
+	// Local keeps a tool on this machine even with --remote.
+	Local bool
 
 	// Params are the tool's own arguments, then those that every tool takes.
 	Params []Param
