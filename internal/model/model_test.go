@@ -88,7 +88,9 @@ func TestEachFormOfToolCall(t *testing.T) {
 }
 
 func TestEachFailureHasItsCause(t *testing.T) {
-	redirect := func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/moved", http.StatusTemporaryRedirect) }
+	redirect := func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/moved", http.StatusTemporaryRedirect)
+	}
 	for _, c := range []struct {
 		answer http.HandlerFunc
 		want   error

@@ -35,7 +35,7 @@ func field[T any](k key, place func(*Settings) *T, parse func(any) (T, error)) k
 }
 
 func keys() []key {
-	return []key{
+	return append([]key{
 		{
 			name: "ignore", help: "patterns, as in .gitignore, of files to leave out", inProject: true,
 			set: addIgnore, get: func(s *Settings) any { return s.Ignore },
@@ -64,7 +64,7 @@ func keys() []key {
 			func(s *Settings) *string { return &s.CacheDir }, parseFolder),
 		field(key{name: "data_dir", help: "the folder for the user's own data"},
 			func(s *Settings) *string { return &s.DataDir }, parseFolder),
-	}
+	}, modelKeys()...)
 }
 
 func addIgnore(s *Settings, value any) error {

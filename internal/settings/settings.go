@@ -57,6 +57,8 @@ type Settings struct {
 	// HTTPToken is the bearer token of the HTTP server, or empty if the user chose none.
 	HTTPToken string
 
+	Models Models
+
 	origins map[string]string // by key; missing for a default
 }
 
@@ -64,7 +66,7 @@ type Settings struct {
 func Load(root string) (Settings, error) {
 	s := Settings{
 		Encoding: "utf-8", MaxFileSize: source.DefaultMaxFileSize, Watch: true, ToolProfile: "core",
-		origins: map[string]string{},
+		Models: DefaultModels(), origins: map[string]string{},
 	}
 	s.CacheDir, s.DataDir, s.ConfigFile = defaultPlaces()
 	s.ConfigFile = cmp.Or(os.Getenv("GOSHAWK_CONFIG"), s.ConfigFile)

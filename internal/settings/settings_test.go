@@ -70,6 +70,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		{user: "\nwatch = ", want: "user.toml:2:"},
 		{user: "ignore = [1]", want: "ignore: expected a list of strings"},
 		{user: "max_file_size = '8GB'", want: "expected a size"},
+		{user: "lm_api_base = 'localhost:8080'", want: "lm_api_base: expected an address"},
+		{user: "scout_max_turns = 0", want: "expected a whole number from 1"},
+		{user: "verify_method = 'vote'", want: "expected one of model, exists"},
 		{project: "encoding = 'klingon'", want: "unknown encoding"},
 		{project: "extensions = { x = 'pyhton' }", want: `did you mean "python"`},
 		{variable: "GOSHAWK_WATCH=maybe", want: "GOSHAWK_WATCH: expected true or false"},
@@ -84,6 +87,14 @@ func TestProjectMayShapeOnlyItsIndex(t *testing.T) {
 	for _, name := range []string{"allowed_roots", "max_file_size", "watch", "tool_profile", "http_token", "cache_dir", "data_dir"} {
 		if _, _, err := load(t, "", name+" = '1'"); err == nil || !strings.Contains(err.Error(), "a project may not set") {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestProjectMaySetNothingOfModels(t *testing.T) {
+	for _, k := range modelKeys() {
+		if _, _, err := load(t, "", k.name+" = '1'"); err == nil || !strings.Contains(err.Error(), "a project may not set") {
+			t.Errorf("%s: got %v", k.name, err)
 		}
 	}
 }
