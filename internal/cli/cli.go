@@ -92,10 +92,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: toolGroup, Title: "Questions and indexes:"}, &cobra.Group{ID: otherGroup, Title: "Serving and set-up:"})
 	root.SetHelpCommandGroupID(otherGroup)
 	root.SetCompletionCommandGroupID(otherGroup)
-	for _, tool := range tools.All() {
-		if tool.Verb.Usage != "" {
-			root.AddCommand(a.toolCommand(tool))
-		}
+	for _, tool := range tools.Verbs() {
+		root.AddCommand(a.toolCommand(tool))
 	}
 	root.AddCommand(a.callCommand())
 	for _, command := range []*cobra.Command{a.serveCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {

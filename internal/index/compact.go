@@ -27,13 +27,36 @@ func (s *Snapshot) Fragmented() bool {
 
 // Compact stores a snapshot of the same files in fewer segments, for later updates to start from.
 func (s *Snapshot) Compact(ctx context.Context) error {
+	_, err := s.merge(ctx, &merge{content: s.contentToMerge(), links: s.linksToMerge()})
+	return err
+}
+
+// withoutDeadRows returns a snapshot whose segments hold nothing of files that it does not have.
+func (s *Snapshot) withoutDeadRows(ctx context.Context) (*Snapshot, error) {
+	var m merge
+	for i := range s.content {
+		m.content = append(m.content, slices.Contains(s.content[i].files, noFile))
+	}
+	for i := range s.links {
+		m.links = append(m.links, slices.Contains(s.links[i].files, noFile))
+	}
+	if !slices.Contains(m.content, true) && !slices.Contains(m.links, true) {
+		return s, nil
+	}
+	return s.merge(ctx, &m)
+}
+
+// merge says which of a snapshot's segments are to go.
+type merge struct{ content, links []bool }
+
+func (s *Snapshot) merge(ctx context.Context, m *merge) (*Snapshot, error) {
 	listing := &source.Listing{Entries: make([]source.Entry, s.Len())}
 	for id := range s.rows {
 		listing.Entries[id] = source.Entry{Path: s.Path(FileID(id)), Stamp: s.rows[id].stamp, Skip: s.rows[id].skip}
 	}
-	compacted, err := (&Update{Base: s, Listing: listing, compact: true}).Run(ctx)
-	s.store.compacted.Store(compacted)
-	return err
+	merged, err := (&Update{Base: s, Listing: listing, merge: m}).Run(ctx)
+	s.store.compacted.Store(merged)
+	return merged, err
 }
 
 func (s *Snapshot) contentToMerge() []bool {

@@ -115,6 +115,15 @@ func openContainer(data []byte) container {
 	return c
 }
 
+// checkAll reads every block.
+func (c container) checkAll() {
+	for len(c.lengths) > 0 {
+		var section column[byte]
+		section.take(&c)
+		section.all()
+	}
+}
+
 // column is one section. Reading a damaged part of it panics; see Guard.
 type column[T any] struct {
 	rows    []T

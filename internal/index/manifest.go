@@ -2,6 +2,8 @@ package index
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -49,7 +51,7 @@ type manifestHeader struct {
 	Links   []uint64 `json:"links"`
 }
 
-func (s *Snapshot) manifestDraft() (*draft, error) {
+func (s *Snapshot) header() manifestHeader {
 	totals := s.Totals()
 	header := manifestHeader{Summary: Summary{Root: s.store.root, Updated: time.Now(),
 		Files: totals.Files, Symbols: totals.Symbols, Bytes: totals.IndexBytes}}
@@ -59,11 +61,20 @@ func (s *Snapshot) manifestDraft() (*draft, error) {
 	for i := range s.links {
 		header.Links = append(header.Links, s.links[i].identity)
 	}
-	encoded, err := json.Marshal(header)
-	return newDraft(slices.Concat([][]byte{encoded}, s.paths.sections(), [][]byte{bytesOf(s.rows)})...), err
+	return header
 }
 
-func decodeManifest(data []byte) (header manifestHeader, m manifest, err error) {
+func (m *manifest) draft(header manifestHeader) (*draft, error) {
+	encoded, err := json.Marshal(header)
+	return newDraft(slices.Concat([][]byte{encoded}, m.paths.sections(), [][]byte{bytesOf(m.rows)})...), err
+}
+
+// readManifest needs a Guard.
+func (st *Store) readManifest() (header manifestHeader, m manifest, err error) {
+	data, err := os.ReadFile(filepath.Join(st.dir, manifestName))
+	if err != nil {
+		return header, m, err
+	}
 	from := openContainer(data)
 	var encoded column[byte]
 	var paths ragged[byte]

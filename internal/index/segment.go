@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -27,10 +28,10 @@ type segment struct {
 	unwritten atomic.Bool
 }
 
-const segmentSuffix = ".seg"
+func segmentName(identity uint64) string { return fmt.Sprintf("%016x.seg", identity) }
 
 func (st *Store) segmentPath(identity uint64) string {
-	return filepath.Join(st.dir, fmt.Sprintf("%016x%s", identity, segmentSuffix))
+	return filepath.Join(st.dir, segmentName(identity))
 }
 
 func (st *Store) mapSegment(identity uint64) (*segment, error) {
@@ -66,6 +67,14 @@ func (st *Store) keep(d *draft, onDisk bool) *segment {
 	return s
 }
 
+// write stores the segment at its path: if it was adopted, as one more name of the same file.
+func (s *segment) write() error {
+	if s.file != nil && os.Link(s.file.Name(), s.path) == nil {
+		return nil
+	}
+	return writeFile(s.path, bytes.NewReader(s.data))
+}
+
 // altered reports whether the mapped file was written to, which voids the checks made so far.
 func (s *segment) altered() bool {
 	if s.file == nil {
@@ -75,22 +84,26 @@ func (s *segment) altered() bool {
 	return err == nil && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
 }
 
-// writeFile replaces a file whole or not at all.
 func writeFile(path string, content io.WriterTo) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "new-*")
+	return WriteFile(path, func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	})
+}
+
+// WriteFile replaces a file whole or not at all, with one that only the user may read.
+func WriteFile(path string, write func(io.Writer) error) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")
 	if err != nil {
 		return err
 	}
-	_, err = content.WriteTo(temp)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
-		// Backdated, so that even a write in this tick of the clock shows in its stamp.
-		_ = os.Chtimes(temp.Name(), time.Time{}, time.Now().Add(-time.Second))
-		err = os.Rename(temp.Name(), path)
+	defer func() { _, _ = temp.Close(), os.Remove(temp.Name()) }()
+	if err := errors.Join(write(temp), temp.Sync(), temp.Close()); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
+	// Backdated, so that even a write in this tick of the clock shows in its stamp.
+	_ = os.Chtimes(temp.Name(), time.Time{}, time.Now().Add(-time.Second))
+	return os.Rename(temp.Name(), path)
 }
 
 // syncFolder makes renames durable, on the systems that can.

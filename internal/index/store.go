@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -95,20 +94,21 @@ func (st *Store) noticeManifest() bool {
 
 // load opens the stored snapshot, sharing the segments that base has mapped.
 func (st *Store) load(base *Snapshot) (*Snapshot, error) {
-	data, err := os.ReadFile(filepath.Join(st.dir, manifestName))
+	header, m, err := st.readManifest()
 	if err != nil {
 		return nil, err
 	}
-	header, m, err := decodeManifest(data)
-	if err != nil {
-		return nil, err
-	}
+	return st.assemble(st, header, m, base.segments())
+}
+
+// assemble makes the snapshot of a manifest whose segments are in some store's folder, or mapped already.
+func (st *Store) assemble(from *Store, header manifestHeader, m manifest, known []*segment) (*Snapshot, error) {
 	mapped := map[uint64]*segment{}
-	for _, s := range base.segments() {
+	for _, s := range known {
 		mapped[s.identity] = s
 	}
-	contents, contentErr := openSegments(st, header.Content, mapped, openContent)
-	linked, linksErr := openSegments(st, header.Links, mapped, openLinks)
+	contents, contentErr := openSegments(from, header.Content, mapped, openContent)
+	linked, linksErr := openSegments(from, header.Links, mapped, openLinks)
 	if err := errors.Join(contentErr, linksErr); err != nil {
 		return nil, err
 	}
@@ -199,14 +199,14 @@ func (st *Store) publish(s *Snapshot) error {
 	for _, segment := range s.segments() {
 		// Another writer may have had no use for it. A file that has the name of a new segment may be a damaged one.
 		if _, present := used[segment.path]; !present || segment.unwritten.Load() {
-			if err := writeFile(segment.path, bytes.NewReader(segment.data)); err != nil && !present {
+			if err := segment.write(); err != nil && !present {
 				return err
 			}
 			segment.unwritten.Store(false)
 		}
 		used[segment.path] = true
 	}
-	manifest, err := s.manifestDraft()
+	manifest, err := s.draft(s.header())
 	if err != nil {
 		return err
 	}
@@ -225,14 +225,18 @@ func (st *Store) publish(s *Snapshot) error {
 
 // Summarize describes the index stored in dir.
 func Summarize(dir string) (summary Summary, err error) {
-	data, err := os.ReadFile(filepath.Join(dir, manifestName))
-	if err != nil {
-		return summary, err
-	}
 	err = Guard(func() error {
-		header, _, err := decodeManifest(data)
+		header, _, err := (&Store{dir: dir}).readManifest()
 		summary = header.Summary
 		return err
 	})
 	return summary, err
+}
+
+// IsBeingWritten reports whether some process holds the lock of the index in dir.
+func IsBeingWritten(dir string) bool {
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return err == nil && !free
 }

@@ -23,10 +23,10 @@ type Update struct {
 	phase       atomic.Int32
 	done, total atomic.Int64
 
-	mu      sync.Mutex // guards plan's rows and segments, which Partial reads
-	plan    *plan
-	compact bool
-	onDisk  bool
+	mu     sync.Mutex // guards plan's rows and segments, which Partial reads
+	plan   *plan
+	merge  *merge // set when compacting
+	onDisk bool
 }
 
 // plan is a snapshot in the making.
@@ -97,11 +97,11 @@ func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
 func (u *Update) run(ctx context.Context) (*Snapshot, error) {
 	store := u.Base.store
 	u.makePlan(u.Base)
-	mustWrite := func() bool { return u.compact || store.wantsManifest() }
+	mustWrite := func() bool { return u.merge != nil || store.wantsManifest() }
 	if u.plan.isEmpty() && !mustWrite() {
 		return u.Base, nil
 	}
-	if !u.compact {
+	if u.merge == nil {
 		if len(u.plan.unread) > smallUpdateFiles || u.plan.bytes > smallUpdateBytes {
 			u.begin(Waiting, 0)
 			if lock := store.lock(ctx, writerPatience); lock != nil {
@@ -146,10 +146,6 @@ func (u *Update) makePlan(base *Snapshot) {
 	for i := range base.links {
 		p.linked = append(p.linked, base.links[i].links)
 	}
-	var stale []bool
-	if u.compact {
-		stale = base.contentToMerge()
-	}
 	old, oldEnd := FileID(0), FileID(base.Len())
 	for id := range entries {
 		entry := &entries[id]
@@ -163,7 +159,7 @@ func (u *Update) makePlan(base *Snapshot) {
 			p.was[id] = old
 			row := &base.rows[old]
 			old++
-			merging := u.compact && row.content.isSet() && stale[row.content.slot-1]
+			merging := u.merge != nil && row.content.isSet() && u.merge.content[row.content.slot-1]
 			if row.matches(entry) && !merging && !slices.Contains(u.Suspects, entry.Path) {
 				p.rows[id] = *row
 				continue

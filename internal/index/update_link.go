@@ -22,7 +22,7 @@ func (u *Update) link(ctx context.Context) error {
 	linker := link.New(tree)
 	batches := (len(files) + linkBatch - 1) / linkBatch
 	workers := Workers(batches, 2)
-	if u.compact {
+	if u.merge != nil {
 		workers = 1
 	}
 	return Parallel(ctx, workers, batches, func(jobs func(func(int) bool)) error {
@@ -83,17 +83,13 @@ func (u *Update) filesToLink(tree *Snapshot) []FileID {
 		changes = link.Changes(formerTree{p.base}, tree, p.changed)
 		slices.Sort(changes)
 	}
-	merging := make([]bool, len(p.linked))
-	if u.compact {
-		merging = p.base.linksToMerge()
-	}
 	var files []FileID
 	for id := range p.rows {
 		place := p.rows[id].links
 		if !p.rows[id].content.isSet() {
 			continue
 		}
-		if everything || !place.isSet() || merging[place.slot-1] ||
+		if everything || !place.isSet() || u.merge != nil && u.merge.links[place.slot-1] ||
 			len(changes) > 0 && intersect(p.linked[place.slot-1].clues.at(place.row), changes) {
 			files = append(files, FileID(id))
 		}

@@ -29,7 +29,7 @@ func (u *Update) read(ctx context.Context) error {
 	p := u.plan
 	u.begin(Reading, len(p.unread))
 	workers := min(Workers(int(p.bytes), bytesPerWorker), max(len(p.unread), 1))
-	if u.compact {
+	if u.merge != nil {
 		workers = 1 // to make one segment
 	}
 	return Parallel(ctx, workers, len(p.unread), func(jobs func(func(int) bool)) error {
@@ -102,7 +102,7 @@ func (r *fileReader) read(id FileID) error {
 	if file.changed {
 		file.row.content = u.revive(key)
 	}
-	if file.row.content.isSet() && !u.compact {
+	if file.row.content.isSet() && u.merge == nil {
 		u.record(nil, file)
 		return nil
 	}

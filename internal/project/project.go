@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -20,6 +21,8 @@ type Project struct {
 	folder source.Files
 	store  *index.Store
 	shelf  shelf
+	// neighbours is Options.Neighbours.
+	neighbours bool
 
 	// life ends with Close. Refreshes outlive the calls that ask for them.
 	life    context.Context
@@ -39,6 +42,9 @@ type Project struct {
 type Options struct {
 	// Watch suits a process that will ask many questions. The settings may overrule it.
 	Watch bool
+	// Neighbours says that all indexes in the cache are one user's. A first index may
+	// then start from that of another copy of the tree, and the cache is kept to its budget.
+	Neighbours bool
 }
 
 // Open returns the project at an absolute root. It reads and locks nothing yet.
@@ -49,7 +55,9 @@ func Open(root string, config settings.Settings, options Options) (*Project, err
 	if err != nil {
 		return nil, err
 	}
-	return OpenFiles(root, folder, config), nil
+	p := OpenFiles(root, folder, config)
+	p.neighbours = options.Neighbours
+	return p, nil
 }
 
 // OpenFiles is Open for files that need not be on disk. The project closes them.
@@ -178,6 +186,7 @@ func (p *Project) request(wish request) *refresh {
 	}
 	r := p.next
 	r.rebuild = r.rebuild || wish.rebuild
+	r.adopted = cmp.Or(wish.adopted, r.adopted)
 	maps.Copy(r.suspects, wish.suspects)
 	p.startNext()
 	return r

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -13,6 +14,7 @@ import (
 type request struct {
 	rebuild  bool
 	suspects map[string]bool // paths found changed behind their stamps' backs
+	adopted  *index.Snapshot // a base to start from instead
 }
 
 // refresh is one listing of the files and the update that follows from it.
@@ -58,16 +60,27 @@ func (p *Project) run(r *refresh) error {
 	p.mu.Lock()
 	base, matches := p.base, p.listing == listing
 	p.mu.Unlock()
-	switch {
-	case r.rebuild || base != nil && base.Altered():
-		p.discard()
-		fallthrough
-	case base == nil:
-		p.shelf.prepare()
-		base = p.store.Newer(p.store.Empty())
-	case matches && len(r.suspects) == 0:
+	if p.neighbours {
+		p.shelf.markUsed()
+	}
+	damaged := r.rebuild || base != nil && base.Altered()
+	if !damaged && matches && len(r.suspects) == 0 && r.adopted == nil {
 		r.snapshot = base
 		return nil
+	}
+	if damaged {
+		p.discard()
+		base = nil
+	}
+	p.shelf.prepare()
+	if base == nil {
+		base = p.store.Newer(p.store.Empty())
+	}
+	first := base.Len() == 0
+	if r.adopted != nil {
+		base = r.adopted
+	} else if first && p.neighbours && !damaged { // a neighbour may share the damaged file
+		base = cmp.Or(p.shelf.borrow(p.store, listing), base)
 	}
 
 	update := &index.Update{Base: base, Listing: listing, Suspects: slices.Collect(maps.Keys(r.suspects))}
@@ -82,6 +95,9 @@ func (p *Project) run(r *refresh) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.base, p.listing = r.snapshot, listing
+	if p.neighbours && (first || p.shelf.isUntidy()) {
+		p.workers.Go(p.shelf.tidy)
+	}
 	if fragmented && !p.compacting {
 		p.compacting = true
 		p.workers.Go(func() { p.compact(r.snapshot) })

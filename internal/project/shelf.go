@@ -22,7 +22,13 @@ import (
 //
 // An edition stands for one build of the program with one way of reading
 // files, so that neither ever meets facts that it would not have made itself.
-type shelf struct{ root, home, edition string }
+type shelf struct {
+	cache, root, home, edition string
+	// reading is the hash of the settings that shape facts.
+	reading uint64
+	// budget is the room for all indexes, in bytes.
+	budget int64
+}
 
 const (
 	indexesFolder = "indexes"
@@ -36,8 +42,9 @@ func homeOf(cacheDir, root string) string {
 }
 
 func shelfFor(root string, config settings.Settings) shelf {
-	edition := xxh3.HashString(fmt.Sprintln(buildIdentity(), config.Encoding, config.MaxFileSize, config.Extensions, config.DisabledLanguages))
-	return shelf{root: root, home: homeOf(config.CacheDir, root), edition: fmt.Sprintf("%016x", edition)}
+	reading := xxh3.HashString(fmt.Sprintln(config.Encoding, config.MaxFileSize, config.Extensions, config.DisabledLanguages))
+	return shelf{cache: config.CacheDir, root: root, home: homeOf(config.CacheDir, root), reading: reading,
+		edition: fmt.Sprintf("%016x", buildIdentity()^reading), budget: config.CacheSize}
 }
 
 // buildIdentity hashes the start of the executable, where linkers put its build ID.
@@ -88,11 +95,9 @@ func editions(home string) []string {
 // Known returns, sorted, the roots that have an index in a cache.
 func Known(cacheDir string) []string {
 	var roots []string
-	entries, _ := os.ReadDir(filepath.Join(cacheDir, indexesFolder))
-	for _, entry := range entries {
-		home := filepath.Join(cacheDir, indexesFolder, entry.Name())
-		if root, err := os.ReadFile(filepath.Join(home, rootFile)); err == nil && homeOf(cacheDir, string(root)) == home {
-			roots = append(roots, string(root))
+	for _, h := range homes(cacheDir) {
+		if h.root != "" {
+			roots = append(roots, h.root)
 		}
 	}
 	slices.Sort(roots)

@@ -51,7 +51,7 @@ func keys() []key {
 		field(key{name: "encoding", help: "the encoding of files that are not UTF-8", inProject: true},
 			func(s *Settings) *string { return &s.Encoding }, parseEncoding),
 		field(key{name: "max_file_size", help: "larger files are skipped"},
-			func(s *Settings) *int64 { return &s.MaxFileSize }, parseSize),
+			func(s *Settings) *int64 { return &s.MaxFileSize }, parseSize(largestFile, "1 GB")),
 		field(key{name: "watch", help: "let a server learn of changes from the system, instead of checking each file"},
 			func(s *Settings) *bool { return &s.Watch }, parseBool),
 		field(key{name: "allowed_roots", help: "further folders in which an MCP client may name projects"},
@@ -62,6 +62,8 @@ func keys() []key {
 			func(s *Settings) *string { return &s.HTTPToken }, parseText),
 		field(key{name: "cache_dir", help: "the folder for indexes"},
 			func(s *Settings) *string { return &s.CacheDir }, parseFolder),
+		field(key{name: "cache_size", help: "the room for indexes; past it, those used longest ago are dropped"},
+			func(s *Settings) *int64 { return &s.CacheSize }, parseSize(largestCache, "1024 TB")),
 		field(key{name: "data_dir", help: "the folder for the user's own data"},
 			func(s *Settings) *string { return &s.DataDir }, parseFolder),
 	}, modelKeys()...)

@@ -28,13 +28,18 @@ import (
 // FileName is the name of both the user's and the project's settings file.
 const FileName = "goshawk.toml"
 
-const maxFileSize = 1 << 20
+const (
+	maxFileSize      = 1 << 20
+	defaultCacheSize = 10 << 30
+)
 
 // Settings holds the value of every key.
 type Settings struct {
 	// CacheDir holds indexes, which are disposable; DataDir holds the user's own data.
 	// Both are absolute and need not exist.
 	CacheDir, DataDir string
+	// CacheSize is the room for all indexes, in bytes.
+	CacheSize int64
 	// ConfigFile is where the user's file is looked for.
 	ConfigFile string
 
@@ -65,7 +70,7 @@ type Settings struct {
 // Load returns the settings for the project in a folder, or for no project if root is "".
 func Load(root string) (Settings, error) {
 	s := Settings{
-		Encoding: "utf-8", MaxFileSize: source.DefaultMaxFileSize, Watch: true, ToolProfile: "core",
+		Encoding: "utf-8", MaxFileSize: source.DefaultMaxFileSize, Watch: true, CacheSize: defaultCacheSize, ToolProfile: "core",
 		Models: DefaultModels(), origins: map[string]string{},
 	}
 	s.CacheDir, s.DataDir, s.ConfigFile = defaultPlaces()

@@ -12,8 +12,11 @@ import (
 	"goshawk/internal/nearest"
 )
 
-// largestSize keeps offsets in a file within 32 bits, however decoding grows it.
-const largestSize = 1 << 30
+const (
+	// largestFile keeps offsets in a file within 32 bits, however decoding grows it.
+	largestFile  = 1 << 30
+	largestCache = 1 << 50
+)
 
 func parseText(value any) (string, error) {
 	text, ok := value.(string)
@@ -33,18 +36,21 @@ func parseBool(value any) (bool, error) {
 	return false, fmt.Errorf("expected true or false, not %q", fmt.Sprint(value))
 }
 
-func parseSize(value any) (int64, error) {
-	text, unit := strings.TrimRight(strings.ToUpper(fmt.Sprint(value)), "IB"), 1.0
-	for i, prefix := range []string{"K", "M", "G"} {
-		if number, ok := strings.CutSuffix(text, prefix); ok {
-			text, unit = number, float64(int64(1)<<(10*(i+1)))
+// parseSize reads sizes up to a limit, which messages spell as given.
+func parseSize(limit float64, spelled string) func(any) (int64, error) {
+	return func(value any) (int64, error) {
+		text, unit := strings.TrimRight(strings.ToUpper(fmt.Sprint(value)), "IB"), 1.0
+		for i, prefix := range []string{"K", "M", "G", "T"} {
+			if number, ok := strings.CutSuffix(text, prefix); ok {
+				text, unit = number, float64(int64(1)<<(10*(i+1)))
+			}
 		}
+		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if size := number * unit; err == nil && size >= 1 && size <= limit {
+			return int64(size), nil
+		}
+		return 0, fmt.Errorf(`expected a size from 1 byte to %s, such as "64MB", not %q`, spelled, fmt.Sprint(value))
 	}
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if size := number * unit; err == nil && size >= 1 && size <= largestSize {
-		return int64(size), nil
-	}
-	return 0, fmt.Errorf(`expected a size from 1 byte to 1 GB, such as "64MB", not %q`, fmt.Sprint(value))
 }
 
 // parseList takes an array of strings, or one string of separated items.

@@ -49,7 +49,7 @@ func NewHost(access project.Access, repo string) (*Host, error) {
 		Indexed: func() []string { return project.Known(config.CacheDir) },
 	}}
 	serves := access != project.AnyFolder
-	h.pool = project.NewPool(project.Options{Watch: serves})
+	h.pool = project.NewPool(project.Options{Watch: serves, Neighbours: true})
 	if serves {
 		h.patience, h.deadline = serverPatience, serverDeadline
 	}

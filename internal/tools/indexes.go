@@ -26,8 +26,9 @@ func indexRepositoryTool() *Tool {
 }
 
 type indexArguments struct {
-	Refresh bool   `arg:"refresh" help:"discard the index and build it anew"`
-	Mode    string `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
+	Refresh     bool   `arg:"refresh" help:"discard the index and build it anew"`
+	Mode        string `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
+	Persistence bool   `arg:"persistence" help:"also export the index to the data folder, for another machine to import"`
 }
 
 // indexCounts are the sizes of a snapshot.
@@ -74,6 +75,7 @@ type indexResult struct {
 	DegradedTotal int        `json:"degraded_total"`
 	Skipped       []coverage `json:"skipped"`
 	SkippedTotal  int        `json:"skipped_total"`
+	Artifact      string     `json:"artifact,omitempty"`
 	Elapsed       float64    `json:"elapsed_ms"`
 	Envelope
 }
@@ -112,14 +114,34 @@ func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexRes
 	if err := c.lease.Unsaved(); err != nil {
 		return nil, fmt.Errorf("the index cannot be saved (%w); set GOSHAWK_CACHE_DIR to a writable folder with room", err)
 	}
+	if a.Persistence {
+		if err := r.persist(ctx, c); err != nil {
+			return nil, err
+		}
+	}
 	r.Elapsed = c.elapsedMilliseconds()
 	return &r, nil
+}
+
+func (r *indexResult) persist(ctx context.Context, c *Call) error {
+	if !c.snapshot.Complete() {
+		c.Notef("nothing was exported yet; ask again once the index is ready")
+		return nil
+	}
+	exported, err := export(ctx, c, &artifactArguments{})
+	if err == nil {
+		r.Artifact = exported.Artifact
+	}
+	return err
 }
 
 func (r *indexResult) Render(t *Text) {
 	const shown = 5
 	t.Linef("indexed %s in %.2f s", Name(r.Project), r.Elapsed/1000)
 	r.render(t)
+	if r.Artifact != "" {
+		t.Linef("exported to %s", Place(r.Artifact))
+	}
 	files := slices.Concat(r.Skipped[:min(shown, len(r.Skipped))], r.Degraded[:min(shown, len(r.Degraded))])
 	for _, file := range files {
 		file.render(t)

@@ -33,6 +33,13 @@ var All = sync.OnceValue(func() []*Tool {
 	}
 })
 
+// Verbs returns the tools that have a verb on the command line. The last of them
+// read or write files that the user names, so no server offers them.
+func Verbs() []*Tool {
+	verbs := slices.DeleteFunc(slices.Clone(All()), func(t *Tool) bool { return t.Verb.Usage == "" })
+	return append(verbs, exportTool(), importTool())
+}
+
 // Profile is an allow-list over the registry.
 type Profile struct {
 	Name string
