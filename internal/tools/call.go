@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"goshawk/internal/index"
+	"goshawk/internal/notes"
 	"goshawk/internal/project"
 )
 
@@ -22,6 +23,8 @@ type Call struct {
 	// snapshot is the last that was viewed.
 	snapshot *index.Snapshot
 	notes    []string
+	// notesDB is the local user's, once it has been opened.
+	notesDB *notes.DB
 }
 
 func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
@@ -29,6 +32,9 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	defer func() {
 		if c.lease != nil && c.request.Hosted == nil {
 			c.lease.Release()
+		}
+		if c.notesDB != nil {
+			_ = c.notesDB.Close() // every write was committed before it was acknowledged
 		}
 	}()
 	if hosted := c.request.Hosted; hosted != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"goshawk/internal/notes"
 	"goshawk/internal/project"
 	"goshawk/internal/source"
 )
@@ -48,6 +49,8 @@ type Hosted struct {
 	Lease     *project.Lease
 	// Person is who asks.
 	Person string
+	// Store holds the workspace's notes, which Person writes.
+	Store *notes.Store
 	// Changes, if set, was worked out by the client, which has the whole history.
 	Changes *source.ChangeSet
 	Notes   []string

@@ -1,0 +1,104 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"goshawk/internal/notes/anchor"
+)
+
+// Limits on one trace.
+const (
+	MaxFrames = 200_000
+	MaxCalls  = 1_000_000
+	// MaxCount leaves room for adding counts up.
+	MaxCount = 1 << 48
+)
+
+// Trace is the calls that were seen in one run. Its JSON form is a line of an export.
+type Trace struct {
+	ID string `json:"id"`
+	// Format is what it came as: pairs, otlp or pprof.
+	Format    string    `json:"format"`
+	Author    string    `json:"author"`
+	WrittenAt time.Time `json:"written_at"`
+	Frames    []Frame   `json:"frames"`
+	Calls     []Call    `json:"calls"`
+}
+
+// Frame is a function as a trace names it.
+type Frame struct {
+	Name string `json:"name"`
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Anchor is the symbol that it was found to be, if any, when the trace was stored.
+	Anchor *anchor.Anchor `json:"anchor,omitempty"`
+}
+
+// Call joins two of a trace's frames, by their places in its list.
+type Call struct {
+	Caller int   `json:"caller"`
+	Callee int   `json:"callee"`
+	Count  int64 `json:"count"`
+}
+
+func (t *Trace) check() error {
+	if len(t.Calls) == 0 || len(t.Calls) > MaxCalls || len(t.Frames) > MaxFrames {
+		return invalidf("a trace has from 1 to %d calls, among at most %d functions", MaxCalls, MaxFrames)
+	}
+	for _, call := range t.Calls {
+		if min(call.Caller, call.Callee) < 0 || max(call.Caller, call.Callee) >= len(t.Frames) || call.Count < 1 || call.Count > MaxCount {
+			return invalidf("each call must join two of the trace's frames and have a count from 1 to %d", MaxCount)
+		}
+	}
+	return cmp.Or(checkOrigin(t.ID, t.Author, t.WrittenAt), checkText("format", t.Format, maxName))
+}
+
+// AddTrace stores a trace, under a new ID if it has none. It reports false if the store had that ID already.
+func (s *Store) AddTrace(ctx context.Context, t Trace) (added bool, err error) {
+	t.ID, t.WrittenAt = cmp.Or(t.ID, newID()), now()
+	if err := t.check(); err != nil {
+		return false, err
+	}
+	err = s.db.transact(ctx, func(tx *sql.Tx) (err error) {
+		added, err = s.insertTrace(ctx, tx, t)
+		return err
+	})
+	return added, err
+}
+
+func (s *Store) insertTrace(ctx context.Context, tx *sql.Tx, t Trace) (added bool, err error) {
+	in, arguments := among(s.ids, t.ID)
+	if had, err := collect(ctx, tx, scanString, "SELECT id FROM notes_traces WHERE id = $1 AND store "+in, arguments...); err != nil || len(had) > 0 {
+		return false, err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO notes_traces (store, id, format, author, written_at, frames, calls)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, t.WrittenAt.UnixMicro(), column(t.Frames), column(t.Calls))
+	return err == nil, err
+}
+
+// TraceIDs returns the IDs of the traces. While they stay the same, so do the traces.
+func (s *Store) TraceIDs(ctx context.Context) ([]string, error) {
+	in, arguments := among(s.ids)
+	return collect(ctx, s.db.sql, scanString, "SELECT DISTINCT id FROM notes_traces WHERE store "+in+" ORDER BY id", arguments...)
+}
+
+// Traces returns every trace, in the order of IDs.
+func (s *Store) Traces(ctx context.Context) ([]Trace, error) {
+	in, arguments := among(s.ids)
+	traces, err := collect(ctx, s.db.sql, scanTrace, "SELECT id, format, author, written_at, frames, calls FROM notes_traces WHERE store "+in, arguments...)
+	slices.SortStableFunc(traces, func(a, b Trace) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(traces, func(a, b Trace) bool { return a.ID == b.ID }), err
+}
+
+func scanTrace(rows *sql.Rows, t *Trace) error {
+	var written int64
+	var frames, calls sql.NullString
+	err := rows.Scan(&t.ID, &t.Format, &t.Author, &written, &frames, &calls)
+	t.WrittenAt = time.UnixMicro(written).UTC()
+	return errors.Join(err, fromColumn(frames, &t.Frames), fromColumn(calls, &t.Calls))
+}

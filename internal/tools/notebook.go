@@ -1,0 +1,59 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"goshawk/internal/notes"
+)
+
+// notebook is where a call keeps notes, decision records and traces, and who it writes as.
+type notebook struct {
+	*notes.Store
+	author string
+	// repoID is known only on the user's own machine.
+	repoID string
+}
+
+// purpose is what a notebook is wanted for.
+type purpose uint8
+
+const (
+	// glancing is in passing, so it takes the repository's identity from the cache.
+	glancing purpose = iota
+	reading
+	writing
+)
+
+// notebook returns the project's notebook. Unless it is for writing, it is nil if there is none, and no file is made.
+func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
+	switch hosted := c.request.Hosted; {
+	case hosted != nil && hosted.Store != nil:
+		return &notebook{Store: hosted.Store, author: hosted.Person}, nil
+	case hosted != nil && why == writing:
+		return nil, errors.New("this server keeps no notes")
+	case hosted != nil, why != writing && !notes.Exists(c.host.Settings.DataDir):
+		return nil, nil
+	}
+	open, err := c.Project()
+	if err != nil {
+		return nil, err
+	}
+	memo := ""
+	if why == glancing {
+		memo = filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json")
+	}
+	id, err := notes.Identify(ctx, c.root.Dir, memo)
+	if err == nil && c.notesDB == nil {
+		c.notesDB, err = notes.OpenFolder(ctx, c.host.Settings.DataDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	store, err := c.notesDB.Find(ctx, id, why == writing)
+	if store == nil || err != nil {
+		return nil, err
+	}
+	return &notebook{store, id.Author, id.RepoID}, nil
+}
