@@ -7,10 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -57,7 +59,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, environment(env.WorkDir)...)
 			return os.MkdirAll(filepath.Join(env.WorkDir, "home"), 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendBytes},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "append": appendBytes, "waitfor": waitFor},
 	})
 }
 
@@ -71,6 +73,18 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if status != args[0] {
 		ts.Fatalf("exit status %s, want %s", status, args[0])
 	}
+}
+
+// waitfor COMMAND... PATTERN runs a command until its output matches.
+func waitFor(ts *testscript.TestScript, _ bool, args []string) {
+	last := len(args) - 1
+	pattern := regexp.MustCompile("(?m)" + args[last])
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if ts.Exec(args[0], args[1:last]...) == nil && pattern.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+	}
+	ts.Fatalf("the output never matched %s", args[last])
 }
 
 // append FILE TEXT [TIMES] adds text, written with Go's escapes, to a file.

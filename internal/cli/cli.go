@@ -96,7 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 		root.AddCommand(a.toolCommand(tool))
 	}
 	root.AddCommand(a.callCommand())
-	for _, command := range []*cobra.Command{a.serveCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+	for _, command := range []*cobra.Command{a.serveCommand(), a.daemonCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}

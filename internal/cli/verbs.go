@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"goshawk/internal/daemon"
 	"goshawk/internal/project"
 	"goshawk/internal/tools"
 )
@@ -157,33 +159,44 @@ func (a *app) readArguments() ([]byte, error) {
 
 // ask runs a tool, waiting for its index however long that takes, and prints the answer.
 func (a *app) ask(ctx context.Context, tool *tools.Tool, arguments json.RawMessage, asJSON bool) error {
-	host, err := tools.NewHost(project.AnyFolder, a.repo)
-	if err != nil {
-		return err
-	}
-	defer host.Close()
 	bar := newProgressBar(a.err)
-	answer, err := host.Run(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update,
-		Form: tools.Form{JSON: asJSON, Person: !asJSON}})
+	answer, err := a.answer(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update,
+		Form: tools.Form{JSON: asJSON, Person: !asJSON, Terminal: a.out.style.Terminal, Color: a.out.style.Color}})
 	bar.erase()
 	if err != nil {
 		return err
 	}
 	if asJSON {
-		text, err := answer.JSON()
-		if err != nil {
-			return err
-		}
-		return a.out.println(text)
+		return a.out.println(answer.Text)
 	}
-	style := a.out.style
-	style.Remark = a.err.remark
-	text, err := answer.Text(style)
-	if err == nil && text != "" {
-		_, err = fmt.Fprintln(a.out.file, text)
+	for _, remark := range answer.Remarks {
+		a.err.remark(remark)
 	}
-	for _, note := range answer.Notes() {
+	if answer.Text != "" {
+		_, err = fmt.Fprintln(a.out.file, answer.Text)
+	}
+	for _, note := range answer.Notes {
 		a.err.remark("note: " + note)
 	}
 	return err
+}
+
+// answer runs a tool in the daemon if there is one, and else here.
+func (a *app) answer(ctx context.Context, request tools.Request) (*tools.Rendered, error) {
+	host, err := tools.NewHost(project.AnyFolder, a.repo)
+	if err != nil {
+		return nil, err
+	}
+	defer host.Close()
+	if host.Team == nil && daemon.Serves(host.Settings, request.Tool) {
+		call := daemon.Call{Tool: request.Tool.Name, Arguments: request.Arguments, WorkDir: host.Scope.WorkDir, Repo: a.repo, Form: request.Form}
+		if answer, err := daemon.Ask(ctx, host.Settings, call, request.Progress); !errors.Is(err, daemon.ErrAbsent) {
+			return answer, err
+		}
+	}
+	answer, err := host.Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Render(request.Form)
 }

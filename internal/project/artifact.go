@@ -83,7 +83,7 @@ type Imported struct{ Reused, Read int }
 
 // portableEdition is the same for every platform's build of one commit, and for no other build.
 func (s shelf) portableEdition() string {
-	build := fmt.Sprintf("build %016x", buildIdentity())
+	build := fmt.Sprintf("build %016x", BuildIdentity())
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty") {
 		build = info.Main.Version + " on " + info.GoVersion
 	}

@@ -21,7 +21,7 @@ type Pool struct {
 
 // NewPool returns an empty pool. It is to be made when the process starts.
 func NewPool(options Options) *Pool {
-	buildIdentity()
+	BuildIdentity()
 	return &Pool{Options: options}
 }
 
@@ -78,6 +78,17 @@ func (p *Pool) take(root string) *Lease {
 	lease := p.open[i]
 	p.open = slices.Delete(p.open, i, i+1)
 	return lease
+}
+
+// Roots returns those of the open projects.
+func (p *Pool) Roots() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	roots := []string{}
+	for _, lease := range p.open {
+		roots = append(roots, lease.root)
+	}
+	return roots
 }
 
 // Drop lets go of a project, which closes once no call is using it.

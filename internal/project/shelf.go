@@ -44,12 +44,12 @@ func homeOf(cacheDir, root string) string {
 func shelfFor(root string, config settings.Settings) shelf {
 	reading := xxh3.HashString(fmt.Sprintln(config.Encoding, config.MaxFileSize, config.Extensions, config.DisabledLanguages))
 	return shelf{cache: config.CacheDir, root: root, home: homeOf(config.CacheDir, root), reading: reading,
-		edition: fmt.Sprintf("%016x", buildIdentity()^reading), budget: config.CacheSize}
+		edition: fmt.Sprintf("%016x", BuildIdentity()^reading), budget: config.CacheSize}
 }
 
-// buildIdentity hashes the start of the executable, where linkers put its build ID.
+// BuildIdentity hashes the start of the executable, where linkers put its build ID.
 // An upgrade replaces that file under a running process, so NewPool asks at once.
-var buildIdentity = sync.OnceValue(func() uint64 {
+var BuildIdentity = sync.OnceValue(func() uint64 {
 	head := make([]byte, 64<<10)
 	if path, err := os.Executable(); err == nil {
 		if file, err := os.Open(path); err == nil {

@@ -50,6 +50,9 @@ func DefaultModels() Models {
 	}
 }
 
+// NamesKey reports whether any model server is to be given a key.
+func (s Settings) NamesKey() bool { return s.Models.KeyVariable != "" }
+
 // Server returns the options with which to reach the server.
 func (m Models) Server() model.Options {
 	return model.Options{BaseURL: m.APIBase, Key: os.Getenv(m.KeyVariable), AllowRemote: m.AllowRemote, Timeout: time.Duration(m.HTTPSeconds) * time.Second}

@@ -32,6 +32,8 @@ type Host struct {
 	Team Team
 
 	pool *project.Pool
+	// guest is set if the pool is not the host's own.
+	guest bool
 	// Both are zero on the command line, which waits.
 	patience, deadline time.Duration
 }
@@ -39,25 +41,41 @@ type Host struct {
 // NewHost reads the user's settings and nothing else. Any access but [project.AnyFolder]
 // means a server, which watches its projects and answers in time. repo is the --repo flag.
 func NewHost(access project.Access, repo string) (*Host, error) {
+	workDir, _ := os.Getwd() // a project can still be named without one
+	serves := access != project.AnyFolder
+	h, err := newHost(access, project.NewPool(project.Options{Watch: serves, Neighbours: true}), workDir, repo)
+	if err == nil && serves {
+		h.patience, h.deadline = serverPatience, serverDeadline
+	}
+	return h, err
+}
+
+// NewGuest returns the host of a command that was given in some folder, over projects that outlive it.
+func NewGuest(pool *project.Pool, workDir, repo string) (*Host, error) {
+	h, err := newHost(project.AnyFolder, pool, workDir, repo)
+	if err == nil {
+		h.guest = true
+	}
+	return h, err
+}
+
+func newHost(access project.Access, pool *project.Pool, workDir, repo string) (*Host, error) {
 	config, err := settings.Load("")
 	if err != nil {
 		return nil, err
 	}
-	workDir, _ := os.Getwd() // a project can still be named without one
-	h := &Host{Settings: config, Scope: &project.Scope{
+	return &Host{Settings: config, pool: pool, Scope: &project.Scope{
 		Access: access, Repo: repo, WorkDir: workDir, Allowed: config.AllowedRoots, Private: []string{config.DataDir},
 		Indexed: func() []string { return project.Known(config.CacheDir) },
-	}}
-	serves := access != project.AnyFolder
-	h.pool = project.NewPool(project.Options{Watch: serves, Neighbours: true})
-	if serves {
-		h.patience, h.deadline = serverPatience, serverDeadline
-	}
-	return h, nil
+	}}, nil
 }
 
 // Close releases the open projects.
-func (h *Host) Close() { h.pool.Close() }
+func (h *Host) Close() {
+	if !h.guest {
+		h.pool.Close()
+	}
+}
 
 // Request asks for one run of a tool.
 type Request struct {

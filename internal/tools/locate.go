@@ -20,6 +20,7 @@ func locateTool() *Tool {
 		Summary: "Start here to find where something is. Give a question, name, error or issue; get ranked path:start-end ranges.",
 		Details: "Each citation says which words matched where, and spans at most 200 lines. " +
 			"A ranking has no end, so total counts only as far as one past this page.",
+		UsesModels: true,
 		Verb: Verb{Usage: "locate QUERY...", Operands: []string{"query"},
 			Example: `goshawk locate "retry a request on a stale idle connection"`},
 	}, locate)

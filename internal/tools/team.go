@@ -32,6 +32,9 @@ type Forwarded struct {
 type Form struct {
 	JSON   bool `json:"json,omitzero"`
 	Person bool `json:"person,omitzero"`
+	// Terminal and Color are as in [Style]. A team server is not told, as its text may not drive a terminal.
+	Terminal bool `json:"-"`
+	Color    bool `json:"-"`
 }
 
 // Rendered is an answer in one form, as it crosses the network.
@@ -59,7 +62,7 @@ type Hosted struct {
 // Render gives the answer in a form.
 func (a *Answer) Render(form Form) (_ *Rendered, err error) {
 	r := &Rendered{Notes: a.Notes()}
-	style := Style{Person: form.Person}
+	style := Style{Person: form.Person, Terminal: form.Terminal, Color: form.Color}
 	if form.Person {
 		style.Remark = func(remark string) { r.Remarks = append(r.Remarks, remark) }
 	}

@@ -26,6 +26,8 @@ type Tool struct {
 	Verb    Verb
 	// Local keeps a tool on this machine even with --remote.
 	Local bool
+	// UsesModels is set if the tool may call a model server, and so spend a key.
+	UsesModels bool
 
 	// Params are the tool's own arguments, then those that every tool takes.
 	Params []Param
