@@ -18,17 +18,20 @@ import (
 // language is what the harness must know of a corpus's main language.
 type language struct {
 	extension string
-	// function declares a new function of the given name.
-	function string
+	// header starts a file, and function declares a new function of the given name.
+	header, function string
 	// cpuTarget is how many times less CPU than codegraph a cold index should take.
 	cpuTarget float64
 }
 
 var languages = []language{
-	{".go", "\nfunc %s() {}\n", 10},
-	{".c", "\nint %s(void)\n{\n\treturn 0;\n}\n", 10},
-	{".py", "\n\ndef %s():\n    return 0\n", 5},
-	{".ts", "\nexport function %s() {}\n", 5},
+	{".go", "package probe\n", "\nfunc %s() {}\n", 15},
+	{".c", "", "\nint %s(void)\n{\n\treturn 0;\n}\n", 25},
+	{".py", "", "\n\ndef %s():\n    return 0\n", 5},
+	{".ts", "", "\nexport function %s() {}\n", 5},
+	{".rs", "", "\npub fn %s() {}\n", 5},
+	{".php", "<?php\n", "\nfunction %s() {}\n", 5},
+	{".java", "", "\nclass Probe { void %s() {} }\n", 5},
 }
 
 // corpus is a folder of source, and the questions to ask of it. They come from its text, not from any tool under test.
@@ -80,7 +83,7 @@ func survey(dir string) (*corpus, error) {
 		}
 	}
 	if len(sources) == 0 {
-		return nil, errors.New("it has no Go, C, Python or TypeScript")
+		return nil, errors.New("it has no source in a language that the harness can edit")
 	}
 	slices.SortStableFunc(sources, func(a, b file) int { return cmp.Compare(a.size, b.size) })
 	c.edited = sources[len(sources)/2].path

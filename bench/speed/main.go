@@ -3,6 +3,8 @@
 // Speed measures Goshawk beside codegraph and ripgrep and prints a Markdown table of the ratios.
 //
 //	go run ./speed -goshawk ../goshawk -codegraph DIR/node_modules/.bin/codegraph [-huge TREE] CORPUS...
+//	go run ./speed -goshawk ../goshawk -every-tool CORPUS...
+//	go run ./speed -goshawk ../goshawk -soak 10m CORPUS
 //
 // Every program gets a scratch home, an environment with nothing but PATH, and a
 // copy of the corpus. Run it on an idle machine.
@@ -43,6 +45,8 @@ func run() (err error) {
 	flag.StringVar(&b.ripgrep.path, "rg", "rg", "ripgrep")
 	flag.IntVar(&b.rounds, "rounds", 5, "repeats of each warm measure, of which the median is given")
 	huge := flag.String("huge", "", "a tree too large for codegraph; its cost per MB is compared with the last corpus's")
+	everyTool := flag.Bool("every-tool", false, "instead, time every tool through every interface")
+	soak := flag.Duration("soak", 0, "instead, edit the corpus and kill its readers for this long, checking each answer")
 	flag.Parse()
 	if flag.NArg() == 0 || b.rounds < 1 {
 		return errors.New("name at least one folder of source code, and one round or more")
@@ -55,13 +59,24 @@ func run() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
-	if err := b.isolate(); err != nil {
+	programs := map[string]*program{"goshawk": &b.goshawk, "ripgrep": &b.ripgrep}
+	if !*everyTool && *soak == 0 {
+		programs["codegraph"] = &b.codegraph
+	}
+	if err := b.isolate(programs); err != nil {
 		return err
 	}
+	if *soak > 0 {
+		return b.soak(flag.Arg(0), *soak)
+	}
 	fmt.Printf("%d cores; warm figures are medians of %d rounds.\n\n", runtime.NumCPU(), b.rounds)
-	fmt.Println("| Corpus | Measure | Goshawk | Compared with | Ratio | Target |\n|---|---|---|---|---|---|")
+	measure := b.sweep
+	if !*everyTool {
+		measure = b.compare
+		fmt.Println("| Corpus | Measure | Goshawk | Compared with | Ratio | Target |\n|---|---|---|---|---|---|")
+	}
 	for _, dir := range flag.Args() {
-		if err := b.compare(dir); err != nil {
+		if err := measure(dir); err != nil {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
 	}
@@ -71,8 +86,8 @@ func run() (err error) {
 	return nil
 }
 
-func (b *bench) isolate() error {
-	for name, p := range map[string]*program{"goshawk": &b.goshawk, "codegraph": &b.codegraph, "ripgrep": &b.ripgrep} {
+func (b *bench) isolate(programs map[string]*program) error {
+	for name, p := range programs {
 		path, err := exec.LookPath(p.path)
 		if err != nil {
 			return err

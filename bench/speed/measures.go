@@ -69,6 +69,9 @@ func (b *bench) compare(dir string) error {
 	if err != nil {
 		return err
 	}
+	if err := b.reuse(c, ourDir, theirDir, ourCost); err != nil {
+		return err
+	}
 	theirCost, err := b.codegraph.measure(theirDir, "init", "-y", ".")
 	if err != nil {
 		return err
@@ -92,6 +95,23 @@ func (b *bench) compare(dir string) error {
 	c.print(row{"edit to locate's answer", seconds, ours.edit, theirs.edit, "codegraph sync", 50})
 	c.print(row{"edit to the graph's answer", seconds, ours.editGraph, theirs.edit, "codegraph sync", 50})
 	return nil
+}
+
+// reuse compares a cold index with that of a second copy, and with one imported into an empty cache.
+func (b *bench) reuse(c *corpus, indexed, second string, cold cost) error {
+	borrowed, err := b.goshawk.measure(second, "index", ".")
+	if err != nil {
+		return err
+	}
+	artifact, elsewhere := filepath.Join(b.scratch, "artifact"), b.goshawk
+	elsewhere.env = []string{"GOSHAWK_CACHE_DIR=" + artifact + "-cache"}
+	if _, err := b.goshawk.output(indexed, "export", artifact); err != nil {
+		return err
+	}
+	imported, err := elsewhere.measure(second, "import", artifact)
+	c.print(row{"second copy, CPU", seconds, borrowed.cpu, cold.cpu, "cold index", 10})
+	c.print(row{"import, CPU", seconds, imported.cpu, cold.cpu, "cold index", 0})
+	return errors.Join(err, os.RemoveAll(artifact+"-cache"))
 }
 
 // warm asks each question once unmeasured, and then returns the median over all rounds and questions.

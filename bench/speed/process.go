@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,10 +20,15 @@ import (
 type program struct {
 	path, home string
 	env        []string
+	// memoryCap, if set, bounds the data of each of its processes, in KB.
+	memoryCap int
 }
 
 func (p program) command(dir string, args ...string) *exec.Cmd {
 	command := exec.Command(p.path, args...)
+	if p.memoryCap > 0 {
+		command = exec.Command("sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, p.memoryCap), p.path}, args...)...)
+	}
 	command.Dir = dir
 	command.Env = append([]string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}, p.env...)
 	return command
@@ -34,6 +40,18 @@ func (p program) output(dir string, args ...string) ([]byte, error) {
 		err = fmt.Errorf("%s %s: %w: %s", filepath.Base(p.path), strings.Join(args, " "), err, exit.Stderr)
 	}
 	return out, err
+}
+
+// caller runs tools through Goshawk's command line.
+func (p program) caller(dir string) caller {
+	return func(tool string, arguments object) (string, error) {
+		encoded, err := json.Marshal(arguments)
+		if err != nil {
+			return "", err
+		}
+		out, err := p.output(dir, "call", "--repo", dir, tool, string(encoded))
+		return string(out), err
+	}
 }
 
 // cost is what a whole tree of processes used, in seconds and bytes.
