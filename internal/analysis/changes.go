@@ -19,6 +19,7 @@ import (
 type FileChange struct {
 	Path    string `json:"path"`
 	OldPath string `json:"old_path,omitempty"`
+	Project string `json:"project,omitempty"`
 	// Status is added, modified, deleted or renamed; Stage is untracked, unstaged, staged or committed.
 	Status string `json:"status"`
 	Stage  string `json:"stage"`
@@ -203,6 +204,7 @@ func editsIn(g *graph.Graph, reader *lang.Reader, c source.Change) []edit {
 
 func place(g *graph.Graph, e edit) *seed {
 	s := &seed{edit: e}
+	s.Project = g.ProjectOf(e.FilePath)
 	s.IsTest = e.flags.Has(facts.Test) || source.RoleOf(e.FilePath).Has(source.Test)
 	if file, ok := g.Find(e.FilePath); ok && e.change != removed && int(e.decl) < len(g.Units(file)) {
 		s.symbol, s.exists = index.Symbol{File: file, Decl: e.decl}, true

@@ -268,6 +268,9 @@ func (w *walk) unbound(seeds []*seed) (count int) {
 func (w *walk) describe(s step) Reached {
 	reached := Reached{Row: rowOf(w.g, s.Symbol), Hop: s.hop, Via: s.via, Through: s.gone}
 	if s.hop > 0 && s.gone == "" {
+		if w.g.MemberOf(s.File) != w.g.MemberOf(s.through.File) {
+			reached.Via = graph.Crossed(reached.Via)
+		}
 		reached.Through = w.g.QualifiedName(graph.NodeOf(s.through))
 	}
 	return reached

@@ -86,7 +86,7 @@ func (g *Graph) Label(n Node) string {
 		return kind.Label()
 	case symbol.File == packageGroup:
 		return PackageLabel
-	case symbol.Decl == 0:
+	case symbol.Decl == 0 || g.isMemberRoot(n):
 		return ProjectLabel
 	}
 	return FolderLabel

@@ -21,6 +21,7 @@ var Properties = []Property{
 	{"name", func(r *Reader, n Node) any { return r.Name(n) }},
 	{"qualified_name", func(r *Reader, n Node) any { return r.QualifiedName(n) }},
 	{"file_path", func(r *Reader, n Node) any { return unlessEmpty(r.FilePath(n)) }},
+	{"project", func(r *Reader, n Node) any { return unlessEmpty(r.ProjectOf(r.FilePath(n))) }},
 	{"start_line", inFile(func(r *Reader, n Node) any { start, _ := r.Span(n); return start })},
 	{"end_line", inFile(func(r *Reader, n Node) any { _, end := r.Span(n); return end })},
 	{"lines", inFile(func(r *Reader, n Node) any { start, end := r.Span(n); return end - start + 1 })},

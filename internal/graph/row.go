@@ -13,12 +13,14 @@ type Row struct {
 	Language      string `json:"language,omitempty"`
 	ParentClass   string `json:"parent_class,omitempty"`
 	IsTest        bool   `json:"is_test,omitempty"`
+	// Project is set in a workspace.
+	Project string `json:"project,omitempty"`
 }
 
 // Row describes a node.
 func (g *Graph) Row(n Node) Row {
 	row := Row{Name: g.Name(n), QualifiedName: g.QualifiedName(n), Label: g.Label(n), FilePath: g.FilePath(n), IsTest: g.IsTest(n)}
-	if n.InFile() {
+	if row.Project = g.ProjectOf(row.FilePath); n.InFile() {
 		row.StartLine, row.EndLine = g.Span(n)
 		row.Language, row.ParentClass = g.Language(n.Symbol().File).Name, g.ParentClass(n)
 	}

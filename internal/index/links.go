@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -78,6 +79,8 @@ type liveLinks struct {
 	*links
 	files []FileID // by owner; noFile once the owner was linked again or removed
 	memo  func() *pathMemo
+	// prefix is what a joined snapshot puts before the segment's paths.
+	prefix string
 }
 
 // pathMemo matches the segment's paths with the snapshot's files as they are
@@ -126,6 +129,9 @@ type TypeSet uint32
 // AllTypes holds every type of edge that is stored.
 const AllTypes TypeSet = 1<<link.EdgeTypes - 1
 
+// WithinProjects, added to a set, leaves out the edges between the members of a joined snapshot, and spares finding them.
+const WithinProjects TypeSet = 1 << 31
+
 // Sites appends the stored edges of some types at a symbol, in no fixed order.
 // A call has a site for each line that makes it.
 func (s *Snapshot) Sites(dst []Site, symbol Symbol, direction Direction, types TypeSet) []Site {
@@ -133,12 +139,21 @@ func (s *Snapshot) Sites(dst []Site, symbol Symbol, direction Direction, types T
 	if len(units) == 0 {
 		return dst
 	}
-	for i := range s.links {
-		l := &s.links[i]
-		path, ok := remember(&l.memo().pathOfFile[symbol.File], func() (uint32, bool) { return l.findPath(s.Path(symbol.File)) })
+	look := func(l *liveLinks) {
+		path, ok := remember(&l.memo().pathOfFile[symbol.File], func() (uint32, bool) {
+			own, inMember := strings.CutPrefix(s.Path(symbol.File), l.prefix)
+			path, found := l.findPath(own)
+			return path, found && inMember
+		})
 		if ok {
 			dst = s.sitesIn(dst, l, path, units[symbol.Decl].key, direction, types&AllTypes)
 		}
+	}
+	for i := range s.links {
+		look(&s.links[i])
+	}
+	if s.joint != nil && types&WithinProjects == 0 {
+		look(s.crossLinks())
 	}
 	return dst
 }
@@ -184,7 +199,7 @@ func (s *Snapshot) sitesIn(dst []Site, l *liveLinks, path, key uint32, direction
 
 func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 	file, found := remember(&l.memo().fileOfPath[end.path], func() (uint32, bool) {
-		file, found := s.Find(terms.View(l.paths.at(end.path)))
+		file, found := s.Find(l.prefix + terms.View(l.paths.at(end.path)))
 		return uint32(file), found
 	})
 	if !found {

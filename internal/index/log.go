@@ -20,6 +20,9 @@ type logCache struct {
 // Log returns the tree's latest commits, newest first, which must not be
 // changed. They are as of the call, not of the snapshot.
 func (s *Snapshot) Log(ctx context.Context) ([]source.Commit, error) {
+	if s.joint != nil {
+		return s.joint.log(ctx)
+	}
 	history, ok := s.store.tree.(source.History)
 	if !ok {
 		return nil, source.ErrNoHistory

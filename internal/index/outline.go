@@ -58,10 +58,7 @@ func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
 
 // Outline returns a file's declarations, from a cache.
 func (s *Snapshot) Outline(file FileID) *Outline {
-	var key outlineKey
-	if c, row := s.contentOf(file); c != nil {
-		key = outlineKey{segment: c.identity, row: row}
-	}
+	key := s.contentKey(file)
 	if outline := s.store.outlines.get(key); outline != nil {
 		return outline
 	}
@@ -86,6 +83,14 @@ func (s *Snapshot) Outline(file FileID) *Outline {
 type outlineKey struct {
 	segment uint64
 	row     uint32
+}
+
+// contentKey is the same in any two snapshots only for a file with the same facts.
+func (s *Snapshot) contentKey(file FileID) outlineKey {
+	if c, row := s.contentOf(file); c != nil {
+		return outlineKey{segment: c.identity, row: row}
+	}
+	return outlineKey{}
 }
 
 // outlineCache keeps two generations: when the young one is full, the old one is dropped.

@@ -51,6 +51,8 @@ type Snapshot struct {
 	// nameHolders, if set, spares Declared most of the segments.
 	nameHolders nameHolders
 	memos       sync.Map
+	// joint is set if the snapshot joins those of several projects.
+	joint *joint
 }
 
 // liveContent is a content segment as one snapshot sees it.

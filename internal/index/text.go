@@ -12,7 +12,9 @@ import (
 
 // ChangedError reports a file whose text is no longer what the snapshot read.
 type ChangedError struct {
+	// Path is within one Member of a joined snapshot.
 	Path string
+	Member int
 	// Text is what the file holds now, if it can be read.
 	Text []byte
 }
@@ -22,6 +24,9 @@ func (e *ChangedError) Error() string { return e.Path + " changed while it was b
 // Source returns a file's text, which may use buf's memory and must not be
 // changed. If that is not the text that was indexed, the error is a *ChangedError.
 func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
+	if s.joint != nil {
+		return s.joint.source(file, buf)
+	}
 	path, row := s.Path(file), &s.rows[file]
 	c, n := s.contentOf(file)
 	if c == nil {

@@ -107,8 +107,9 @@ func (r *resolver) crate(u *unit, name string) value {
 // dependencyFolder follows a package's dependency: by its path, its workspace's entry, or the workspace's patch.
 func (r *resolver) dependencyFolder(folder, name string) (string, bool) {
 	entry, listed := r.cargoManifest(folder).dependency(name)
+	published := packageOf(entry, name)
 	if listed && entry["path"] == nil {
-		for folder != "" && r.cargoManifest(folder).Workspace == nil {
+		for !r.isTop(folder) && r.cargoManifest(folder).Workspace == nil {
 			folder = folderOf(folder)
 		}
 		root := r.cargoManifest(folder)
@@ -120,6 +121,9 @@ func (r *resolver) dependencyFolder(folder, name string) (string, bool) {
 		}
 	}
 	at, isLocal := entry["path"].(string)
+	if r.tops != nil && listed && (!isLocal || !r.hasFolder(join(folder, at))) {
+		return r.publishedCrate(folder, published)
+	}
 	return join(folder, at), isLocal
 }
 

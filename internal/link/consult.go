@@ -108,7 +108,7 @@ func (r *resolver) filesNamed(base string) []FileID {
 // nearestAbove returns the closest folder, from the given one upwards, that has a file of some name.
 func (r *resolver) nearestAbove(folder, base string) (string, bool) {
 	for ; ; folder = folderOf(folder) {
-		if _, exists := r.find(join(folder, base)); exists || folder == "" {
+		if _, exists := r.find(join(folder, base)); exists || r.isTop(folder) {
 			return folder, exists
 		}
 	}

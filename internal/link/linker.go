@@ -25,6 +25,8 @@ type Linker struct {
 	inclusions includeGraph
 	byBasename func() map[string][]FileID
 	resolvers  sync.Pool
+	// tops are the roots of the projects, if the tree joins several.
+	tops []string
 }
 
 // New returns a Linker for a tree.

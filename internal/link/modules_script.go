@@ -139,7 +139,7 @@ func nearestConfig(r *resolver, folder string) scriptConfig {
 				return config
 			}
 		}
-		if folder == "" {
+		if r.isTop(folder) {
 			return config
 		}
 		return nearestConfig(r, folderOf(folder))

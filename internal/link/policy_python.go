@@ -75,7 +75,7 @@ func pytestFixture(r *resolver, u *unit, scope facts.DeclID, marked word, _ role
 				return v
 			}
 		}
-		if folder == "" {
+		if r.isTop(folder) {
 			return value{}
 		}
 	}
@@ -126,7 +126,7 @@ func locatePythonModule(r *resolver, u *unit, imp facts.Import) value {
 	}
 	start := shared(r, "python start", u.folder, func(r *resolver) string {
 		folder := u.folder
-		for folder != "" && isPythonPackage(r, folder) {
+		for !r.isTop(folder) && isPythonPackage(r, folder) {
 			folder = folderOf(folder)
 		}
 		return folder
@@ -161,7 +161,7 @@ func pythonTopLevel(r *resolver, start, top string) []string {
 				folders = append(folders, stem)
 			}
 		}
-		if folder == "" {
+		if r.isTop(folder) {
 			break
 		}
 	}

@@ -124,17 +124,25 @@ func (s *Scope) argument(argument string, clientRoots ClientRoots) (string, erro
 		}
 		return slices.DeleteFunc(roots, func(dir string) bool { return !s.Shows(dir) })
 	})
-	switch {
-	case err != nil || s.Access == AnyFolder || s.wasGiven(dir):
-	case s.Access == GivenFolders:
-		err = fmt.Errorf("this server does not serve %s; start it with --repo, or add the folder to the allowed_roots setting", argument)
-	case !s.inWorkTree(dir) && !withinAny(s.Indexed(), dir) && !withinAny(open(), dir):
-		err = fmt.Errorf("%s is outside the folders that an agent may open; run `goshawk index` on it once, or add it to the allowed_roots setting", dir)
+	if err == nil {
+		err = s.refusal(argument, dir, s.Access, open)
 	}
 	if clientErr != nil {
 		return "", clientErr
 	}
 	return dir, err
+}
+
+// refusal says why a caller with some access may not open a folder, if it may not.
+func (s *Scope) refusal(argument, dir string, access Access, open func() []string) error {
+	switch {
+	case access == AnyFolder || s.wasGiven(dir):
+	case access == GivenFolders:
+		return fmt.Errorf("this server does not serve %s; start it with --repo, or add the folder to the allowed_roots setting", argument)
+	case !s.inWorkTree(dir) && !withinAny(s.Indexed(), dir) && !withinAny(open(), dir):
+		return fmt.Errorf("%s is outside the folders that an agent may open; run `goshawk index` on it once, or add it to the allowed_roots setting", dir)
+	}
+	return nil
 }
 
 // named finds the root that a folder or a project's name stands for.

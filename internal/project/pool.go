@@ -17,6 +17,8 @@ type Pool struct {
 
 	mu   sync.Mutex
 	open []*Lease // the last used comes last
+	// extra is the room that the largest workspace needs beyond maxOpen.
+	extra int
 }
 
 // NewPool returns an empty pool. It is to be made when the process starts.
@@ -61,12 +63,18 @@ func (p *Pool) acquire(root string, config settings.Settings) (lease, retired *L
 		}
 		lease = &Lease{Project: opened, Settings: config, pool: p, root: root, holders: 1}
 	}
-	if len(p.open) == maxOpen {
+	if len(p.open) == maxOpen+p.extra {
 		retired = p.take(p.open[0].root)
 	}
 	lease.holders++
 	p.open = append(p.open, lease)
 	return lease, retired, nil
+}
+
+func (p *Pool) makeRoom(members int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.extra = max(p.extra, members)
 }
 
 // take removes a project from the pool, whose hold on it passes to the caller. It needs p.mu.

@@ -24,6 +24,10 @@ type Project struct {
 	// neighbours is Options.Neighbours.
 	neighbours bool
 
+	// joiner and nothing, an empty snapshot, serve the workspace of which this is the first member.
+	joiner  index.Joiner
+	nothing func() *index.Snapshot
+
 	// life ends with Close. Refreshes outlive the calls that ask for them.
 	life    context.Context
 	end     context.CancelFunc
@@ -64,6 +68,7 @@ func Open(root string, config settings.Settings, options Options) (*Project, err
 func OpenFiles(root string, folder source.Files, config settings.Settings) *Project {
 	p := &Project{folder: folder, shelf: shelfFor(root, config)}
 	p.store = index.NewStore(p.shelf.dir(), root, folder, config.Detector())
+	p.nothing = sync.OnceValue(p.store.Empty)
 	p.life, p.end = context.WithCancel(context.Background())
 	return p
 }
@@ -116,24 +121,39 @@ const maxAttempts = 8
 // View calls read with a snapshot that holds every edit saved before the call.
 // If read meets damage or a file that has changed since, View mends the index
 // and calls it again, so read must start afresh each time.
-func (p *Project) View(ctx context.Context, need Need, read func(*index.Snapshot) error) (err error) {
+func (p *Project) View(ctx context.Context, need Need, read func(*index.Snapshot) error) error {
+	return view(ctx, []*Project{p}, need, func(snapshots []*index.Snapshot) error { return read(snapshots[0]) })
+}
+
+// view is View for several projects at once. A nil project has a nil snapshot.
+func view(ctx context.Context, projects []*Project, need Need, read func([]*index.Snapshot) error) (err error) {
 	var impatient <-chan struct{}
 	if need.Patience > 0 {
 		patience, cancel := context.WithTimeout(context.Background(), need.Patience)
 		defer cancel()
 		impatient = patience.Done()
 	}
-	wish := request{rebuild: need.Rebuild, suspects: map[string]bool{}}
+	rebuild, suspects := need.Rebuild, make([]map[string]bool, len(projects))
+	for i := range suspects {
+		suspects[i] = map[string]bool{}
+	}
 	for range maxAttempts {
-		var snapshot *index.Snapshot
-		if snapshot, err = p.await(ctx, wish, impatient, need.Progress); err == nil {
-			err = index.Guard(func() error { return read(snapshot) })
-			runtime.KeepAlive(snapshot)
+		snapshots := make([]*index.Snapshot, len(projects))
+		err = nil
+		at := 0 // the project that an error is about
+		for i := 0; i < len(projects) && err == nil; i++ {
+			if at = i; projects[i] != nil {
+				snapshots[i], err = projects[i].await(ctx, request{rebuild: rebuild, suspects: suspects[i]}, impatient, need.Progress)
+			}
 		}
-		wish.rebuild = errors.Is(err, index.ErrDamaged)
+		if err == nil {
+			at, err = 0, index.Guard(func() error { return read(snapshots) })
+			runtime.KeepAlive(snapshots)
+		}
+		rebuild = errors.Is(err, index.ErrDamaged)
 		if changed, ok := errors.AsType[*index.ChangedError](err); ok {
-			wish.suspects[changed.Path] = true
-		} else if !wish.rebuild {
+			suspects[max(at, changed.Member)][changed.Path] = true
+		} else if !rebuild {
 			break
 		}
 	}

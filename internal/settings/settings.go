@@ -200,6 +200,24 @@ func readFile(file string, trusted bool) (map[string]any, error) {
 	return values, nil
 }
 
+// ReadList returns the one list of strings that an untrusted TOML file holds; none if there is no such file.
+func ReadList(file, name string) ([]string, error) {
+	values, err := readFile(file, false)
+	for _, other := range slices.Sorted(maps.Keys(values)) {
+		if other != name {
+			return nil, fmt.Errorf("%s: unknown key %q; the only one is %q", file, other, name)
+		}
+	}
+	if values[name] == nil {
+		return nil, err
+	}
+	list, err := parseList(values[name], ",")
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s: %w", file, name, err)
+	}
+	return list, nil
+}
+
 // Value describes one key, for showing to the user.
 type Value struct {
 	Key   string `json:"key"`

@@ -23,6 +23,9 @@ func (r Role) Has(roles Role) bool { return r&roles != 0 }
 // RoleOf classifies a path that is relative to the root.
 func RoleOf(file string) Role {
 	folders, name := path.Split(file)
+	if strings.HasPrefix(folders, "../") { // another project of a workspace, whose own name says nothing
+		_, folders, _ = strings.Cut(folders[strings.LastIndex(folders, "../")+len("../"):], "/")
+	}
 	role := roleOfName(name)
 	inPackage := false
 	for folder := range strings.SplitSeq(strings.ToLower(folders), "/") {

@@ -20,6 +20,8 @@ type Call struct {
 
 	root  project.Root
 	lease *project.Lease
+	// workspace has the lease as its first member.
+	workspace *project.Workspace
 	// snapshot is the last that was viewed.
 	snapshot *index.Snapshot
 	notes    []string
@@ -58,7 +60,9 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	if !e.Complete {
 		e.Notes = append(e.Notes, stillBuilding(c.snapshot)+", so this answer is partial; ask again later")
 	}
-	if e.Notes = append(e.Notes, c.notes...); c.snapshot != nil {
+	if e.Notes = append(e.Notes, c.notes...); c.snapshot != nil && c.workspace != nil {
+		e.Notes = append(e.Notes, c.workspace.Notes()...)
+	} else if c.snapshot != nil {
 		e.Notes = append(e.Notes, c.lease.Notes()...)
 	}
 	return &Answer{WantsJSON: c.arguments.common.Format == "json", result: result, wantsMore: c.arguments.wantsMore, snapshot: c.snapshot}, nil
@@ -99,10 +103,24 @@ func (c *Call) Project() (*project.Lease, error) {
 	return c.lease, err
 }
 
-// View calls read with a fresh snapshot, which is partial if a server has waited
+// Workspace opens the project and those that are asked together with it, for the rest of the call.
+func (c *Call) Workspace() (*project.Workspace, error) {
+	home, err := c.Project()
+	if err != nil || c.workspace != nil {
+		return c.workspace, err
+	}
+	others, notes, err := c.host.Scope.Members(c.root.Dir, project.Links{DataDir: c.host.Settings.DataDir}, c.request.ClientRoots)
+	if err == nil {
+		c.notes = append(c.notes, notes...)
+		c.workspace, err = c.host.pool.Gather(home, others)
+	}
+	return c.workspace, err
+}
+
+// View calls read with a fresh snapshot of the workspace, which is partial if a server has waited
 // long enough. read may be called again, and must then start afresh; its notes do.
 func (c *Call) View(ctx context.Context, read func(*index.Snapshot) error) error {
-	return c.view(ctx, project.Need{Patience: c.host.patience}, read)
+	return c.viewWorkspace(ctx, project.Need{Patience: c.host.patience}, read)
 }
 
 // ViewWhole is View for questions about absence, which a partial snapshot would answer wrongly.
@@ -115,17 +133,32 @@ func (c *Call) ViewWhole(ctx context.Context, read func(*index.Snapshot) error) 
 	})
 }
 
+// view reads the project alone, whatever its workspace.
 func (c *Call) view(ctx context.Context, need project.Need, read func(*index.Snapshot) error) error {
 	open, err := c.Project()
 	if err != nil {
 		return err
 	}
 	need.Progress = c.request.Progress
+	return open.View(ctx, need, c.afresh(read))
+}
+
+func (c *Call) viewWorkspace(ctx context.Context, need project.Need, read func(*index.Snapshot) error) error {
+	open, err := c.Workspace()
+	if err != nil {
+		return err
+	}
+	need.Progress = c.request.Progress
+	return open.View(ctx, need, c.afresh(read))
+}
+
+// afresh drops the notes of an earlier attempt before each read.
+func (c *Call) afresh(read func(*index.Snapshot) error) func(*index.Snapshot) error {
 	earlier := len(c.notes)
-	return open.View(ctx, need, func(s *index.Snapshot) error {
+	return func(s *index.Snapshot) error {
 		c.snapshot, c.notes = s, c.notes[:earlier]
 		return read(s)
-	})
+	}
 }
 
 func (c *Call) elapsedMilliseconds() float64 {

@@ -55,7 +55,7 @@ type detectChangesResult struct {
 }
 
 func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*detectChangesResult, error) {
-	open, err := c.Project()
+	open, err := c.Workspace()
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,9 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 	files, page := paged(set.Files, a.Offset, a.Limit)
 	r := &detectChangesResult{Base: set.Base, ChangedFiles: []string{}, Changes: []analysis.FileChange{}, Pages: map[string]Page{"changed_files": page}}
 	for _, file := range files {
-		r.ChangedFiles, r.Changes = append(r.ChangedFiles, file.Path), append(r.Changes, analysis.DescribeChange(file))
+		described := analysis.DescribeChange(file)
+		described.Project = open.ProjectOf(file.Path)
+		r.ChangedFiles, r.Changes = append(r.ChangedFiles, file.Path), append(r.Changes, described)
 	}
 	if a.Scope == "files" {
 		return r, nil

@@ -31,6 +31,7 @@ type architectureArguments struct {
 
 type architectureResult struct {
 	Overview     *analysis.Overview    `json:"overview,omitzero"`
+	Members []memberRow `json:"members,omitempty"`
 	Languages    []analysis.Language   `json:"languages,omitzero"`
 	Packages     []analysis.Package    `json:"packages,omitzero"`
 	Dependencies []analysis.Dependency `json:"dependencies,omitzero"`
@@ -130,7 +131,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		r.brief = a.Limit == 0 && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
 		q := &architectureQuery{architectureArguments: a, result: &r}
 		if q.wantsOverview() {
-			r.Overview = new(survey.Overview())
+			r.Overview, r.Members = new(survey.Overview()), membersOf(s)
 		}
 		hotspots := sure(survey.Hotspots)
 		if r.brief {

@@ -28,6 +28,7 @@ func indexRepositoryTool() *Tool {
 type indexArguments struct {
 	Refresh     bool   `arg:"refresh" help:"discard the index and build it anew"`
 	Mode        string `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
+	TargetProjects []string `arg:"target_projects" help:"names or folders of the projects to ask together with this one from now on; * is all that are indexed, and an empty list none"`
 	Persistence bool   `arg:"persistence" help:"also export the index to the data folder, for another machine to import"`
 }
 
@@ -71,6 +72,7 @@ func byteSize(bytes int) string {
 
 type indexResult struct {
 	indexCounts
+	Members []memberRow `json:"members,omitempty"`
 	Degraded      []coverage `json:"degraded"`
 	DegradedTotal int        `json:"degraded_total"`
 	Skipped       []coverage `json:"skipped"`
@@ -82,8 +84,11 @@ type indexResult struct {
 
 func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexResult, error) {
 	const listed = 100
+	if err := c.linkProjects(a.TargetProjects); err != nil {
+		return nil, err
+	}
 	var r indexResult
-	err := c.view(ctx, project.Need{Patience: c.host.patience, Rebuild: a.Refresh}, func(s *index.Snapshot) error {
+	err := c.viewWorkspace(ctx, project.Need{Patience: c.host.patience, Rebuild: a.Refresh}, func(s *index.Snapshot) error {
 		if a.Mode == "full" && s.Complete() {
 			if _, err := graph.Of(s).CoChanges(ctx); err != nil {
 				c.Notef("FILE_CHANGES_WITH is unavailable: %v", err)
@@ -111,9 +116,12 @@ func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexRes
 	if err != nil {
 		return nil, err
 	}
-	if err := c.lease.Unsaved(); err != nil {
-		return nil, fmt.Errorf("the index cannot be saved (%w); set GOSHAWK_CACHE_DIR to a writable folder with room", err)
+	for _, member := range c.workspace.Counted() {
+		if err := member.Unsaved(); err != nil {
+			return nil, fmt.Errorf("the index cannot be saved (%w); set GOSHAWK_CACHE_DIR to a writable folder with room", err)
+		}
 	}
+	r.Members = membersOf(c.snapshot)
 	if a.Persistence {
 		if err := r.persist(ctx, c); err != nil {
 			return nil, err

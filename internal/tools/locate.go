@@ -43,6 +43,7 @@ type locateArguments struct {
 
 type citation struct {
 	Path         string  `json:"path"`
+	Project string `json:"project,omitempty"`
 	StartLine    int     `json:"start_line"`
 	EndLine      int     `json:"end_line"`
 	Symbol       string  `json:"symbol"`
@@ -110,7 +111,7 @@ func (c *Call) rank(ctx context.Context, q question, language string, enrich fun
 		r.Citations, r.Confidence = make([]citation, len(found.Citations)), string(found.Confidence)
 		for i, f := range found.Citations {
 			r.Citations[i] = citation{
-				Path: f.Path, StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
+				Path: f.Path, Project: s.ProjectOf(f.Path), StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
 				Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale,
 				Score: math.Round(f.Score*1e4) / 1e4, Line: f.Line, LineText: f.LineText, of: f.Of,
 			}

@@ -12,27 +12,31 @@ import (
 	"goshawk/internal/source"
 )
 
-// place finds what a path argument names in the open project, as last listed. Paths are relative to
+// place finds what a path argument names in the workspace, as last listed. Paths are relative to
 // the root; on the command line, where the shell completes them, also to the working folder.
 func (c *Call) place(given string) (string, source.Explanation, error) {
-	folder := c.lease.Folder()
-	path, err := source.CleanPath(folder.Root(), given)
 	why := source.Explanation{Standing: source.Missing}
+	open, err := c.Workspace()
+	if err != nil {
+		return "", why, err
+	}
+	path, err := open.CleanPath(given)
 	if err == nil {
-		why = folder.Explain(path)
+		why = open.Explain(path)
 	}
 	scope := c.host.Scope
 	saysHere := given == "." || strings.HasPrefix(filepath.ToSlash(given), "./")
 	if scope.Access == project.AnyFolder && !filepath.IsAbs(given) && (why.Standing == source.Missing || saysHere) {
-		if near, err := source.CleanPath(folder.Root(), filepath.Join(scope.WorkDir, given)); err == nil {
-			if why := folder.Explain(near); why.Standing != source.Missing {
+		if near, err := open.CleanPath(filepath.Join(scope.WorkDir, given)); err == nil {
+			if why := open.Explain(near); why.Standing != source.Missing {
 				return near, why, nil
 			}
 		}
 	}
 	if err == nil && why.Standing == source.Missing {
-		if listed, found := folder.Respell(path); found {
-			return listed, folder.Explain(listed), nil
+		member, own := open.Holder(path)
+		if listed, found := member.Folder().Respell(own); found {
+			return member.Path(listed), open.Explain(member.Path(listed)), nil
 		}
 	}
 	return path, why, err

@@ -69,7 +69,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	case a.Path == "":
 		return readSymbol(ctx, c, a.Symbol, false)
 	}
-	open, err := c.Project()
+	open, err := c.Workspace()
 	if err != nil {
 		return nil, err
 	}
@@ -86,12 +86,13 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := open.Folder().Read(path, nil)
+	member, own := open.Holder(path)
+	text, err := member.Folder().Read(own, nil)
 	if err != nil {
 		return nil, err
 	}
-	if target, found := linkTarget(open.Folder().Root(), path, text.Skip); found {
-		return nil, fmt.Errorf("%s is a symbolic link, and links are not followed; read %s", path, target)
+	if target, found := linkTarget(member.Folder().Root(), own, text.Skip); found {
+		return nil, fmt.Errorf("%s is a symbolic link, and links are not followed; read %s", path, member.Path(target))
 	}
 	if text.Skip != source.NotSkipped {
 		return nil, fmt.Errorf("%s is not read: it is %s", path, skipReason(path, text.Skip))
@@ -99,7 +100,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	if text.Undecodable {
 		c.Notef("%s: %s", path, undecodable)
 	}
-	r := &readResult{Path: path, Language: open.Settings.Detector().Detect(path, text.Bytes).Name}
+	r := &readResult{Path: path, Language: member.Settings.Detector().Detect(own, text.Bytes).Name}
 	cut, err := r.fill(text.Bytes, a.Start, a.End)
 	if err == nil && r.Truncated && a.Start == 0 && a.End == 0 {
 		err = c.View(ctx, func(s *index.Snapshot) error { return c.outline(s, r) })
@@ -116,7 +117,7 @@ type missingFileError struct{ error }
 
 // findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
 func (c *Call) findFile(ctx context.Context, a *readArguments) (string, error) {
-	if _, err := c.lease.Folder().List(ctx); err != nil {
+	if err := c.workspace.List(ctx); err != nil {
 		return "", err
 	}
 	path, why, err := c.place(a.Path)

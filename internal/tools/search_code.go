@@ -41,6 +41,7 @@ type textMatch struct {
 	Symbol string   `json:"symbol"`
 	Before []string `json:"before,omitempty"`
 	After  []string `json:"after,omitempty"`
+	Project string `json:"project,omitempty"`
 }
 
 type matchingFile struct {
@@ -87,7 +88,8 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 		}
 		r = searchCodeResult{Matches: make([]textMatch, len(found.Matches)), Page: pageAt(a.Offset, len(found.Matches), found.Total)}
 		for i, m := range found.Matches {
-			r.Matches[i] = textMatch{s.Path(m.Symbol.File), m.Line, m.Text, s.Outline(m.Symbol.File).Path(m.Symbol.Decl), m.Before, m.After}
+			path := s.Path(m.Symbol.File)
+			r.Matches[i] = textMatch{path, m.Line, m.Text, s.Outline(m.Symbol.File).Path(m.Symbol.Decl), m.Before, m.After, s.ProjectOf(path)}
 		}
 		if a.Mode == "files" {
 			files := make([]matchingFile, len(found.Files))
