@@ -41,17 +41,18 @@ const (
 const (
 	ContainsFolder EdgeType = EdgeType(link.EdgeTypes) + iota
 	ContainsFile
-	Defines   // from a file to each of its declarations
-	DependsOn // from a package to one that it imports from
-	Tests     // from test code to other code that it calls
-	EdgeTypes // the number of types
+	Defines    // from a file to each of its declarations
+	DependsOn  // from a package to one that it imports from
+	Tests      // from test code to other code that it calls
+	CrossCalls // a call of another member of the workspace
+	EdgeTypes  // the number of types
 )
 
 func (t EdgeType) String() string {
 	if t < ContainsFolder {
 		return link.EdgeType(t).String()
 	}
-	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS"}[t-ContainsFolder]
+	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS", "CROSS_CALLS"}[t-ContainsFolder]
 }
 
 // TypeSet is a set of edge types.
@@ -61,7 +62,7 @@ type TypeSet uint32
 const (
 	AllTypes TypeSet = 1<<EdgeTypes - 1
 	// Uses are the proven edges of code. They make a node's degree.
-	Uses = TypeSet(index.AllTypes) &^ (1<<MayCall | 1<<DefinesMethod)
+	Uses = TypeSet(index.AllTypes)&^(1<<MayCall|1<<DefinesMethod) | 1<<CrossCalls
 )
 
 // Types returns the set of some types.
@@ -101,6 +102,13 @@ func between(n, other Node, direction Direction, t EdgeType) Edge {
 
 // Edges appends a node's edges of some types, in an order that depends on the graph alone.
 func (g *Graph) Edges(dst []Edge, n Node, direction Direction, types TypeSet) []Edge {
+	if g.Members() != nil {
+		return g.workspaceEdges(dst, n, direction, types)
+	}
+	return g.plainEdges(dst, n, direction, types)
+}
+
+func (g *Graph) plainEdges(dst []Edge, n Node, direction Direction, types TypeSet) []Edge {
 	if n.InFile() {
 		dst = g.codeEdges(dst, n, direction, types)
 	}
@@ -185,7 +193,7 @@ func holdsMethods(d *facts.Decl) bool { return d.IsNode() && !d.Kind.IsCallable(
 
 // Lines returns, in order, every line that makes a call, or else the edge's one line.
 func (g *Graph) Lines(e Edge) []int {
-	if e.Type == Tests {
+	if e.Type = e.Type.Within(); e.Type == Tests {
 		e.Type = Calls
 	}
 	if e.Type >= ContainsFolder {
@@ -217,6 +225,9 @@ func (g *Graph) CountEdges(t EdgeType) int {
 			for n := range g.Nodes(label) {
 				count += g.Degree(n, direction, Types(t))
 			}
+		}
+		if t != t.Within() {
+			return g.countCrossing(t)
 		}
 		switch t {
 		case Defines:

@@ -63,7 +63,7 @@ func (j *joint) snapshot() *Snapshot {
 		slots.content.slot += uint32(len(m.Snapshot.content))
 		slots.links.slot += uint32(len(m.Snapshot.links))
 	}
-	s.paths.reset()
+	s.paths.starts = make([]uint32, 1, len(paths)+1)
 	s.rows = make([]fileRow, len(paths))
 	for id, from := range j.origins {
 		numbers[from.member][from.file] = FileID(id)

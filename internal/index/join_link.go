@@ -217,7 +217,8 @@ func (c *crossing) proven() (edges []link.Edge) {
 			}
 			u := use{link.PackageFamily(s.Language(FileID(file))), s.MemberOf(near.File), s.MemberOf(far.File)}
 			edges, uses = append(edges, e), append(uses, u)
-			imported[u] = imported[u] || e.Type == link.Imports
+			// A path in Rust needs no import: the dependency in Cargo.toml stands for one.
+			imported[u] = imported[u] || e.Type == link.Imports || u.family == "rust"
 		}
 	}
 	for grew := true; grew; {

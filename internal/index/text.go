@@ -13,7 +13,7 @@ import (
 // ChangedError reports a file whose text is no longer what the snapshot read.
 type ChangedError struct {
 	// Path is within one Member of a joined snapshot.
-	Path string
+	Path   string
 	Member int
 	// Text is what the file holds now, if it can be read.
 	Text []byte

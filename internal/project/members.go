@@ -1,10 +1,10 @@
 package project
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -199,5 +199,8 @@ func (l Links) Set(root string, targets []string) error {
 	if err != nil {
 		return err
 	}
-	return index.WriteFile(l.file(), bytes.NewReader(data))
+	return index.WriteFile(l.file(), func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }

@@ -24,13 +24,14 @@ type Workspace struct {
 // Member is an open project of a workspace.
 type Member struct {
 	*Lease
+	Name string
 	// Prefix is empty, or the way from the workspace's root to the member's, ending in "/".
 	Prefix string
 }
 
 // Gather opens the other members of a project's workspace. The caller keeps its own hold on the project.
 func (p *Pool) Gather(home *Lease, others []string) (*Workspace, error) {
-	w := &Workspace{Members: []Member{{Lease: home}}}
+	w := &Workspace{Members: []Member{{Lease: home, Name: Name(home.root)}}}
 	p.makeRoom(len(others))
 	for _, root := range others {
 		way, err := filepath.Rel(home.root, root)
@@ -42,7 +43,7 @@ func (p *Pool) Gather(home *Lease, others []string) (*Workspace, error) {
 			w.Release()
 			return nil, fmt.Errorf("the workspace's member %s: %w", root, err)
 		}
-		w.Members = append(w.Members, Member{lease, filepath.ToSlash(way) + "/"})
+		w.Members = append(w.Members, Member{lease, Name(root), filepath.ToSlash(way) + "/"})
 		w.hollow = w.hollow || within(home.root, root) && !isRepository(home.root)
 	}
 	return w, nil
@@ -81,7 +82,7 @@ func (w *Workspace) View(ctx context.Context, need Need, read func(*index.Snapsh
 		}
 		members := make([]index.Member, len(snapshots))
 		for i, m := range w.Members {
-			members[i] = index.Member{Name: Name(m.root), Prefix: m.Prefix, Snapshot: snapshots[i]}
+			members[i] = index.Member{Name: m.Name, Prefix: m.Prefix, Snapshot: snapshots[i]}
 		}
 		return read(home.joiner.Join(members))
 	})
@@ -124,12 +125,12 @@ func (w *Workspace) ProjectOf(path string) string {
 		return ""
 	}
 	m, _ := w.Holder(path)
-	return Name(m.root)
+	return m.Name
 }
 
 // CleanPath is source.CleanPath for a path that may lie in any member.
 func (w *Workspace) CleanPath(given string) (string, error) {
-	root := w.Members[0].root
+	root := w.Members[0].folder.Root()
 	path, err := source.CleanPath(root, given)
 	if len(w.Members) == 1 || !errors.Is(err, source.ErrOutside) {
 		return path, err
@@ -138,7 +139,7 @@ func (w *Workspace) CleanPath(given string) (string, error) {
 		given = filepath.Join(root, strings.ReplaceAll(given, `\`, "/"))
 	}
 	for _, m := range w.Members {
-		if own, outside := source.CleanPath(m.root, given); outside == nil {
+		if own, outside := source.CleanPath(m.folder.Root(), given); outside == nil {
 			return m.Path(own), nil
 		}
 	}

@@ -78,6 +78,7 @@ func (r *architectureResult) renderOverview(t *Text) {
 		return
 	}
 	t.Linef("%s: %d files, %s lines; its own code is %d files, %s lines", Name(o.Name), o.Files, roughly(o.Lines), o.CodeFiles, roughly(o.CodeLines))
+	renderMembers(t, r.Members)
 	if o.About != "" {
 		t.Linef("%s %s", Name("readme"), o.About)
 	}

@@ -61,11 +61,11 @@ func export(ctx context.Context, c *Call, a *artifactArguments) (*exportResult, 
 		return nil, err
 	}
 	r := &exportResult{Artifact: path}
-	return r, c.ViewWhole(ctx, func(s *index.Snapshot) (err error) {
+	return r, c.view(ctx, project.Need{Patience: c.host.patience}, whole(func(s *index.Snapshot) (err error) {
 		r.Files = s.Totals().Files
 		r.Bytes, err = c.lease.ExportFile(ctx, s, path)
 		return err
-	})
+	}))
 }
 
 func (r *exportResult) Render(t *Text) {

@@ -32,6 +32,9 @@ type Call struct {
 func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	defer survive(&err)
 	defer func() {
+		if c.workspace != nil && c.request.Hosted == nil {
+			c.workspace.Release()
+		}
 		if c.lease != nil && c.request.Hosted == nil {
 			c.lease.Release()
 		}
@@ -41,6 +44,7 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	}()
 	if hosted := c.request.Hosted; hosted != nil {
 		c.host, c.lease, c.notes = c.host.confined(), hosted.Lease, slices.Clone(hosted.Notes)
+		c.workspace = &project.Workspace{Members: append([]project.Member{{Lease: hosted.Lease, Name: hosted.Workspace}}, hosted.Others...)}
 		c.root = project.Root{Dir: hosted.Lease.Folder().Root(), Source: "team_server"}
 	} else if c.host.Team != nil && !c.request.Tool.Local {
 		return c.forward(ctx)
@@ -125,12 +129,16 @@ func (c *Call) View(ctx context.Context, read func(*index.Snapshot) error) error
 
 // ViewWhole is View for questions about absence, which a partial snapshot would answer wrongly.
 func (c *Call) ViewWhole(ctx context.Context, read func(*index.Snapshot) error) error {
-	return c.View(ctx, func(s *index.Snapshot) error {
+	return c.View(ctx, whole(read))
+}
+
+func whole(read func(*index.Snapshot) error) func(*index.Snapshot) error {
+	return func(s *index.Snapshot) error {
 		if !s.Complete() {
 			return fmt.Errorf("not ready: %s, and this question needs all of it; ask again later", stillBuilding(s))
 		}
 		return read(s)
-	})
+	}
 }
 
 // view reads the project alone, whatever its workspace.

@@ -31,7 +31,7 @@ type architectureArguments struct {
 
 type architectureResult struct {
 	Overview     *analysis.Overview    `json:"overview,omitzero"`
-	Members []memberRow `json:"members,omitempty"`
+	Members      []memberRow           `json:"members,omitempty"`
 	Languages    []analysis.Language   `json:"languages,omitzero"`
 	Packages     []analysis.Package    `json:"packages,omitzero"`
 	Dependencies []analysis.Dependency `json:"dependencies,omitzero"`

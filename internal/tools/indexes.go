@@ -26,10 +26,10 @@ func indexRepositoryTool() *Tool {
 }
 
 type indexArguments struct {
-	Refresh     bool   `arg:"refresh" help:"discard the index and build it anew"`
-	Mode        string `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
+	Refresh        bool     `arg:"refresh" help:"discard the index and build it anew"`
+	Mode           string   `arg:"mode" enum:"fast,full" default:"fast" help:"full also has a server build the edges that otherwise wait for their first use"`
 	TargetProjects []string `arg:"target_projects" help:"names or folders of the projects to ask together with this one from now on; * is all that are indexed, and an empty list none"`
-	Persistence bool   `arg:"persistence" help:"also export the index to the data folder, for another machine to import"`
+	Persistence    bool     `arg:"persistence" help:"also export the index to the data folder, for another machine to import"`
 }
 
 // indexCounts are the sizes of a snapshot.
@@ -72,13 +72,13 @@ func byteSize(bytes int) string {
 
 type indexResult struct {
 	indexCounts
-	Members []memberRow `json:"members,omitempty"`
-	Degraded      []coverage `json:"degraded"`
-	DegradedTotal int        `json:"degraded_total"`
-	Skipped       []coverage `json:"skipped"`
-	SkippedTotal  int        `json:"skipped_total"`
-	Artifact      string     `json:"artifact,omitempty"`
-	Elapsed       float64    `json:"elapsed_ms"`
+	Members       []memberRow `json:"members,omitempty"`
+	Degraded      []coverage  `json:"degraded"`
+	DegradedTotal int         `json:"degraded_total"`
+	Skipped       []coverage  `json:"skipped"`
+	SkippedTotal  int         `json:"skipped_total"`
+	Artifact      string      `json:"artifact,omitempty"`
+	Elapsed       float64     `json:"elapsed_ms"`
 	Envelope
 }
 
@@ -147,6 +147,7 @@ func (r *indexResult) Render(t *Text) {
 	const shown = 5
 	t.Linef("indexed %s in %.2f s", Name(r.Project), r.Elapsed/1000)
 	r.render(t)
+	renderMembers(t, r.Members)
 	if r.Artifact != "" {
 		t.Linef("exported to %s", Place(r.Artifact))
 	}

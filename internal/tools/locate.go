@@ -43,7 +43,7 @@ type locateArguments struct {
 
 type citation struct {
 	Path         string  `json:"path"`
-	Project string `json:"project,omitempty"`
+	Project      string  `json:"project,omitempty"`
 	StartLine    int     `json:"start_line"`
 	EndLine      int     `json:"end_line"`
 	Symbol       string  `json:"symbol"`

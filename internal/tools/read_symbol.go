@@ -101,7 +101,7 @@ func neighbourhoodOf(ctx context.Context, g *graph.Graph, n graph.Node, few int)
 		}
 		for _, step := range found.Steps {
 			switch {
-			case step.Edge.Type != graph.Calls:
+			case step.Edge.Type.Within() != graph.Calls:
 			case direction == graph.Out:
 				callees = append(callees, step.Node)
 			case g.IsTest(step.Node):

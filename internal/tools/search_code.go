@@ -35,13 +35,13 @@ type searchCodeArguments struct {
 }
 
 type textMatch struct {
-	Path   string   `json:"path"`
-	Line   int      `json:"line"`
-	Text   string   `json:"text"`
-	Symbol string   `json:"symbol"`
-	Before []string `json:"before,omitempty"`
-	After  []string `json:"after,omitempty"`
-	Project string `json:"project,omitempty"`
+	Path    string   `json:"path"`
+	Line    int      `json:"line"`
+	Text    string   `json:"text"`
+	Symbol  string   `json:"symbol"`
+	Before  []string `json:"before,omitempty"`
+	After   []string `json:"after,omitempty"`
+	Project string   `json:"project,omitempty"`
 }
 
 type matchingFile struct {

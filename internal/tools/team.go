@@ -50,6 +50,8 @@ type Hosted struct {
 	// Workspace names it in the answer.
 	Workspace string
 	Lease     *project.Lease
+	// Others are asked together with it. Their prefixes are of the form "../name/".
+	Others []project.Member
 	// Person is who asks.
 	Person string
 	// Store holds the workspace's notes, which Person writes.
@@ -117,9 +119,9 @@ func (h *Host) confined() *Host {
 	return &confined
 }
 
-func (c *Call) changes(ctx context.Context, open *project.Lease, base source.Base) (*source.ChangeSet, error) {
+func (c *Call) changes(ctx context.Context, open *project.Workspace, base source.Base) (*source.ChangeSet, error) {
 	if hosted := c.request.Hosted; hosted != nil && hosted.Changes != nil {
 		return hosted.Changes, nil
 	}
-	return open.Folder().Changes(ctx, base)
+	return open.Changes(ctx, base)
 }

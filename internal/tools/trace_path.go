@@ -169,7 +169,7 @@ func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, a *tr
 // noteOtherUses keeps "no callers" from being read as "unused".
 func (c *Call) noteOtherUses(g *graph.Graph, n graph.Node, followed graph.TypeSet) {
 	var counts [graph.EdgeTypes]int
-	for _, edge := range g.Edges(nil, n, graph.In, graph.Uses&^followed) {
+	for _, edge := range g.Edges(nil, n, graph.In, graph.Uses&^followed.WithCrossing()) {
 		counts[edge.Type]++
 	}
 	var uses []string

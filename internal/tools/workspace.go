@@ -15,6 +15,9 @@ func (c *Call) linkProjects(given []string) error {
 	if err != nil || given == nil {
 		return err
 	}
+	if c.request.Hosted != nil {
+		return Usagef("target_projects links folders of one machine, so a team server does not take it")
+	}
 	given = slices.DeleteFunc(given, func(name string) bool { return name == "" })
 	targets, err := c.host.Scope.Targets(root, given, c.request.ClientRoots)
 	if err != nil {

@@ -51,6 +51,7 @@ type Result struct {
 // method counts as a call of its overriders, and a call of a constructor as one of its type.
 func Walk(ctx context.Context, g *graph.Graph, query Query) (Result, error) {
 	w := walker{Graph: g, Query: query, listed: map[graph.Node]bool{}, expanded: map[graph.Node]bool{}}
+	w.Types = w.Types.WithCrossing()
 	frontier := slices.Clone(query.Starts)
 	for _, start := range query.Starts {
 		frontier = append(frontier, constructors(g, start)...)
@@ -108,7 +109,7 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 }
 
 func isCall(edge graph.Edge) bool {
-	return graph.Types(graph.Calls, graph.MayCall, graph.CallReference).Has(edge.Type)
+	return graph.Types(graph.Calls, graph.MayCall, graph.CallReference).Has(edge.Type.Within())
 }
 
 func (w *walker) listOverriders(method graph.Node) {
