@@ -26,6 +26,7 @@ const maxMembers = 256
 // Members returns, sorted, the other roots of a project's workspace that the caller may open:
 // those that its file lists, and those that the user has linked it with. The notes name the rest.
 func (s *Scope) Members(root string, links Links, clientRoots ClientRoots) (members, notes []string, err error) {
+	_, _ = s.Launch() // which prepares the scope
 	admit := func(given, dir string, access Access) {
 		if err := s.admitMember(root, dir, access, clientRoots); err != nil {
 			notes = append(notes, fmt.Sprintf("the workspace's member %s is left out: %v", given, err))
@@ -52,7 +53,7 @@ func (s *Scope) Members(root string, links Links, clientRoots ClientRoots) (memb
 	}
 	for _, dir := range linked {
 		if !within(dir, root) {
-			admit(dir, resolved(dir), s.Access)
+			admit(filepath.Base(dir), resolved(dir), s.Access)
 		}
 	}
 	if members = slices.Compact(slices.Sorted(slices.Values(members))); len(members) > maxMembers {
