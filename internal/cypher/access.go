@@ -76,6 +76,9 @@ func (m *matcher) accessBy(v *vertex, f *filter) *access {
 	if probes == nil {
 		return nil
 	}
+	for i := range probes {
+		probes[i].Label = m.soleLabel(v)
+	}
 	a := &access{probes: probes, text: "Seek " + f.text}
 	m.estimate(a)
 	for _, p := range probes {
@@ -86,6 +89,19 @@ func (m *matcher) accessBy(v *vertex, f *filter) *access {
 		}
 	}
 	return a
+}
+
+// soleLabel returns a label that a vertex must have, if the pattern names one.
+func (m *matcher) soleLabel(v *vertex) string {
+	for _, f := range m.filters {
+		if f.expr == nil {
+			continue
+		}
+		if labels := m.labelsRequired(f.expr, v.name); len(labels) == 1 {
+			return labels[0]
+		}
+	}
+	return ""
 }
 
 // anyOf returns alternatives of which one must hold if the condition does, or
@@ -168,7 +184,7 @@ func (p probe) lookups() []Lookup {
 	var lookups []Lookup
 	for _, v := range values {
 		if text, ok := v.(string); ok {
-			lookups = append(lookups, Lookup{p.Property, text, p.Prefix})
+			lookups = append(lookups, Lookup{p.Property, text, p.Prefix, p.Label})
 		}
 	}
 	return lookups

@@ -54,6 +54,8 @@ type Lookup struct {
 	Property string
 	Text     string
 	Prefix   bool
+	// Label, if set, is one that the nodes must have, so Seek may leave out any others.
+	Label string
 }
 
 // Graph is an unchanging property graph. The methods that take yield stop when

@@ -25,6 +25,7 @@ type Builder struct {
 	bindings   []binding
 	meanings   []meaning // by Str
 	pending    []ExprID  // parameters of the open scopes
+	scratch    []byte
 }
 
 const initialSlots = 1 << 10

@@ -29,7 +29,7 @@ const (
 	Self      // this, self, Self; X is the DeclID it appears in
 	Super     // X is the DeclID it appears in
 	Imported  // the module Name, as in require("./kit")
-	Literal   // a value of the built-in type Name
+	Literal   // a value of the built-in type Name; X is set if File.Quoted has its text
 	Member    // X.Name, X::Name, X->Name
 	Call      // X(List Y)
 	New       // a construction of type X with arguments List Y
@@ -51,6 +51,17 @@ const (
 	Otherwise // X if its value is known, else Y
 	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
 	Qualifier // X, which is a type or module itself: it stands before "::", or in Python's type[X]
+
+	// These forms keep values, which the resolver passes over. A Literal, Sequence
+	// or Cast may also have its value in Y, and an Element its key: see values.go.
+
+	Valued    // the value Y, of which the type is X's
+	Joined    // the strings of List Y, end to end
+	Formatted // List Y: a format, then its arguments
+	Assigned  // the target X is given the value Y
+	Appended  // Y is added to the target X
+	Returned  // the function whose DeclID is X returns Y
+	Body      // stands just before a Lambda that makes references; X is the first expression inside that
 )
 
 // ReceiverParam is the parameter number at which a lambda is Supplied its

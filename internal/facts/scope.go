@@ -18,6 +18,7 @@ type scope struct {
 	firstExpr    ExprID
 	firstBinding int
 	firstPending int
+	firstRef     int
 	result       ExprID // what a lambda returns
 }
 
@@ -91,7 +92,7 @@ func (b *Builder) push(kind scopeKind, decl DeclID) {
 		function = b.top().function
 	}
 	b.scopes = append(b.scopes, scope{kind: kind, decl: decl, function: function,
-		firstExpr: ExprID(len(b.Exprs)), firstBinding: len(b.bindings), firstPending: len(b.pending)})
+		firstExpr: ExprID(len(b.Exprs)), firstBinding: len(b.bindings), firstPending: len(b.pending), firstRef: len(b.Refs)})
 }
 
 // Close ends the innermost declaration, lambda or block at an offset. For a
@@ -112,6 +113,9 @@ func (b *Builder) Close(end uint32) ExprID {
 	b.unbind(s.firstBinding)
 	params, typeParams := b.takeParams(s.firstPending)
 	if s.kind == lambdaScope {
+		if len(b.Refs) > s.firstRef {
+			b.Add(Expr{Op: Body, X: s.firstExpr})
+		}
 		return b.Add(Expr{Op: Lambda, X: s.result, Y: ExprID(params)})
 	}
 	d := &b.Decls[s.decl]

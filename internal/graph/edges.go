@@ -45,24 +45,41 @@ const (
 	DependsOn  // from a package to one that it imports from
 	Tests      // from test code to other code that it calls
 	CrossCalls // a call of another member of the workspace
-	EdgeTypes  // the number of types
+
+	Handles // from a handler to its Route
+	HTTPCalls
+	GRPCCalls
+	GraphQLCalls
+	TRPCCalls
+	Emits
+	ListensOn
+	AsyncCalls // from an emitter to each listener of its Channel
+	DataFlows  // from the maker of a request to each handler of its Route
+
+	EdgeTypes // the number of types
 )
 
 func (t EdgeType) String() string {
 	if t < ContainsFolder {
 		return link.EdgeType(t).String()
 	}
-	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS", "CROSS_CALLS"}[t-ContainsFolder]
+	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS", "CROSS_CALLS",
+		"HANDLES", "HTTP_CALLS", "GRPC_CALLS", "GRAPHQL_CALLS", "TRPC_CALLS", "EMITS", "LISTENS_ON", "ASYNC_CALLS", "DATA_FLOWS"}[t-ContainsFolder]
 }
 
 // TypeSet is a set of edge types.
-type TypeSet uint32
+type TypeSet uint64
 
 // Sets of types.
 const (
 	AllTypes TypeSet = 1<<EdgeTypes - 1
 	// Uses are the proven edges of code. They make a node's degree.
 	Uses = TypeSet(index.AllTypes)&^(1<<MayCall|1<<DefinesMethod) | 1<<CrossCalls
+	// Requests lead from a caller to a Route or Channel, and Answers from the code that it then runs.
+	Requests TypeSet = 1<<HTTPCalls | 1<<GRPCCalls | 1<<GraphQLCalls | 1<<TRPCCalls | 1<<Emits
+	Answers  TypeSet = 1<<Handles | 1<<ListensOn
+	// Services are the edges of routes and channels, which are built on first use.
+	Services = Requests | Answers | 1<<AsyncCalls | 1<<DataFlows
 )
 
 // Types returns the set of some types.
@@ -112,9 +129,12 @@ func (g *Graph) plainEdges(dst []Edge, n Node, direction Direction, types TypeSe
 	if n.InFile() {
 		dst = g.codeEdges(dst, n, direction, types)
 	}
+	for e := range g.layerEdges(n, direction, types) {
+		dst = append(dst, e.Edge)
+	}
 	for _, t := range [...]EdgeType{DefinesMethod, ContainsFolder, ContainsFile, Defines, DependsOn} {
 		switch {
-		case !types.Has(t):
+		case !types.Has(t), n.InLayer():
 		case n.InFile():
 			dst = g.outlineEdges(dst, n, direction, t)
 		default:
@@ -196,8 +216,9 @@ func (g *Graph) Lines(e Edge) []int {
 	if e.Type = e.Type.Within(); e.Type == Tests {
 		e.Type = Calls
 	}
-	if e.Type >= ContainsFolder {
-		return nil
+	if e.Type >= ContainsFolder || e.From.InLayer() || e.To.InLayer() {
+		found, _ := g.layerEdge(e)
+		return found.lines
 	}
 	var lines []int
 	for _, site := range g.Sites(nil, e.From.Symbol(), Out, 1<<e.Type) {
@@ -243,7 +264,9 @@ func (g *Graph) CountEdges(t EdgeType) int {
 		case Tests:
 			count = g.countTests()
 		default:
-			return g.Totals().Edges[t]
+			if t < ContainsFolder {
+				return g.Totals().Edges[t]
+			}
 		}
 		return count
 	})

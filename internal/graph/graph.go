@@ -53,7 +53,7 @@ func (n Node) Symbol() index.Symbol {
 }
 
 // InFile reports whether a node is a file or a declaration.
-func (n Node) InFile() bool { return n.Symbol().File < packageGroup }
+func (n Node) InFile() bool { return n.Symbol().File < firstLayerGroup }
 
 // IsDecl reports whether a node is a declaration.
 func (n Node) IsDecl() bool { return n.InFile() && n.Symbol().Decl != 0 }
@@ -75,6 +75,9 @@ func Labels() []string {
 	for kind := range facts.Extension {
 		labels = append(labels, kind.Label())
 	}
+	for _, p := range providers {
+		labels = append(labels, p.labels...)
+	}
 	return labels
 }
 
@@ -84,6 +87,8 @@ func (g *Graph) Label(n Node) string {
 	case n.InFile():
 		kind, _ := g.Traits(symbol)
 		return kind.Label()
+	case n.InLayer():
+		return g.LayerNode(n).Label
 	case symbol.File == packageGroup:
 		return PackageLabel
 	case symbol.Decl == 0 || g.isMemberRoot(n):
@@ -92,11 +97,11 @@ func (g *Graph) Label(n Node) string {
 	return FolderLabel
 }
 
-// CountNodes returns how many nodes have a label; all of them if it is empty.
+// CountNodes returns how many nodes have a label. If it is empty, that is all but those of layers.
 func (g *Graph) CountNodes(label string) (count int) {
 	for _, other := range Labels() {
 		switch kind, isDecl := declKind(other); {
-		case label != "" && label != other:
+		case label != "" && label != other, label == "" && IsLayerLabel(other):
 		case isDecl:
 			count += g.Totals().Nodes[kind]
 		case other == FileLabel:
@@ -119,8 +124,11 @@ func declKind(label string) (facts.Kind, bool) {
 	return 0, false
 }
 
-// Nodes yields the nodes with a label; all of them if it is empty.
+// Nodes yields the nodes with a label. If it is empty, that is all but those of layers.
 func (g *Graph) Nodes(label string) iter.Seq[Node] {
+	if IsLayerLabel(label) {
+		return g.LayerNodes(label)
+	}
 	return g.NodesWithPrefix("", label)
 }
 
@@ -178,6 +186,8 @@ func (g *Graph) Name(n Node) string {
 	case n.IsDecl():
 		outline, d := g.decl(n)
 		return outline.Text(d.Name)
+	case n.InLayer():
+		return g.LayerNode(n).Name
 	case g.FilePath(n) == "":
 		return path.Base(g.Root())
 	}
@@ -186,10 +196,18 @@ func (g *Graph) Name(n Node) string {
 
 // FilePath returns the path of a node's file or folder; "" for the root.
 func (g *Graph) FilePath(n Node) string {
-	if n.InFile() {
-		return g.Path(n.Symbol().File)
+	if file, ok := g.FileOf(n); ok {
+		return g.Path(file)
 	}
 	return g.folders()[n.Symbol().Decl]
+}
+
+// FileOf returns the file in which a node is written. A folder has none.
+func (g *Graph) FileOf(n Node) (index.FileID, bool) {
+	if n.InLayer() {
+		return g.LayerNode(n).File, true
+	}
+	return n.Symbol().File, n.InFile()
 }
 
 // nameSeparator stands between a path and a name in a qualified name.
@@ -202,6 +220,8 @@ func (g *Graph) QualifiedName(n Node) string {
 		return g.Path(symbol.File) + nameSeparator + g.Outline(symbol.File).QualifiedName(symbol.Decl)
 	case n.InFile():
 		return g.Path(symbol.File)
+	case n.InLayer():
+		return g.LayerNode(n).QualifiedName
 	case symbol.File == packageGroup:
 		return path.Clean(g.FilePath(n)) + "/" + nameSeparator + "package"
 	}
@@ -215,6 +235,9 @@ func (g *Graph) decl(n Node) (*index.Outline, *facts.Decl) {
 
 // IsTest reports whether a node is a test, or lies in a test or a file of tests.
 func (g *Graph) IsTest(n Node) bool {
+	if n.InLayer() {
+		return g.testsIn(g.LayerNode(n).File).all
+	}
 	if !n.InFile() {
 		return source.RoleOf(g.FilePath(n) + "/_").Has(source.Test)
 	}

@@ -17,14 +17,14 @@ type Property struct {
 }
 
 // Properties lists what nodes may have.
-var Properties = []Property{
+var Properties = append([]Property{
 	{"name", func(r *Reader, n Node) any { return r.Name(n) }},
 	{"qualified_name", func(r *Reader, n Node) any { return r.QualifiedName(n) }},
 	{"file_path", func(r *Reader, n Node) any { return unlessEmpty(r.FilePath(n)) }},
 	{"project", func(r *Reader, n Node) any { return unlessEmpty(r.ProjectOf(r.FilePath(n))) }},
-	{"start_line", inFile(func(r *Reader, n Node) any { start, _ := r.Span(n); return start })},
-	{"end_line", inFile(func(r *Reader, n Node) any { _, end := r.Span(n); return end })},
-	{"lines", inFile(func(r *Reader, n Node) any { start, end := r.Span(n); return end - start + 1 })},
+	{"start_line", where(Node.hasSpan, func(r *Reader, n Node) any { start, _ := r.Span(n); return start })},
+	{"end_line", where(Node.hasSpan, func(r *Reader, n Node) any { _, end := r.Span(n); return end })},
+	{"lines", where(Node.hasSpan, func(r *Reader, n Node) any { start, end := r.Span(n); return end - start + 1 })},
 	{"language", inFile(func(r *Reader, n Node) any { return r.Language(n.Symbol().File).Name })},
 	{"parent_class", ofDecl(func(r *Reader, n Node) any { return unlessEmpty(r.ParentClass(n)) })},
 	{"signature", ofDecl(func(r *Reader, n Node) any { return unlessEmpty(r.Signature(n)) })},
@@ -38,7 +38,7 @@ var Properties = []Property{
 		}
 		return nil
 	})},
-}
+}, layerProperties()...)
 
 func unlessEmpty(text string) any {
 	if text == "" {
@@ -67,8 +67,13 @@ func flag(wanted facts.Flags) func(*Reader, Node) any {
 	})
 }
 
-// Span returns the first and last line of a file or declaration.
+func (n Node) hasSpan() bool { return n.InFile() || n.InLayer() }
+
+// Span returns the first and last line of any node but a folder.
 func (g *Graph) Span(n Node) (start, end int) {
+	if n.InLayer() {
+		return g.LayerNode(n).StartLine, g.LayerNode(n).EndLine
+	}
 	if !n.IsDecl() {
 		return 1, g.File(n.Symbol().File).Lines
 	}
@@ -93,7 +98,7 @@ type Reader struct {
 func (g *Graph) Reader() *Reader { return &Reader{Graph: g} }
 
 func (r *Reader) textOf(n Node) []byte {
-	if file := n.Symbol().File; r.text == nil || r.file != file {
+	if file, _ := r.FileOf(n); r.text == nil || r.file != file {
 		r.file, r.text = file, r.Text(file)
 	}
 	return r.text

@@ -20,8 +20,10 @@ type Row struct {
 // Row describes a node.
 func (g *Graph) Row(n Node) Row {
 	row := Row{Name: g.Name(n), QualifiedName: g.QualifiedName(n), Label: g.Label(n), FilePath: g.FilePath(n), IsTest: g.IsTest(n)}
-	if row.Project = g.ProjectOf(row.FilePath); n.InFile() {
+	if row.Project = g.ProjectOf(row.FilePath); n.hasSpan() {
 		row.StartLine, row.EndLine = g.Span(n)
+	}
+	if n.InFile() {
 		row.Language, row.ParentClass = g.Language(n.Symbol().File).Name, g.ParentClass(n)
 	}
 	return row

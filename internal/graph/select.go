@@ -28,6 +28,14 @@ type Selection struct {
 // BoundsDegree reports whether the selection depends on edges.
 func (s Selection) BoundsDegree() bool { return s.MinDegree != nil || s.MaxDegree != nil }
 
+// CountedAt returns the edges that make a node's degree. By default, all those of a layer's node count.
+func (s Selection) CountedAt(n Node) TypeSet {
+	if n.InLayer() && s.Counted == Uses {
+		return AllTypes
+	}
+	return s.Counted
+}
+
 // Selects reports whether a node is in a selection.
 func (g *Graph) Selects(s Selection, n Node) bool {
 	if len(s.Labels) == 0 && !n.IsDecl() || len(s.Labels) > 0 && !slices.Contains(s.Labels, g.Label(n)) || !s.Admit(g.FilePath(n)) {
@@ -60,7 +68,7 @@ func (g *Graph) weigh(s Selection, n Node) (weight int, selected bool) {
 	if !s.BoundsDegree() {
 		return weight, true
 	}
-	degree := g.Degree(n, In, s.Counted) + g.Degree(n, Out, s.Counted)
+	degree := g.Degree(n, In, s.CountedAt(n)) + g.Degree(n, Out, s.CountedAt(n))
 	if s.MinDegree != nil {
 		weight = degree
 	}

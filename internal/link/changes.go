@@ -188,6 +188,8 @@ func (d *digester) expr(id facts.ExprID) uint64 {
 		return mix(hash, d.list(e.List()))
 	case facts.Nth, facts.Supplied:
 		return mix(hash, uint64(e.Y))
+	case facts.Valued, facts.Sequence, facts.Element:
+		return hash
 	}
 	return mix(hash, d.expr(e.Y))
 }

@@ -27,7 +27,7 @@ func (r *resolver) eval(u *unit, id facts.ExprID, as role) value {
 		return value{form: function, file: u.id, id: uint32(id)}
 	case facts.Object:
 		return value{form: record, file: u.id, id: uint32(id)}
-	case facts.Name, facts.Member, facts.Same, facts.Generic, facts.Pointer, facts.Either, facts.Otherwise, facts.Tuple:
+	case facts.Name, facts.Member, facts.Same, facts.Generic, facts.Pointer, facts.Either, facts.Otherwise, facts.Tuple, facts.Valued:
 	default:
 		as = asValue // the role makes no difference
 	}
@@ -72,7 +72,7 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 	case facts.Declared:
 		r.declIn(u, e.Decl())
 		return u.declaration(e.Decl())
-	case facts.Same, facts.Pointer:
+	case facts.Same, facts.Pointer, facts.Valued:
 		if e.Op == facts.Pointer && u.policy.methodPointers {
 			as = asCallee
 		}
@@ -137,8 +137,11 @@ func (r *resolver) combine(u *unit, e facts.Expr, as role) value {
 		}
 		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 	case facts.Either:
-		r.push(r.operand(u, e.X, as))
-		r.push(r.operand(u, e.Y, as))
+		for _, id := range [...]facts.ExprID{e.X, e.Y} {
+			if choice := u.Exprs[id]; choice.Op != facts.Valued || choice.X != 0 {
+				r.push(r.operand(u, id, as))
+			}
+		}
 		return r.unite(mark)
 	case facts.Otherwise:
 		if v := r.eval(u, e.X, as); r.valueOf(v).known() {

@@ -48,7 +48,7 @@ func getGraphSchema(ctx context.Context, c *Call, _ *struct{}) (*graphSchemaResu
 			r.Labels, r.Nodes = append(r.Labels, countedName{label, count}), r.Nodes+count
 		}
 		for t := range graph.EdgeTypes {
-			count := g.CountEdges(t)
+			count := g.CountEdges(t) + g.CountLayerEdges(t)
 			r.EdgeTypes, r.Edges = append(r.EdgeTypes, countedName{t.String(), count}), r.Edges+count
 		}
 		return nil

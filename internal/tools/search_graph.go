@@ -111,14 +111,14 @@ func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*search
 		reader := g.Reader()
 		for i, n := range nodes {
 			row := &r.Results[i]
-			*row = foundNode{nodeRow: rowOf(g, n), InDegree: g.Degree(n, graph.In, selection.Counted), OutDegree: g.Degree(n, graph.Out, selection.Counted)}
+			*row = foundNode{nodeRow: rowOf(g, n), InDegree: g.Degree(n, graph.In, selection.CountedAt(n)), OutDegree: g.Degree(n, graph.Out, selection.CountedAt(n))}
 			for _, property := range properties {
 				if field := row.byName()[property.Name]; field != nil {
 					*field = property.Get(reader, n)
 				}
 			}
 			if a.IncludeConnected {
-				row.Connected = neighbours(g, n, selection.Counted)
+				row.Connected = neighbours(g, n, selection.CountedAt(n))
 				if max(row.InDegree, row.OutDegree) > maxNeighbours {
 					c.Notef("at most %d neighbours are named on each side; trace_path gives the rest", maxNeighbours)
 				}

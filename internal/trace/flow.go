@@ -170,13 +170,13 @@ func collectOperands(file *facts.File, root facts.ExprID, used map[facts.ExprID]
 		}
 		used[id] = true
 		switch e := file.Exprs[id]; e.Op {
-		case facts.Local, facts.Cast:
+		case facts.Local, facts.Cast, facts.Valued, facts.Literal, facts.Sequence:
 			pending = append(pending, e.Y)
 		case facts.Same, facts.Member, facts.Named, facts.Await, facts.Element, facts.Key, facts.Nth, facts.Pointer:
 			pending = append(pending, e.X)
 		case facts.Either, facts.Otherwise:
 			pending = append(pending, e.X, e.Y)
-		case facts.Call, facts.New, facts.Tuple, facts.Object:
+		case facts.Call, facts.New, facts.Tuple, facts.Object, facts.Joined, facts.Formatted:
 			pending = append(append(pending, e.X), file.Items(e.List())...)
 		default:
 		}
@@ -201,10 +201,10 @@ func sketch(file *facts.File, id facts.ExprID, depth int) string {
 		return sketch(file, e.X, depth+1) + "(…)"
 	case facts.Element:
 		return sketch(file, e.X, depth+1) + "[…]"
-	case facts.Await, facts.Pointer, facts.Generic:
+	case facts.Await, facts.Pointer, facts.Generic, facts.Valued:
 		return sketch(file, e.X, depth+1)
 	case facts.Cast:
-		if e.Y == 0 {
+		if op := file.Exprs[e.Y].Op; op == facts.Unknown || op == facts.Object || op == facts.Tuple {
 			return "<" + sketch(file, e.X, depth+1) + ">"
 		}
 		return sketch(file, e.Y, depth+1)

@@ -36,7 +36,7 @@ type vocabulary struct {
 // vocabularyOf guesses the counts that only a walk of the graph could give.
 func vocabularyOf(g *graph.Graph) *vocabulary {
 	v := &vocabulary{
-		schema:     cypher.Schema{Key: "qualified_name", EdgeProperties: []string{"line", "lines", "strategy"}},
+		schema:     cypher.Schema{Key: "qualified_name", EdgeProperties: []string{"line", "lines", "strategy", "confidence"}},
 		properties: map[string]func(*graph.Reader, graph.Node) any{},
 		labels:     graph.Labels(),
 	}
@@ -46,9 +46,9 @@ func vocabularyOf(g *graph.Graph) *vocabulary {
 	}
 	for _, label := range v.labels {
 		kind := cypher.Kind{Name: label, Count: 1}
-		switch label {
-		case graph.ProjectLabel:
-		case graph.FolderLabel, graph.PackageLabel:
+		switch {
+		case label == graph.ProjectLabel:
+		case label == graph.FolderLabel, label == graph.PackageLabel, graph.IsLayerLabel(label):
 			kind.Count += g.Totals().Files / filesPerFolder
 		default:
 			kind.Count = g.CountNodes(label)
@@ -71,7 +71,7 @@ const filesPerFolder = 10
 func (a *adapter) Schema() *cypher.Schema { return &a.schema }
 
 func (a *adapter) Nodes(label string, yield func(cypher.Node) bool) bool {
-	return yieldAll(a.reader.Nodes(label), yield)
+	return yieldAll(a.reader.Nodes(label), yield) && (label != "" || yieldAll(a.reader.LayerNodes(""), yield))
 }
 
 func yieldAll(nodes iter.Seq[graph.Node], yield func(cypher.Node) bool) bool {
@@ -135,14 +135,19 @@ func (a *adapter) EdgeProperty(e cypher.Edge, key string) cypher.Value {
 	if line == 0 { // no code gives the edge
 		return nil
 	}
+	edge := graph.Edge{From: graph.Node(e.From), To: graph.Node(e.To), Type: graph.EdgeType(e.Type)}
 	switch key {
+	case "confidence":
+		if confidence := a.reader.Confidence(edge); confidence != "" {
+			return confidence
+		}
 	case "line":
 		return int64(line)
 	case "strategy":
 		return link.Strategy(e.Key % (1 << strategyBits)).String()
 	case "lines":
 		lines := []cypher.Value{}
-		for _, line := range a.reader.Lines(graph.Edge{From: graph.Node(e.From), To: graph.Node(e.To), Type: graph.EdgeType(e.Type)}) {
+		for _, line := range a.reader.Lines(edge) {
 			lines = append(lines, int64(line))
 		}
 		return lines

@@ -18,6 +18,23 @@ func (a *adapter) Indexed(lookup cypher.Lookup) bool {
 }
 
 func (a *adapter) Seek(lookup cypher.Lookup, yield func(cypher.Node) bool) bool {
+	found := false
+	if !a.seekCode(lookup, func(n cypher.Node) bool { found = true; return yield(n) }) {
+		return false
+	}
+	if found && lookup.Property == a.schema.Key && !lookup.Prefix {
+		return true // which spares building the layers
+	}
+	for n := range a.reader.LayerNodes(lookup.Label) {
+		text, _ := a.properties[lookup.Property](a.reader, n).(string)
+		if (text == lookup.Text || lookup.Prefix && strings.HasPrefix(text, lookup.Text)) && !yield(cypher.Node(n)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (a *adapter) seekCode(lookup cypher.Lookup, yield func(cypher.Node) bool) bool {
 	g, text := a.reader.Graph, lookup.Text
 	switch {
 	case lookup.Property == "name":

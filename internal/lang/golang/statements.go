@@ -29,7 +29,10 @@ func (r *reader) statement(s ast.Stmt) {
 	case *ast.AssignStmt:
 		r.assign(s)
 	case *ast.ReturnStmt:
-		r.values(s.Results)
+		if len(s.Results) > 0 {
+			r.Yield(r.value(s.Results[0]))
+			r.values(s.Results[1:])
+		}
 	case *ast.DeclStmt:
 		if group, ok := s.Decl.(*ast.GenDecl); ok {
 			r.group(group)
@@ -98,10 +101,17 @@ func (r *reader) compound(s ast.Stmt) {
 
 func (r *reader) assign(s *ast.AssignStmt) {
 	if s.Tok != token.DEFINE {
-		for _, target := range s.Lhs {
+		first := r.write(s.Lhs[0])
+		for _, target := range s.Lhs[1:] {
 			r.write(target)
 		}
-		r.values(s.Rhs)
+		switch value := r.value(s.Rhs[0]); s.Tok {
+		case token.ASSIGN:
+			r.Store(facts.Assigned, first, value)
+		case token.ADD_ASSIGN:
+			r.Store(facts.Appended, first, value)
+		}
+		r.values(s.Rhs[1:])
 		return
 	}
 	names := make([]*ast.Ident, 0, 4)
@@ -135,15 +145,16 @@ func (r *reader) define(names []*ast.Ident, typ facts.ExprID, values []ast.Expr)
 	}
 }
 
-func (r *reader) write(target ast.Expr) {
-	for {
+// write returns the variable or field that is written, unless only an element of it is.
+func (r *reader) write(target ast.Expr) (written facts.ExprID) {
+	for whole := true; ; whole = false {
 		switch x := ast.Unparen(target).(type) {
 		case *ast.Ident:
 			if x.Name != "_" {
-				r.refer(facts.Writes, r.Name(r.Intern(x.Name)), x)
+				written = r.refer(facts.Writes, r.Name(r.Intern(x.Name)), x)
 			}
 		case *ast.SelectorExpr:
-			r.refer(facts.Writes, r.selector(x), x.Sel)
+			written = r.refer(facts.Writes, r.selector(x), x.Sel)
 		case *ast.IndexExpr:
 			r.value(x.Index)
 			target = x.X
@@ -151,7 +162,10 @@ func (r *reader) write(target ast.Expr) {
 		default:
 			r.value(x)
 		}
-		return
+		if !whole {
+			return 0
+		}
+		return written
 	}
 }
 

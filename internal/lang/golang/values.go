@@ -46,7 +46,9 @@ func (r *reader) lowerValue(x ast.Expr) facts.ExprID {
 	case *ast.SelectorExpr:
 		return r.refer(facts.Reads, r.selector(x), x.Sel)
 	case *ast.BasicLit:
-		r.literal(x)
+		if r.literal(x); x.Kind == token.STRING && len(x.Value) >= len(`""`) {
+			return r.Quote("untyped", x.Value[1:len(x.Value)-1])
+		}
 		return r.Literal("untyped")
 	case *ast.CallExpr:
 		return r.call(x)
@@ -119,8 +121,12 @@ func (r *reader) binary(x *ast.BinaryExpr) facts.ExprID {
 			result = r.Literal("untyped")
 		case token.SHL, token.SHR:
 		default:
+			left := result
 			if r.Exprs[result].Op == facts.Literal {
 				result = right
+			}
+			if step.Op == token.ADD {
+				result = r.Sum(result, left, right)
 			}
 		}
 	}
@@ -212,26 +218,36 @@ func (r *reader) composite(x *ast.CompositeLit, implied facts.ExprID) facts.Expr
 	_, isMap := x.Type.(*ast.MapType)
 	_, isArray := x.Type.(*ast.ArrayType)
 	var element facts.ExprID
+	mark, form := len(r.stack), facts.Tuple
 	for _, item := range x.Elts {
+		var label facts.Str
 		if pair, ok := item.(*ast.KeyValueExpr); ok {
 			if key, ok := pair.Key.(*ast.Ident); ok && !isMap && !isArray {
-				r.refer(facts.Writes, r.Member(whole, r.Intern(key.Name)), key)
+				label, form = r.Intern(key.Name), facts.Object
+				r.refer(facts.Writes, r.Member(whole, label), key)
 			} else {
 				r.value(pair.Key)
 			}
 			item = pair.Value
 		}
+		var value facts.ExprID
 		if inner, ok := item.(*ast.CompositeLit); !ok || inner.Type != nil {
-			r.value(item)
+			value = r.value(item)
 		} else if r.enter(inner) {
 			if element == 0 {
 				element = r.Wrap(facts.Element, whole)
 			}
-			r.composite(inner, element)
+			value = r.composite(inner, element)
 			r.depth--
 		}
+		if label != 0 {
+			value = r.Add(facts.Expr{Op: facts.Named, Name: label, X: value})
+		}
+		if !isMap {
+			r.push(value)
+		}
 	}
-	return whole
+	return r.Written(whole, form, r.pop(mark)...)
 }
 
 // part returns value number i of an expression that gives several.

@@ -124,13 +124,9 @@ func throws(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 // annotation decorates the open declaration, unless it stands on a parameter, a local or a type.
 func annotation(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	kind := facts.UsesType
-	if on := n.Parent().Parent().Kind(); n.Parent().Kind() == "modifiers" &&
-		!strings.HasSuffix(on, "parameter") && on != "local_variable_declaration" {
-		kind = facts.Decorates
-	}
-	w.Use(kind, w.Eval(n.First()), n.First())
-	w.Rest(n.Field("arguments"))
+	on := n.Parent().Parent().Kind()
+	decorates := n.Parent().Kind() == "modifiers" && !strings.HasSuffix(on, "parameter") && on != "local_variable_declaration"
+	w.Annotation(decorates, w.Eval(n.First()), n.First(), n.Field("arguments"))
 	return 0
 }
 

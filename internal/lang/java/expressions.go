@@ -132,7 +132,7 @@ func instanceOf(w *sitter.Walker, n sitter.Node) facts.ExprID {
 // assignment has the type of its target.
 func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	target := update(w, n)
-	w.Value(n.Field("right"))
+	w.Stores(n, w.Exprs[target].X, w.Value(n.Field("right")))
 	return target
 }
 
@@ -150,6 +150,8 @@ func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func returnValue(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if value := w.Value(n.First()); w.InLambda() && value != w.Literal("null") {
 		w.Return(value)
+	} else {
+		w.Yield(value)
 	}
 	return 0
 }

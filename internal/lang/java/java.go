@@ -72,7 +72,9 @@ func rules() sitter.Rules {
 		"throws":               throws,
 		"annotation":           annotation,
 		"marker_annotation":    annotation,
-		"element_value_pair":   sitter.Last,
+		"element_value_pair":   sitter.NamedArgument("key", "value"),
+
+		"element_value_array_initializer": sitter.Tuple,
 
 		"block":                        block,
 		"constructor_body":             block,

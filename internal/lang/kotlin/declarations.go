@@ -58,12 +58,8 @@ func annotationType(n sitter.Node) sitter.Node {
 }
 
 func annotation(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	kind, typ := facts.UsesType, annotationType(n)
-	if n.Parent().Kind() == "modifiers" {
-		kind = facts.Decorates
-	}
-	w.Use(kind, w.EvalType(typ), typ)
-	w.Rest(n.Last().Child("value_arguments"))
+	typ := annotationType(n)
+	w.Annotation(n.Parent().Kind() == "modifiers", w.EvalType(typ), typ, n.Last().Child("value_arguments"))
 	return 0
 }
 

@@ -130,7 +130,7 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if target.Kind() == "index_expression" {
 		indexOperator(w, target, "set", value)
 	} else {
-		w.Use(facts.Writes, w.Eval(target), target)
+		w.Stores(n, w.Use(facts.Writes, w.Eval(target), target), value)
 	}
 	return 0
 }
@@ -156,7 +156,9 @@ func binary(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case "&&", "||":
 		w.Branch()
 		w.Assuming(typeTests(w, left, operator == "&&"), right)
-	case "+", "-", "*", "/", "%": // most operators give what their left side is
+	case "+":
+		return w.Sum(value, value, w.Value(right))
+	case "-", "*", "/", "%": // most operators give what their left side is
 		w.Value(right)
 		return value
 	default:

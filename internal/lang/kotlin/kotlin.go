@@ -101,6 +101,7 @@ func rules() sitter.Rules {
 		"in_expression":               sitter.Literal("Boolean"),
 		"is_expression":               sitter.Literal("Boolean"),
 		"as_expression":               sitter.Cast("right", "left"),
+		"collection_literal":          sitter.Tuple,
 		"index_expression":            index,
 
 		"user_type":     sitter.AsType,

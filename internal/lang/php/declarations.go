@@ -37,8 +37,7 @@ func enter(w *sitter.Walker, n sitter.Node) {
 }
 
 func attribute(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.Use(facts.Decorates, w.EvalType(n.First()), n.First())
-	w.Rest(n.Field("parameters"))
+	w.Annotation(true, w.EvalType(n.First()), n.First(), n.Field("parameters"))
 	return 0
 }
 

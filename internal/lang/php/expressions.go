@@ -75,15 +75,21 @@ func call(w *sitter.Walker, callee facts.ExprID, at, args sitter.Node) facts.Exp
 func array(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	first, second := n.First(), n.First().Next()
 	object, text := first.First(), second.First().First()
-	item := w.Value(first)
-	w.Rest(n, first)
+	items := w.Each(n, (*sitter.Walker).Value)
+	if len(items) == 0 {
+		return 0
+	}
+	item, form := items[0], facts.Tuple
+	if e := w.Exprs[item]; e.Op == facts.Named {
+		item, form = e.X, facts.Object
+	}
 	if text.Kind() == "string_content" && !second.Next().Exists() && !first.Has("=>") && !second.Has("=>") {
 		if object.Kind() != "variable_name" && w.Content(object.Last()) != "class" {
-			return 0
+			return w.Written(0, form, items...)
 		}
 		return w.PointTo(w.Member(item, w.Str(text)), text)
 	}
-	return w.Wrap(facts.Sequence, item)
+	return w.Written(w.Wrap(facts.Sequence, item), form, items...)
 }
 
 func creation(w *sitter.Walker, n sitter.Node) facts.ExprID {
@@ -107,6 +113,8 @@ func binary(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch operator := n.Field("operator").Kind(); operator {
 	case "instanceof":
 		w.Type(right)
+	case ".":
+		return w.Sum(0, value, w.Value(right))
 	case "??":
 		w.Branch()
 		return w.Either(value, w.Value(right))

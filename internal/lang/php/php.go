@@ -114,7 +114,7 @@ func rules() sitter.Rules {
 		"error_suppression_expression":      sitter.Last,
 		"binary_expression":                 binary,
 		"array_creation_expression":         array,
-		"array_element_initializer":         sitter.Last,
+		"array_element_initializer":         sitter.Pair,
 
 		"string":                   sitter.String("string"),
 		"nowdoc":                   sitter.String("string"),

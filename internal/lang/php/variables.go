@@ -44,7 +44,9 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func augmentedAssignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	target, value := n.Field("left"), w.Value(n.Field("right"))
 	if n.Field("operator").Kind() != "??=" {
-		return w.Use(facts.Writes, w.Eval(target), target)
+		written := w.Use(facts.Writes, w.Eval(target), target)
+		w.Stores(n, written, value)
+		return written
 	}
 	w.Branch()
 	if target.Kind() == "variable_name" {

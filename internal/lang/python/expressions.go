@@ -23,12 +23,27 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 }
 
 func subscript(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	value := w.Value(n.First())
-	w.Rest(n, n.First())
-	if n.Last().Kind() == "slice" {
+	value, key := w.Value(n.First()), w.Value(n.First().Next())
+	w.Rest(n, n.First(), n.First().Next())
+	if n.Last().Kind() == "slice" || value == 0 {
 		return value
 	}
-	return w.Wrap(facts.Element, value)
+	return w.Add(facts.Expr{Op: facts.Element, X: value, Y: key})
+}
+
+func operation(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	left, right := w.Value(n.First()), w.Value(n.Last())
+	switch operator := n.Field("operator").Kind(); {
+	case operator == "+":
+		return w.Sum(0, left, right)
+	case operator == "%" && w.IsLiteral(left, "str"):
+		return w.Written(0, facts.Formatted, left, right)
+	}
+	return 0
+}
+
+func concatenation(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	return w.Written(w.Literal("str"), facts.Joined, w.Each(n, (*sitter.Walker).Value)...)
 }
 
 // comprehension binds the clauses' variables before it reads the item, which is written first.

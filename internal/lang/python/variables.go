@@ -61,8 +61,8 @@ func typeBound(w *sitter.Walker, arguments sitter.Node) facts.ExprID {
 
 func augmentedAssignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	exportAll(w, n.First(), n.Last())
-	w.Value(n.Last())
-	w.Use(facts.Writes, w.Eval(n.First()), n.First())
+	value := w.Value(n.Last())
+	w.Stores(n, w.Use(facts.Writes, w.Eval(n.First()), n.First()), value)
 	return 0
 }
 

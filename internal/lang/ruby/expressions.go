@@ -116,18 +116,32 @@ func block(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 func index(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	object := w.Value(n.First())
-	w.Rest(n, n.First())
+	key := w.Value(n.First().Next())
+	w.Rest(n, n.First(), n.First().Next())
 	if object == 0 {
 		return 0
 	}
-	return w.Invoke(facts.Call, w.Member(object, w.Intern("[]")), nil, sitter.LastByte(n.First()))
+	return w.Invoke(facts.Call, w.Member(object, w.Intern("[]")), []facts.ExprID{key}, sitter.LastByte(n.First()))
+}
+
+func simpleSymbol(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	return w.Quote("Symbol", w.Content(n)[1:])
+}
+
+// words reads %w[...] and %i[...].
+func words(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if n.Kind() == "string_array" {
+		w.Mark(facts.Quoted, n.Start(), n.End())
+	}
+	items := w.Each(n, func(w *sitter.Walker, word sitter.Node) facts.ExprID { return w.Quote("String", w.Content(word)) })
+	return w.Written(w.Literal("Array"), facts.Tuple, items...)
 }
 
 func pair(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	key, value := n.Field("key"), n.Field("value")
 	switch {
 	case key.Kind() != "hash_key_symbol":
-		return sitter.Children(w, n)
+		return sitter.Pair(w, n)
 	case !value.Exists(): // name: is short for name: name
 		return w.Add(facts.Expr{Op: facts.Named, Name: w.Str(key), X: identifier(w, key)})
 	}

@@ -30,6 +30,28 @@ func attributes(w *sitter.Walker, item sitter.Node) iter.Seq[sitter.Node] {
 	}
 }
 
+// decorate records the attributes of a function that start with a string, as those of routes do.
+func decorate(w *sitter.Walker, n sitter.Node) {
+	for a := range attributes(w, n) {
+		var arguments []facts.ExprID
+		var label facts.Str
+		for c := range a.Field("arguments").Children() {
+			text, quoted := w.QuotedText(c)
+			switch {
+			case !quoted:
+				label = w.Str(c)
+			case label == 0:
+				arguments = append(arguments, w.Quote("str", text))
+			case len(arguments) > 0:
+				arguments = append(arguments, w.Add(facts.Expr{Op: facts.Named, Name: label, X: w.Quote("str", text)}))
+			}
+		}
+		if len(arguments) > 0 {
+			w.Decorate(w.Eval(a.First()), arguments, a.Start())
+		}
+	}
+}
+
 // declare is sitter.Declare for an item, which has no value.
 func declare(spec sitter.Declaration) sitter.Handler {
 	handler := sitter.Declare(spec)

@@ -108,7 +108,7 @@ func macroCall(w *sitter.Walker, callee facts.ExprID, tree sitter.Node, offset u
 	result := w.Invoke(facts.Call, callee, arguments, offset)
 	switch {
 	case name == "format!":
-		return w.Literal("String")
+		return w.Written(w.Literal("String"), facts.Formatted, arguments...)
 	case name == "vec!":
 		return w.Add(facts.Expr{Op: facts.Sequence, X: append(arguments, 0)[0]})
 	case (name == "ready!" || name == "try!") && len(arguments) == 1:

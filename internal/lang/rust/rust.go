@@ -53,7 +53,7 @@ func rules() sitter.Rules {
 	item := func(kind facts.Kind, flags facts.Flags, inside func(*sitter.Walker, sitter.Node)) sitter.Handler {
 		return declare(sitter.Declaration{Kind: kind, Flags: flags, Name: "name", Body: "body", Before: describe, Inside: inside})
 	}
-	function := declare(sitter.Declaration{Kind: facts.Function, Name: "name", Type: "return_type", Body: "body", Before: describeFunction})
+	function := declare(sitter.Declaration{Kind: facts.Function, Name: "name", Type: "return_type", Body: "body", Before: describeFunction, Inside: decorate})
 	loop := sitter.Branch(sitter.Block(sitter.Children))
 	return sitter.Rules{
 		"attribute_item":           attribute,

@@ -28,7 +28,7 @@ func assignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func augmentedAssignment(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	target, value := n.First(), w.Value(n.Last())
 	if operator := n.Field("operator").Kind(); operator != "??=" && operator != "||=" {
-		w.Use(facts.Writes, w.Eval(target), target)
+		w.Stores(n, w.Use(facts.Writes, w.Eval(target), target), value)
 		return value
 	}
 	fork := w.Fork()
@@ -134,5 +134,7 @@ func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
 		} else {
 			w.Reassign(w.Find(w.EnclosingType(), e.Name), 0, value)
 		}
+	default:
+		w.Store(facts.Assigned, id, value)
 	}
 }

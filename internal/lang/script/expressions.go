@@ -40,10 +40,14 @@ func construct(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 func subscript(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	object, index := w.Value(n.First()), n.Last()
-	if w.Value(index); index.Kind() == "string" && index.First().Exists() {
+	key := w.Value(index)
+	switch {
+	case index.Kind() == "string" && index.First().Exists():
 		return w.Member(object, unquoted(w, index))
+	case object == 0:
+		return 0
 	}
-	return w.Wrap(facts.Element, object)
+	return w.Add(facts.Expr{Op: facts.Element, X: object, Y: key})
 }
 
 func ternary(w *sitter.Walker, n sitter.Node) (value facts.ExprID) {

@@ -1,10 +1,6 @@
 package sitter
 
-import (
-	"slices"
-
-	"goshawk/internal/facts"
-)
+import "goshawk/internal/facts"
 
 // The handlers in this file lower values and types. Their string arguments
 // name parts in the notation of Pick.
@@ -52,26 +48,6 @@ func Super(w *Walker, _ Node) facts.ExprID { return w.Receiver(facts.Super) }
 func Literal(typeName string) Handler {
 	return func(w *Walker, n Node) facts.ExprID {
 		Children(w, n)
-		return w.Literal(typeName)
-	}
-}
-
-// String marks a string, but for its children of the given kinds, which are code.
-func String(typeName string, interpolations ...string) Handler {
-	return func(w *Walker, n Node) facts.ExprID {
-		start := n.Start()
-		for c := n.First(); c.Exists(); c = c.Next() {
-			if slices.Contains(interpolations, c.Kind()) {
-				if start < c.Start() {
-					w.Mark(facts.Quoted, start, c.Start())
-				}
-				w.Value(c)
-				start = c.End()
-			}
-		}
-		if start < n.End() {
-			w.Mark(facts.Quoted, start, n.End())
-		}
 		return w.Literal(typeName)
 	}
 }
@@ -167,9 +143,11 @@ func Tuple(w *Walker, n Node) facts.ExprID {
 
 // Sequence is a list literal. Its first item stands for them all.
 func Sequence(w *Walker, n Node) facts.ExprID {
-	first := w.Value(n.First())
-	w.Rest(n, n.First())
-	return w.Add(facts.Expr{Op: facts.Sequence, X: first})
+	items, sequence := w.Each(n, (*Walker).Value), facts.Expr{Op: facts.Sequence}
+	if len(items) > 0 {
+		sequence.X = items[0]
+	}
+	return w.Written(w.Add(sequence), facts.Tuple, items...)
 }
 
 // AsType is the rule for a node that is a type wherever it stands. Its kind needs a row in Types.

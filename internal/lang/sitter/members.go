@@ -61,10 +61,14 @@ func Operation(boolean string) Handler {
 			return left
 		}
 		// Folding literals keeps a long concatenation from becoming a deep expression.
-		if text := w.Literal("String"); left == text || right == text {
-			return text
+		if w.IsLiteral(left, "String") || w.IsLiteral(right, "String") {
+			return w.Sum(w.Literal("String"), left, right)
 		}
-		return w.Apply(facts.Call, w.Member(w.Literal("@arithmetic"), w.Intern("of")), left, right)
+		result := w.Apply(facts.Call, w.Member(w.Literal("@arithmetic"), w.Intern("of")), left, right)
+		if n.Field("operator").Kind() == "+" {
+			return w.Sum(result, left, right)
+		}
+		return result
 	}
 }
 
@@ -175,4 +179,23 @@ func (w *Walker) Supertype(n Node) facts.ExprID {
 		}
 	}
 	return base
+}
+
+// Annotation records an annotation with its arguments. Unless it decorates the open declaration, it only uses a type.
+func (w *Walker) Annotation(decorates bool, typ facts.ExprID, name, arguments Node) {
+	if items := w.Each(arguments, (*Walker).Value); decorates {
+		w.Decorate(typ, items, LastByte(name))
+	} else {
+		w.Use(facts.UsesType, typ, name)
+	}
+}
+
+// Stores records what the assignment n, with the operator "=" or "+=", gives its target.
+func (w *Walker) Stores(n Node, target, value facts.ExprID) {
+	switch n.Field("operator").Kind() {
+	case "=":
+		w.Store(facts.Assigned, target, value)
+	case "+=", ".=":
+		w.Store(facts.Appended, target, value)
+	}
 }

@@ -25,7 +25,7 @@ func Block(inside Handler) Handler {
 
 // Binary is a binary operation. Short-circuit operators branch, and stand for either operand.
 func Binary(left, operator, right string) Handler {
-	operatorOf, either := Pick(operator), Either(left, right)
+	leftOf, operatorOf, rightOf, either := Pick(left), Pick(operator), Pick(right), Either(left, right)
 	return func(w *Walker, n Node) facts.ExprID {
 		switch operatorOf(n).Kind() {
 		case "&&", "and":
@@ -34,6 +34,8 @@ func Binary(left, operator, right string) Handler {
 		case "||", "or", "??", "?:":
 			w.Branch()
 			return either(w, n)
+		case "+":
+			return w.Sum(0, w.Value(leftOf(n)), w.Value(rightOf(n)))
 		}
 		return Children(w, n)
 	}
@@ -136,11 +138,7 @@ func Decorator(name string) Handler {
 	nameOf := Pick(name)
 	return func(w *Walker, n Node) facts.ExprID {
 		name := nameOf(n)
-		e := w.Eval(name)
-		if w.Exprs[e].Op == facts.Call {
-			e = w.Exprs[e].X
-		}
-		w.Refer(facts.Decorates, e, n.Start())
+		w.Refer(facts.Decorates, w.Eval(name), n.Start())
 		w.Rest(n, name)
 		return 0
 	}

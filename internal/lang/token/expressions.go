@@ -40,7 +40,7 @@ func (p *parser) group() facts.ExprID {
 // expression reads operands joined by operators. Precedence matters only as far as the type of the result does.
 func (p *parser) expression() facts.ExprID {
 	value, questions := p.operand(), 0
-	var chosen facts.ExprID
+	var chosen, target facts.ExprID
 	for {
 		k := p.kind()
 		switch k {
@@ -63,8 +63,13 @@ func (p *parser) expression() facts.ExprID {
 			p.i++
 			value = p.b.Add(facts.Expr{Op: facts.Cast, X: p.typeInExpression(), Y: value})
 			continue
-		case '=', assignOp, compareOp, otherOp, '<', '>', '+', '-', '*', '/', '%', '&', '|', '^':
+		case '=':
+			target = value
+		case assignOp, compareOp, otherOp, '<', '>', '+', '-', '*', '/', '%', '&', '|', '^':
 		default:
+			if p.typeFirst {
+				p.b.Store(facts.Assigned, target, value)
+			}
 			return p.either(chosen, value)
 		}
 		if p.i++; k == '>' && p.touches(p.i) && (p.take('>') || p.take(compareOp)) {
@@ -81,17 +86,12 @@ func (p *parser) either(x, y facts.ExprID) facts.ExprID {
 		}
 		return y
 	}
-	if p.isLiteral(x, "null") {
+	if p.b.IsLiteral(x, "null") {
 		return y
-	} else if p.isLiteral(y, "null") {
+	} else if p.b.IsLiteral(y, "null") {
 		return x
 	}
 	return p.b.Either(x, y)
-}
-
-func (p *parser) isLiteral(x facts.ExprID, typeName string) bool {
-	e := p.b.Exprs[x]
-	return e.Op == facts.Literal && p.b.Text(e.Name) == typeName
 }
 
 // combined returns what is known of the result of a binary operator.
@@ -105,10 +105,12 @@ func (p *parser) combined(op kind, x, y facts.ExprID) facts.ExprID {
 		return p.either(x, y)
 	case op == logicalOp || op == compareOp || op == '<' || op == '>':
 		return p.b.Literal("bool")
-	case op == '+' && p.isLiteral(y, "string"):
-		return y
+	case op == '+' && (p.b.IsLiteral(x, "string") || p.b.IsLiteral(y, "string")):
+		return p.b.Sum(p.b.Literal("string"), x, y)
 	case p.b.Exprs[x].Op == facts.Literal || op == '|' || op == '&':
 		return x
+	case op == '+':
+		return p.b.Sum(0, x, y)
 	}
 	return 0
 }

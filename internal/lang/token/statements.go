@@ -155,8 +155,10 @@ func (p *parser) initialiser(holder facts.ExprID) {
 		}
 		if p.kind() == '{' {
 			p.initialiser(target)
-		} else if p.argument(); p.i == first {
+		} else if value := p.argument(); p.i == first {
 			p.skip()
+		} else if p.typeFirst && target != holder {
+			p.b.Store(facts.Assigned, target, value)
 		}
 	}
 	p.i = next

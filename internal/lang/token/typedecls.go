@@ -112,15 +112,24 @@ func (p *parser) attribute(id facts.DeclID) {
 	if slices.Contains([]string{"Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod", "TestClass", "TestFixture"}, name) {
 		p.b.Decls[id].Flags |= facts.Test
 	}
-	p.b.Refer(facts.Decorates, p.qualified(x, p.b.Intern(name+"Attribute")), p.t[p.i].start)
+	typ, at, height := p.qualified(x, p.b.Intern(name+"Attribute")), p.t[p.i].start, len(p.items)
 	if p.skipTo('(', ','); p.kind() == '(' {
 		p.inside(func() {
 			for ; p.kind() != closer; p.skip() {
-				p.i += 2 * oneIf(p.kind() == word && p.peek(1) == '=')
-				p.typedArgument()
+				var label facts.Str
+				if p.kind() == word && p.peek(1) == '=' {
+					label = p.str(p.i)
+					p.i += 2
+				}
+				value := p.typedArgument()
+				if label != 0 {
+					value = p.b.Add(facts.Expr{Op: facts.Named, Name: label, X: value})
+				}
+				p.items = append(p.items, value)
 			}
 		})
 	}
+	p.b.Decorate(typ, p.popItems(height), at)
 }
 
 func (p *parser) qualified(x facts.ExprID, name facts.Str) facts.ExprID {

@@ -1,6 +1,11 @@
 package token
 
-import "goshawk/internal/facts"
+import (
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/terms"
+)
 
 // typedLocals reads the statement at the cursor if it declares variables or a local function.
 func (p *parser) typedLocals() bool {
@@ -114,12 +119,29 @@ func (p *parser) typedPrimary() facts.ExprID {
 	case character:
 		return b.Literal("char")
 	case quoted:
-		for p.kind() == hole {
-			p.group()
-		}
-		return b.Literal("string")
+		return p.typedString()
 	}
 	return b.Literal(p.text(p.i - 1))
+}
+
+// typedString reads the holes of the string just passed.
+func (p *parser) typedString() facts.ExprID {
+	b, whole, height := p.b, p.t[p.i-1], len(p.items)
+	text := p.text(p.i - 1)
+	from := whole.end - uint32(len(strings.TrimLeft(text, `$@"`)))
+	to := max(from, whole.start+uint32(len(strings.TrimRight(text, `"`))))
+	for p.kind() == hole {
+		before := b.Quote("string", terms.View(b.Source[from:max(from, p.t[p.i].start)]))
+		from = p.t[p.t[p.i].mate].end
+		value := p.group()
+		p.items = append(p.items, before, value)
+	}
+	last := b.Quote("string", terms.View(b.Source[from:max(from, to)]))
+	if len(p.items) == height {
+		return last
+	}
+	p.items = append(p.items, last)
+	return b.Written(b.Literal("string"), facts.Joined, p.popItems(height)...)
 }
 
 func (p *parser) typedName() facts.ExprID {
@@ -274,7 +296,7 @@ func (p *parser) switchArms() (value facts.ExprID) {
 		p.b.Branch()
 		p.pattern()
 		p.take(fatArrow)
-		if arm := p.argument(); value == 0 && !p.isLiteral(arm, "null") {
+		if arm := p.argument(); value == 0 && !p.b.IsLiteral(arm, "null") {
 			value = arm
 		}
 	}

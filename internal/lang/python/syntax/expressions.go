@@ -107,7 +107,8 @@ func (p *parser) operation(loosest int) {
 			p.comparisons()
 			p.close(m, "comparison_operator")
 		default:
-			p.next()
+			p.keep(p.token)
+			p.tree.Fill("operator")
 			p.operation(min(level+1, levelPower))
 			p.close(m, "binary_operator")
 		}

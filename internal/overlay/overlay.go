@@ -1,0 +1,48 @@
+// Package overlay is the plain data by which a package adds nodes and edges to a
+// snapshot's graph. Such a layer is built when a question first needs it, and is never stored.
+package overlay
+
+import "goshawk/internal/index"
+
+// Layer is some nodes, and edges among them and the nodes of code.
+// Their order must depend on the snapshot's files alone.
+type Layer struct {
+	Nodes []Node
+	Edges []Edge
+}
+
+// Node is a node that no declaration stands for.
+type Node struct {
+	Label, Name string
+	// QualifiedName is unique in the graph and holds no line number.
+	QualifiedName string
+	// File and the lines say where it is defined, or else first mentioned.
+	File               index.FileID
+	StartLine, EndLine int
+	// Properties holds strings, ints and bools.
+	Properties map[string]any
+}
+
+// End is a node of the layer or, if Own is zero, a file or a declaration that is a node.
+type End struct {
+	// Own is one more than an index of Layer.Nodes.
+	Own  int
+	Code index.Symbol
+}
+
+// Edge joins two ends. Several of one type between the same ends are one edge with several lines.
+type Edge struct {
+	From, To End
+	// Type is the name of one of the graph's edge types.
+	Type string
+	// Line is in the file of From, or zero.
+	Line uint32
+	// Confidence is high, medium or low for an edge that was matched, and empty for one that is proven.
+	Confidence string
+}
+
+// Add appends a node and returns it as an End.
+func (l *Layer) Add(n Node) End {
+	l.Nodes = append(l.Nodes, n)
+	return End{Own: len(l.Nodes)}
+}
