@@ -1,5 +1,5 @@
-// The scenarios of the official conformance suite that apply to a server with only tools.
-// The others need prompts, resources, or the suite's own fixture tools.
+// The scenarios of the official conformance suite that apply.
+// The others need resources, or the suite's own fixture tools and prompts.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 
 import { env, project, serveHTTP, skip } from "./fixture.mjs";
 
-const scenarios = ["server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"];
+const scenarios = ["server-initialize", "ping", "tools-list", "prompts-list", "server-sse-multiple-streams", "dns-rebinding-protection"];
 const suite = fileURLToPath(new URL("../../node_modules/.bin/conformance", import.meta.url));
 
 /**

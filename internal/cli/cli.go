@@ -96,7 +96,8 @@ func (a *app) rootCommand() *cobra.Command {
 		root.AddCommand(a.toolCommand(tool))
 	}
 	root.AddCommand(a.callCommand())
-	for _, command := range []*cobra.Command{a.serveCommand(), a.daemonCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+	root.AddCommand(a.hookCommand())
+	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.serveCommand(), a.daemonCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}

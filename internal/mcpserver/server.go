@@ -11,17 +11,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"goshawk/internal/guidance"
 	"goshawk/internal/index"
 	"goshawk/internal/tools"
 )
-
-const instructions = `Goshawk finds code in the current project and answers with exact path:start-end ranges. ` +
-	`Use it before grepping or reading whole files: locate for "where is...?", search_code for exact text, ` +
-	`trace_path for callers and callees, then read only the cited lines. ` +
-	`It needs no indexing step, and every answer includes the edits saved before it.
-Every tool takes project (a folder or name; inferred if left out) and format=json. ` +
-	`Lists take limit and offset. A cut answer says how to get the rest. ` +
-	`"note:" lines name gaps that bear on the answer; "complete: false" means the first index is still being built, so ask again later.`
 
 // Server answers MCP requests with the tools of one profile.
 type Server struct {
@@ -34,14 +27,19 @@ type Server struct {
 // New returns a server that is not yet listening.
 func New(host *tools.Host, profile tools.Profile, version string) *Server {
 	s := &Server{host: host, profile: profile}
+	var listed []string
+	for _, tool := range profile.Tools() {
+		listed = append(listed, tool.Name)
+	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "goshawk", Version: version}, &mcp.ServerOptions{
-		Instructions:            instructions,
-		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Instructions:            guidance.Instructions(listed),
+		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { s.roots.forget() }, //nolint:staticcheck // Most clients still send roots.
 	})
 	for _, tool := range profile.Tools() {
 		s.mcp.AddTool(describe(tool, profile.Terse), s.call)
 	}
+	s.addPrompts(listed)
 	s.mcp.AddReceivingMiddleware(s.admit)
 	return s
 }

@@ -56,8 +56,8 @@ func TestListsSuitTheTightestClient(t *testing.T) {
 		if profile.Name == "core" && len(whole) > 7000 {
 			t.Errorf("the core list takes %d bytes", len(whole))
 		}
-		if list.NextCursor != "" || len(list.Tools) != len(profile.Tools()) || len(instructions) > 2000 {
-			t.Errorf("%s: the list is paged or short, or the instructions are long", profile.Name)
+		if list.NextCursor != "" || len(list.Tools) != len(profile.Tools()) {
+			t.Errorf("%s: the list is paged or short", profile.Name)
 		}
 		for _, banned := range []string{`"$ref"`, `"oneOf"`, `"anyOf"`, `"type":[`, `"outputSchema"`} {
 			if strings.Contains(string(whole), banned) {

@@ -1,0 +1,128 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func (s *sandbox) replace(name, old, now string) {
+	s.wantText(s.read(name), old)
+	s.write(name, strings.Replace(s.read(name), old, now, 1))
+}
+
+func TestAFileThatCannotBeChangedHoldsUpOnlyItsClient(t *testing.T) {
+	for text, cause := range map[string]string{
+		"[mcp_servers":       "not valid TOML",
+		"\xff\xfea\x00=\x00": "UTF-16",
+		"mcp_servers = 1\n":  "its mcp_servers is not a set of keys",
+		"# locked\n":         "read-only",
+	} {
+		s := newSandbox(t)
+		if file := s.write(".codex/config.toml", text); cause == "read-only" {
+			s.must(os.Chmod(file, 0o444))
+		}
+		before := s.state()
+		s.wantText(strings.Join(s.install("codex", "cursor").Failures, ""), "config.toml was left alone", cause)
+		s.wantText(s.read(".cursor/mcp.json"), "goshawk")
+		s.uninstall("cursor")
+		s.wantState(before, "after the failure")
+	}
+}
+
+func TestWhatTheUserWroteOrEditedStays(t *testing.T) {
+	s := newSandbox(t)
+	const own = `{"mcpServers": {"goshawk": {"command": "goshawk", "args": ["serve", "--tool-profile", "all"]}}}`
+	s.write(".cursor/mcp.json", own)
+	s.wantText(strings.Join(s.install("cursor").Notes, ""), "kept mcpServers.goshawk in")
+	s.replace(".cursor/agents/goshawk.md", "inherit", "fast")
+	s.install("cursor")
+	s.wantText(strings.Join(s.uninstall("cursor").Notes, ""), "agents/goshawk.md")
+	s.wantText(s.read(".cursor/agents/goshawk.md"), "fast")
+	if s.read(".cursor/mcp.json") != own || exists(s.path(".cursor/agents/goshawk-scout.md")) {
+		t.Errorf("what is left: %q", s.state())
+	}
+}
+
+func TestLaterEditsSurvive(t *testing.T) {
+	s := newSandbox(t)
+	s.install("codex", "tabnine")
+	s.write(".codex/config.toml", "model = 'x'\n"+s.read(".codex/config.toml")+"\n[mcp_servers.goshawk.env]\nA = 'b'\n\n[later]\n")
+	s.write(".codex/AGENTS.md", s.read(".codex/AGENTS.md")+"Later.\n")
+	s.replace(".tabnine/mcp_servers.json", `"mcpServers": {`, `"mcpServers": {"later": {},`)
+	s.Program = "/new/goshawk"
+	s.install("codex")
+	s.wantText(s.read(".codex/config.toml"), "/new/goshawk", "A = 'b'")
+	s.uninstall("codex", "tabnine")
+	for name, want := range map[string]string{
+		".codex/config.toml": "model = 'x'\n\n[later]\n", ".codex/AGENTS.md": "Later.\n",
+		".tabnine/mcp_servers.json": "{\n  \"mcpServers\": {\"later\": {}\n  }\n}\n",
+	} {
+		if got := s.read(name); got != want {
+			t.Errorf("%s is %q", name, got)
+		}
+	}
+}
+
+func TestASharedFileStaysForItsLastClient(t *testing.T) {
+	s := newSandbox(t)
+	s.install("zed", "openhands")
+	s.uninstall("zed", "zed", "warp")
+	s.wantText(s.read(".agents/skills/goshawk/SKILL.md"), "name: goshawk")
+}
+
+func TestUninstallWithoutTheRecord(t *testing.T) {
+	s := newSandbox(t)
+	const settings = "{\n  \"theme\": \"dark\"\n}\n"
+	s.write(".claude/settings.json", settings)
+	s.install("claude-code")
+	s.must(os.Remove(s.recordFile()))
+	s.uninstall("claude-code")
+	if s.read(".claude/settings.json") != settings || exists(s.path(".claude.json")) || exists(s.path(".claude/skills/goshawk")) {
+		t.Errorf("what is left: %q", s.state())
+	}
+}
+
+// The record is frozen as its first version wrote it.
+func TestFirstRecordStillServes(t *testing.T) {
+	s := newSandbox(t)
+	file := s.write("old/mcp.json", `{"s":{"a":1,"goshawk":{"command":"/old/name"}}}`)
+	s.write("data/goshawk/installed.json", `{"version":1,"folders":[],"hooks":[],"files":{"`+filepath.ToSlash(file)+`":{"existed":true,"start":0,"end":0,"lost":"Cg==",
+		"sum":"`+sum(`{"s":{"a":1}}`)+`","parts":[{"format":"JSON","keys":["s","goshawk"],"text":"{\"command\":\"/old/name\"}","owners":["cursor"]}]}}}`)
+	if s.uninstall("cursor"); s.read("old/mcp.json") != "\n"+`{"s":{"a":1}}` {
+		t.Errorf("what is left: %q", s.state())
+	}
+}
+
+func TestHardLinksStayJoined(t *testing.T) {
+	s := newSandbox(t)
+	s.must(os.Link(s.write(".cursor/mcp.json", "{}"), s.path("twin")))
+	s.install("cursor")
+	s.wantText(s.read("twin"), "goshawk")
+}
+
+func TestAProjectsLinkCannotLeadOutside(t *testing.T) {
+	s := newSandbox(t)
+	s.Project = filepath.Dir(s.write("repo/README", ""))
+	s.must(os.Symlink("../elsewhere", s.path("repo/.cursor")))
+	before := s.state()
+	s.wantText(strings.Join(s.install("cursor").Failures, ""), "outside")
+	s.wantState(before, "after the refusal")
+}
+
+func TestPlacesFollowTheClientsSettings(t *testing.T) {
+	s := newSandbox(t)
+	s.env["CLAUDE_CONFIG_DIR"], s.env["XDG_CONFIG_HOME"] = s.path("c $HOME, | *"), s.path("xdg")
+	s.write("xdg/Code/User/profiles/work/settings.json", "{}")
+	s.write("xdg/opencode/opencode.jsonc", "// mine\n")
+	s.write(".openclaw/openclaw.json", "{agents: {defaults: {workspace: '~/claw'}}}")
+	s.install("claude-code", "vscode", "opencode", "openclaw")
+	for _, name := range []string{"c $HOME, | */.claude.json", "xdg/Code/User/profiles/work/mcp.json", "xdg/opencode/opencode.jsonc", "claw/AGENTS.md"} {
+		s.wantText(s.read(name), "goshawk")
+	}
+	clear(s.env)
+	if s.uninstall("claude-code"); exists(s.path("c $HOME, | *")) {
+		t.Error("uninstalling needs the variable that was set for installing")
+	}
+}
