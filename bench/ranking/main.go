@@ -5,6 +5,7 @@
 //	ranking score -data DIR -checkouts DIR [-binary goshawk] [-every N] SET...
 //	ranking bm25  -data DIR -checkouts DIR snippets
 //	ranking tokens -data DIR -checkouts DIR -binary goshawk files
+//	ranking tiers -data DIR -checkouts DIR -binary goshawk -server URL -exchanges FILE -scout-model M -deep-model M SET...
 //	ranking dump  -data DIR -checkouts DIR -dumps DIR [-every N] SET...
 //	ranking fit   -dumps DIR [-without SIGNAL,...] [-model FILE] SET...
 //	ranking mine  REPOSITORY... > CHECKOUTS/commits.jsonl
@@ -24,6 +25,7 @@ import (
 
 type options struct {
 	folders
+	tiers                               tierOptions
 	binary, dumps, without, model, only string
 	every                               int
 	verbose                             bool
@@ -32,7 +34,7 @@ type options struct {
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: ranking score|bm25|tokens|dump|fit|mine [flags] SET...")
+		log.Fatal("usage: ranking score|bm25|tokens|tiers|dump|fit|mine [flags] SET...")
 	}
 	var o options
 	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
@@ -45,6 +47,7 @@ func main() {
 	flags.StringVar(&o.only, "only", "", "take only the repositories that match this regular expression")
 	flags.IntVar(&o.every, "every", 1, "take only every nth tree")
 	flags.BoolVar(&o.verbose, "v", false, "show the questions that were not answered first")
+	o.tiers.register(flags)
 	_ = flags.Parse(os.Args[2:]) // it exits on an error
 	if err := run(os.Args[1], o, flags.Args()); err != nil {
 		log.Fatal(err)
@@ -62,6 +65,8 @@ func run(verb string, o options, arguments []string) error {
 		each = func(set string) error { return plainBM25(o, set) }
 	case "tokens":
 		each = func(set string) error { return tokens(o, set) }
+	case "tiers":
+		each = func(set string) error { return tiers(o, set) }
 	case "dump":
 		each = func(set string) error { return dump(o, set) }
 	case "mine":

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"goshawk/internal/index"
+	"goshawk/internal/locate"
 	"goshawk/internal/project"
 	"goshawk/internal/settings"
 	"goshawk/internal/source"
@@ -28,7 +30,7 @@ type finding struct {
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the settings, the cache and the project", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the settings, the cache, the model server and the project", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			findings := append([]finding{{"version", fine, version()}, checkGit()}, a.examine(command.Context())...)
 			healthy := !slices.ContainsFunc(findings, func(f finding) bool { return f.Status == failure })
@@ -58,6 +60,7 @@ func (a *app) examine(ctx context.Context) []finding {
 		checkWritable("cache", host.Settings.CacheDir, "GOSHAWK_CACHE_DIR"),
 		checkWritable("data", host.Settings.DataDir, "GOSHAWK_DATA_DIR"),
 	}
+	findings = append(findings, a.checkModels(ctx, host.Settings.Models)...)
 	root, err := host.Scope.Resolve("", nil)
 	switch {
 	case err != nil && a.repo == "":
@@ -66,6 +69,24 @@ func (a *app) examine(ctx context.Context) []finding {
 		return append(findings, finding{"project", failure, err.Error()})
 	}
 	return append(append(findings, checkProject(ctx, root)...), checkIndex(host.Settings.CacheDir, root.Dir))
+}
+
+func (a *app) checkModels(ctx context.Context, config settings.Models) (findings []finding) {
+	bar := newProgressBar(a.err)
+	defer bar.erase()
+	if config.APIBase != "" {
+		bar.update(index.Progress{Status: "trying the model server"})
+	}
+	for _, check := range locate.Examine(ctx, config) {
+		status := fine
+		if check.Failed {
+			status = failure
+		} else if check.Weak {
+			status = warning
+		}
+		findings = append(findings, finding{check.Name, status, check.Detail})
+	}
+	return findings
 }
 
 func checkGit() finding {

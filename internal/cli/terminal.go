@@ -66,7 +66,15 @@ func newProgressBar(s stream) *progressBar {
 }
 
 func (b *progressBar) update(p index.Progress) {
-	if !b.style.Terminal || os.Getenv("TERM") == "dumb" || p.Total == 0 || time.Now().Before(b.nextDraw) {
+	if !b.style.Terminal || os.Getenv("TERM") == "dumb" {
+		return
+	}
+	if p.Status != "" {
+		b.drawn = true
+		fmt.Fprint(b.file, eraseLine+tools.Visible(p.Status))
+		return
+	}
+	if p.Total == 0 || time.Now().Before(b.nextDraw) {
 		return
 	}
 	b.nextDraw, b.drawn = time.Now().Add(barInterval), true

@@ -62,6 +62,8 @@ func (p Phase) String() string {
 type Progress struct {
 	Phase       Phase
 	Done, Total int
+	// Status, if set, tells of a wait that is not for the index. Done then counts its steps.
+	Status string
 }
 
 // Progress may be called while the update runs.

@@ -133,7 +133,9 @@ func (m *progressMeter) advance(p index.Progress) *mcp.ProgressNotificationParam
 	if m.last = p; m.earlier+p.Done <= m.sent {
 		return nil
 	}
-	m.sent = m.earlier + p.Done
+	if m.sent = m.earlier + p.Done; p.Status != "" {
+		return &mcp.ProgressNotificationParams{Progress: float64(m.sent), Message: p.Status}
+	}
 	return &mcp.ProgressNotificationParams{
 		Progress: float64(m.sent), Total: float64(m.earlier + max(p.Total, p.Done)),
 		Message: fmt.Sprintf("%s: %d of %d files", p.Phase, p.Done, p.Total),

@@ -7,6 +7,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
+	"goshawk/internal/terms"
 )
 
 const (
@@ -17,19 +18,33 @@ const (
 // cite describes a choice, whose score is shown against the best one's.
 func (s *search) cite(c Choice, best float32) Citation {
 	s.check(c.of.File)
-	outline := s.Outline(c.of.File)
-	d := &outline.Decls[c.of.Decl]
 	score := math.Exp(float64(c.Score-best) / 3)
 	if s.query.ByMeaning {
 		score = float64(max(0, min(c.Score, 1)))
 	}
+	cited := s.citation(c.of, c.StartLine, c.EndLine, int(c.best.number), c.best.text)
+	cited.Rationale, cited.Score = s.rationale(c.Candidate), math.Round(1000*score)/1000
+	return cited
+}
+
+// CiteLines describes lines that were found by other means, of which one matters most.
+func CiteLines(snapshot *index.Snapshot, of index.Symbol, start, end, best int) Citation {
+	text := terms.View(snapshot.Text(of.File))
+	for range best - 1 {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	text, _, _ = strings.Cut(text, "\n")
+	return treeOf(snapshot).citation(of, start, end, best, strings.Clone(text))
+}
+
+func (t *tree) citation(of index.Symbol, start, end, best int, bestText string) Citation {
+	outline := t.Outline(of.File)
+	d := &outline.Decls[of.Decl]
 	return Citation{
-		Of: c.of, Path: strings.Clone(c.Path), StartLine: c.StartLine, EndLine: c.EndLine,
-		Symbol: strings.Clone(outline.Path(c.of.Decl)), Kind: d.Kind, Language: s.Language(c.of.File).Name,
-		IsDefinition: d.IsNode() && d.Kind != facts.Section, Role: s.roleOf(c.of.File).String(),
-		Rationale: s.rationale(c.Candidate),
-		Line:      int(c.best.number), LineText: strings.ToValidUTF8(c.best.text[:min(len(c.best.text), maxShownLine)], ""),
-		Score: math.Round(1000*score) / 1000,
+		Of: of, Path: strings.Clone(t.Path(of.File)), StartLine: start, EndLine: end,
+		Symbol: strings.Clone(outline.Path(of.Decl)), Kind: d.Kind, Language: t.Language(of.File).Name,
+		IsDefinition: d.IsNode() && d.Kind != facts.Section, Role: t.roleOf(of.File).String(),
+		Line: best, LineText: strings.ToValidUTF8(bestText[:min(len(bestText), maxShownLine)], ""),
 	}
 }
 

@@ -264,13 +264,16 @@ func (s *search) priorOf(file index.FileID) float32 {
 	return 1
 }
 
-func (s *search) keepsFile(file index.FileID) bool {
-	if want := s.query.Language; want != "" {
+func (s *search) keepsFile(file index.FileID) bool { return s.query.KeepsFile(s.Snapshot, file) }
+
+// KeepsFile reports whether a file is in the part of the tree that the query is about.
+func (q *Query) KeepsFile(s *index.Snapshot, file index.FileID) bool {
+	if want := q.Language; want != "" {
 		if language := s.Language(file); !strings.EqualFold(want, language.Name) && !strings.EqualFold(want, language.ID) {
 			return false
 		}
 	}
-	return s.query.FilePath == "" || strings.Contains(strings.ToLower(s.Path(file)), s.query.FilePath)
+	return q.FilePath == "" || strings.Contains(strings.ToLower(s.Path(file)), strings.ToLower(q.FilePath))
 }
 
 func (s *search) keeps(symbol index.Symbol) bool { return s.query.Keep == nil || s.query.Keep(symbol) }

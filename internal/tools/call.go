@@ -25,6 +25,8 @@ type Call struct {
 	// snapshot is the last that was viewed.
 	snapshot *index.Snapshot
 	notes    []string
+	// steps counts the statuses that have been told.
+	steps int
 	// notesDB is the local user's, once it has been opened.
 	notesDB *notes.DB
 }
@@ -83,6 +85,13 @@ func stillBuilding(s *index.Snapshot) string {
 func (c *Call) Notef(format string, a ...any) {
 	if note := fmt.Sprintf(format, a...); !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)
+	}
+}
+
+// status tells a waiting caller what the tool is doing.
+func (c *Call) status(doing string) {
+	if c.steps++; c.request.Progress != nil {
+		c.request.Progress(index.Progress{Done: c.steps, Status: doing})
 	}
 }
 

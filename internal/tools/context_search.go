@@ -5,6 +5,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/locate"
 	"goshawk/internal/terms"
 )
 
@@ -26,7 +27,7 @@ type surroundings struct {
 
 func contextSearch(ctx context.Context, c *Call, q *question) (*locateResult, error) {
 	const few = 3
-	return c.rank(ctx, *q, "", func(s *index.Snapshot, cited *citation) (err error) {
+	return c.rank(ctx, *q, "", locate.IndexOnly, func(s *index.Snapshot, cited *citation) (err error) {
 		if cited.of.Decl == 0 || !s.Outline(cited.of.File).Decls[cited.of.Decl].IsNode() {
 			return nil
 		}

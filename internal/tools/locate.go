@@ -9,6 +9,8 @@ import (
 
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/locate"
+	"goshawk/internal/model"
 	"goshawk/internal/nearest"
 	"goshawk/internal/rank"
 	"goshawk/internal/terms"
@@ -23,7 +25,7 @@ func locateTool() *Tool {
 		UsesModels: true,
 		Verb: Verb{Usage: "locate QUERY...", Operands: []string{"query"},
 			Example: `goshawk locate "retry a request on a stale idle connection"`},
-	}, locate)
+	}, locateCode)
 }
 
 // question is what the tools that rank have in common.
@@ -36,7 +38,7 @@ type question struct {
 
 type locateArguments struct {
 	Question      question
-	Mode          string `arg:"mode" enum:"auto,fast,deep" default:"auto" help:"all answer from the index alone; deep says so in a note"`
+	Mode          string `arg:"mode" enum:"auto,fast,deep" default:"auto" help:"how far to ask a model, if one is configured"`
 	Language      string `arg:"language" short:"l" help:"keep one language"`
 	IncludeSource bool   `arg:"include_source" short:"s" help:"add the cited lines"`
 }
@@ -63,23 +65,21 @@ type citation struct {
 }
 
 type locateResult struct {
-	Citations  []citation `json:"citations"`
-	Confidence string     `json:"confidence"`
-	TiersRun   []int      `json:"tiers_run"`
-	Elapsed    float64    `json:"elapsed_ms"`
+	Citations  []citation  `json:"citations"`
+	Confidence string      `json:"confidence"`
+	TiersRun   []int       `json:"tiers_run"`
+	Elapsed    float64     `json:"elapsed_ms"`
+	Usage      model.Usage `json:"model_usage,omitzero"`
 	Page
 	Envelope
 }
 
-func locate(ctx context.Context, c *Call, a *locateArguments) (*locateResult, error) {
+func locateCode(ctx context.Context, c *Call, a *locateArguments) (*locateResult, error) {
 	language, err := languageNamed(a.Language)
 	if err != nil {
 		return nil, err
 	}
-	if a.Mode == "deep" {
-		c.Notef("deep mode is unavailable, as no model is configured; this answer is from the index alone (tier 0)")
-	}
-	return c.rank(ctx, a.Question, language, func(s *index.Snapshot, cited *citation) error {
+	return c.rank(ctx, a.Question, language, locate.Mode(a.Mode), func(s *index.Snapshot, cited *citation) error {
 		if !a.IncludeSource {
 			return nil
 		}
@@ -93,8 +93,8 @@ func locate(ctx context.Context, c *Call, a *locateArguments) (*locateResult, er
 	})
 }
 
-// rank answers a question from the index, and lets the caller add to each citation.
-func (c *Call) rank(ctx context.Context, q question, language string, enrich func(*index.Snapshot, *citation) error) (*locateResult, error) {
+// rank answers a question, with no mode from the index alone, and lets the caller add to each citation.
+func (c *Call) rank(ctx context.Context, q question, language string, mode locate.Mode, enrich func(*index.Snapshot, *citation) error) (*locateResult, error) {
 	r := &locateResult{Citations: []citation{}, Confidence: string(rank.Low), TiersRun: []int{0}}
 	defer func() { r.Elapsed = c.elapsedMilliseconds() }()
 	if strings.TrimSpace(q.Query) == "" {
@@ -103,16 +103,20 @@ func (c *Call) rank(ctx context.Context, q question, language string, enrich fun
 		return r, err
 	}
 	return r, c.View(ctx, func(s *index.Snapshot) error {
-		found, err := rank.Locate(ctx, s, rank.Query{Text: q.Query, Limit: q.Offset + q.Limit + 1, Language: language, FilePath: q.FilePath})
+		found, err := locate.Run(ctx, s, c.host.Settings.Models, locate.Query{
+			Query: rank.Query{Text: q.Query, Limit: q.Offset + q.Limit + 1, Language: language, FilePath: q.FilePath},
+			Mode:  mode, Page: q.Limit, Status: c.status,
+		})
 		if err != nil {
 			return err
 		}
+		r.TiersRun, r.Usage, c.notes = found.Tiers, found.Usage, append(c.notes, found.Notes...)
 		found.Citations, r.Page = paged(found.Citations, q.Offset, q.Limit)
 		r.Citations, r.Confidence = make([]citation, len(found.Citations)), string(found.Confidence)
 		for i, f := range found.Citations {
 			r.Citations[i] = citation{
 				Path: f.Path, Project: s.ProjectOf(f.Path), StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
-				Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale,
+				Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale, SourceTier: f.Tier,
 				Score: math.Round(f.Score*1e4) / 1e4, Line: f.Line, LineText: f.LineText, of: f.Of,
 			}
 			if err := enrich(s, &r.Citations[i]); err != nil {
@@ -176,6 +180,9 @@ func (r *locateResult) Render(t *Text) {
 		}
 	})
 	footer := "confidence: " + r.Confidence
+	if len(r.TiersRun) > 1 {
+		footer += fmt.Sprintf("; tiers run: %v", r.TiersRun)
+	}
 	if r.HasMore && shown == len(r.Citations) {
 		footer += "; for weaker matches pass " + t.Argument("offset", onThisPage.Total)
 	}
