@@ -24,7 +24,7 @@ These return lists of rows, which are dicts of n, path, start, end, symbol and t
 search(query), grep(pattern, path), symbols(name), callers(name), callees(name), investigate(question)
 Also: read_span(path, start, end) returns a row; list_manifest(pattern) paths; query(cypher) lists of values;
 llm_query(prompt) and llm_query_batched(prompts) a model's replies; findall(pattern, text) matches. show(rows) prints rows.
-The variable candidates holds the rows above. End with submit(rows), best first. For example:
+The variables question and candidates hold what follows. End with submit(rows), best first. For example:
 ` + "```python" + `
 rows = candidates[:2] + callers(candidates[0])
 replies = llm_query_batched([question + " Is it here, yes or no? " + read_span(r)["text"] for r in rows])
@@ -51,7 +51,7 @@ func (d deep) explore(ctx context.Context) ([]reference, error) {
 
 // solve has the model work at a question in an interpreter of its own, until it submits.
 func (d deep) solve(ctx context.Context, question string, seeds []*span, depth int) ([]reference, error) {
-	talk := d.converse(model.Request{Messages: opening(d.briefing(question, seeds)+deepManual, deepOrder), MaxTokens: 400})
+	talk := d.converse(model.Request{Messages: opening(d.briefing(deepManual, question, seeds), deepOrder), MaxTokens: 400})
 	h := &host{deep: d, question: question, seeds: seeds, depth: depth}
 	limits := sandbox.Limits{Steps: maxSteps, Silence: maxSilence, MemoryMB: d.left.MemoryMB, OutputBytes: talk.resultBytes(1)}
 	interpreter := sandbox.New(limits, h.functions(), deepPrelude)

@@ -40,7 +40,7 @@ func scoutTools() []model.Tool {
 }
 
 func (s scout) explore(ctx context.Context) ([]reference, error) {
-	talk := s.converse(model.Request{Messages: opening(s.briefing(s.question, s.library.seeds()), scoutOrder), Tools: scoutTools(), MaxTokens: 200})
+	talk := s.converse(model.Request{Messages: opening(s.briefing("", s.question, s.library.seeds()), scoutOrder), Tools: scoutTools(), MaxTokens: 200})
 	// Remembering every call finds loops of any length.
 	asked := map[string]bool{}
 	for idle := 0; idle < maxIdleTurns; {
