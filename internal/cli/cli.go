@@ -93,9 +93,11 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetHelpCommandGroupID(otherGroup)
 	root.SetCompletionCommandGroupID(otherGroup)
 	for _, tool := range tools.Verbs() {
-		root.AddCommand(a.toolCommand(tool))
+		if tool.Verb.Group == "" {
+			root.AddCommand(a.toolCommand(tool))
+		}
 	}
-	root.AddCommand(a.callCommand())
+	root.AddCommand(a.notesCommand(), a.callCommand())
 	root.AddCommand(a.hookCommand())
 	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.serveCommand(), a.daemonCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup

@@ -95,7 +95,7 @@ func commandArguments(tool *tools.Tool, flags *pflag.FlagSet, operands []string)
 
 func operandArguments(tool *tools.Tool, operands []string) (map[string]any, error) {
 	words := strings.Fields(tool.Verb.Usage)[1:]
-	misuse := tools.Usagef("usage: goshawk %s (quote an operand that has spaces)", tool.Verb.Usage)
+	misuse := tools.Usagef("usage: goshawk %s (quote an operand that has spaces)", tool.Verb.Line())
 	required := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word[0] == '[' }))
 	open := len(words) > 0 && strings.Contains(words[len(words)-1], "...")
 	if len(operands) < required || len(operands) > len(words) && !open {

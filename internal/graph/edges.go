@@ -59,7 +59,13 @@ const (
 	EdgeTypes // the number of types
 )
 
+// ObservedCalls comes from run-time traces, not from the snapshot, so it is in no TypeSet and counts in no degree.
+const ObservedCalls = ^EdgeType(0)
+
 func (t EdgeType) String() string {
+	if t == ObservedCalls {
+		return "OBSERVED_CALLS"
+	}
 	if t < ContainsFolder {
 		return link.EdgeType(t).String()
 	}

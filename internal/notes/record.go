@@ -45,6 +45,9 @@ type Record struct {
 	LastSeen *anchor.Anchor `json:"last_seen,omitempty"`
 }
 
+// Latest returns the last that is known of the record's symbol, or nil.
+func (r *Record) Latest() *anchor.Anchor { return cmp.Or(r.LastSeen, r.Anchor) }
+
 // InvalidError is a fault in what was to be stored, not in storing it.
 type InvalidError struct{ error }
 
@@ -88,10 +91,14 @@ func (r *Record) Check() error {
 	return cmp.Or(checkText("title", r.Title, maxTitle), checkText("body", r.Body, maxBody), checkText("supersedes", r.Supersedes, maxName))
 }
 
+func (r *Record) checkWhole() error {
+	return cmp.Or(r.Check(), checkOrigin(r.ID, r.Author, r.WrittenAt))
+}
+
 // Add gives a record its ID and time, and returns it once it is on disk.
 func (s *Store) Add(ctx context.Context, r Record) (Record, error) {
 	r.ID, r.WrittenAt = newID(), now()
-	if err := cmp.Or(r.Check(), checkOrigin(r.ID, r.Author, r.WrittenAt)); err != nil {
+	if err := r.checkWhole(); err != nil {
 		return r, err
 	}
 	err := s.db.transact(ctx, func(tx *sql.Tx) error {

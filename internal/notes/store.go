@@ -33,7 +33,10 @@ func newID() string {
 }
 
 // Binding says that an identity leads to a store.
-type Binding struct{ Identity, Store string }
+type Binding struct {
+	Identity string `json:"identity"`
+	Store    string `json:"store"`
+}
 
 func scanBinding(rows *sql.Rows, b *Binding) error { return rows.Scan(&b.Identity, &b.Store) }
 

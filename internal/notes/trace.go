@@ -37,6 +37,8 @@ type Frame struct {
 	Line int    `json:"line,omitempty"`
 	// Anchor is the symbol that it was found to be, if any, when the trace was stored.
 	Anchor *anchor.Anchor `json:"anchor,omitempty"`
+	// Ambiguous is set if it fitted several. It then never matches, even once only one is left.
+	Ambiguous bool `json:"ambiguous,omitempty"`
 }
 
 // Call joins two of a trace's frames, by their places in its list.

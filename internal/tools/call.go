@@ -55,6 +55,9 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if shown, ok := result.(showsCode); ok {
+		c.mentionNotes(ctx, shown)
+	}
 	e := result.envelope()
 	e.Complete, e.Notes = c.snapshot == nil || c.snapshot.Complete(), []string{}
 	if c.root.Dir != "" {

@@ -38,7 +38,7 @@ type graphSchemaResult struct {
 func getGraphSchema(ctx context.Context, c *Call, _ *struct{}) (*graphSchemaResult, error) {
 	var r graphSchemaResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		g, schema := graph.Of(s), codegraph.Of(s).Schema()
+		g, schema := graph.Of(s), codegraph.WithObserved(codegraph.Of(s), nil).Schema()
 		r = graphSchemaResult{NodeProperties: schema.NodeProperties, EdgeProperties: schema.EdgeProperties}
 		for _, relation := range relations {
 			r.OnRequest = append(r.OnRequest, relation.name)
@@ -51,6 +51,8 @@ func getGraphSchema(ctx context.Context, c *Call, _ *struct{}) (*graphSchemaResu
 			count := g.CountEdges(t) + g.CountLayerEdges(t)
 			r.EdgeTypes, r.Edges = append(r.EdgeTypes, countedName{t.String(), count}), r.Edges+count
 		}
+		seen := c.observedCalls(ctx, s).Len()
+		r.EdgeTypes, r.Edges = append(r.EdgeTypes, countedName{graph.ObservedCalls.String(), seen}), r.Edges+seen
 		return nil
 	})
 }

@@ -121,7 +121,7 @@ func oneOf(what, name string, names []string) (int, error) {
 
 // someOf is oneOf for a list, each item of which may itself be a list with "|" or ",".
 func someOf(what string, given, names []string) (places []int, err error) {
-	for name := range strings.FieldsFuncSeq(strings.Join(given, " "), func(r rune) bool { return strings.ContainsRune("|, ", r) }) {
+	for name := range strings.FieldsFuncSeq(strings.Join(given, " "), isListSeparator) {
 		i, err := oneOf(what, name, names)
 		if err != nil {
 			return nil, err
@@ -131,6 +131,8 @@ func someOf(what string, given, names []string) (places []int, err error) {
 	slices.Sort(places)
 	return slices.Compact(places), nil
 }
+
+func isListSeparator(r rune) bool { return strings.ContainsRune("|, ", r) }
 
 func edgeTypesNamed(given ...string) (types graph.TypeSet, err error) {
 	var names []string

@@ -89,13 +89,16 @@ type Schema struct {
 	Required    []string           `json:"required,omitempty"`
 }
 
-// Schema describes the tool's arguments. A terse one leaves out their help.
+// Schema describes the tool's arguments. A terse one leaves out their help, and the values of format, which every tool would repeat.
 func (t *Tool) Schema(terse bool) *Schema {
 	object := &Schema{Type: "object", Properties: map[string]*Schema{}}
 	for _, p := range t.Params {
 		property := &Schema{Type: p.Type, Enum: p.Enum}
 		if p.Type == "array" {
 			property.Items, property.Enum = &Schema{Type: p.itemType, Enum: p.Enum}, nil
+		}
+		if terse && p.Name == "format" {
+			property.Enum = nil
 		}
 		if !terse {
 			property.Description = p.Help

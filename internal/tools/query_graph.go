@@ -78,6 +78,9 @@ func (c *Call) graphFor(ctx context.Context, s *index.Snapshot, a *queryGraphArg
 		return missedGraph(s), nil
 	}
 	code := codegraph.Of(s)
+	if calls := c.observedCalls(ctx, s); calls != nil || strings.Contains(strings.ToLower(a.Query), "observed") {
+		code = codegraph.WithObserved(code, calls)
+	}
 	for _, r := range relations {
 		if strings.Contains(a.Query, r.name) {
 			partners, err := r.build(ctx, c, graph.Of(s))

@@ -53,7 +53,7 @@ func toolSection(tool *Tool) string {
 	var section strings.Builder
 	fmt.Fprintf(&section, "\n## %s\n\n%s\n", tool.Name, strings.TrimSpace(tool.Summary+" "+tool.Details))
 	if tool.Verb.Usage != "" {
-		fmt.Fprintf(&section, "\nVerb: `goshawk %s`\n", tool.Verb.Usage)
+		fmt.Fprintf(&section, "\nVerb: `goshawk %s`\n", tool.Verb.Line())
 	}
 	for _, name := range tool.OtherNames {
 		fmt.Fprintf(&section, "\nAlso accepted as `%s`.\n", name)

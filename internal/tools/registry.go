@@ -25,6 +25,11 @@ var All = sync.OnceValue(func() []*Tool {
 		getArchitectureTool(),
 		detectChangesTool(),
 
+		recordMemoryTool(),
+		searchMemoryTool(),
+		manageADRTool(),
+		ingestTracesTool(),
+
 		checkIndexCoverageTool(),
 		indexRepositoryTool(),
 		indexStatusTool(),
@@ -37,7 +42,7 @@ var All = sync.OnceValue(func() []*Tool {
 // read or write files that the user names, so no server offers them.
 func Verbs() []*Tool {
 	verbs := slices.DeleteFunc(slices.Clone(All()), func(t *Tool) bool { return t.Verb.Usage == "" })
-	return append(verbs, exportTool(), importTool())
+	return slices.Concat(verbs, []*Tool{exportTool(), importTool()}, notesVerbs())
 }
 
 // Profile is an allow-list over the registry.
@@ -53,7 +58,7 @@ type Profile struct {
 func Profiles() []Profile {
 	return []Profile{
 		{Name: "core", Terse: true, listedAs: only("locate", "read", "search_code", "search_graph", "trace_path", "query_graph",
-			"get_architecture", "detect_changes", "check_index_coverage")},
+			"get_architecture", "detect_changes", "check_index_coverage", "record_memory", "search_memory")},
 		{Name: "scout", listedAs: only("locate", "read", "search_graph", "trace_path", "get_architecture",
 			"index_status", "check_index_coverage")},
 		{Name: "analysis", listedAs: where(func(t *Tool) bool { return t.Effect == ReadOnly })},

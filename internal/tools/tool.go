@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
 )
 
 // Tool is one question or action.
@@ -48,12 +49,17 @@ const (
 
 // Verb is a tool's command-line form. Each argument is also a flag. A tool without one is reached by "call".
 type Verb struct {
+	// Group, if set, is the word before the verb.
+	Group string
 	// Usage is the verb and its operands: "grep PATTERN". Operands in brackets are optional.
 	Usage string
 	// Operands names the argument that each operand fills. If Usage ends in "...", the last takes all the rest.
 	Operands []string
 	Example  string
 }
+
+// Line is what follows the program's name.
+func (v Verb) Line() string { return strings.TrimSpace(v.Group + " " + v.Usage) }
 
 // Result is a tool's answer. Its JSON form is that of the struct, which embeds [Envelope].
 type Result interface {

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/notes/observed"
 	"goshawk/internal/trace"
 )
 
@@ -28,7 +28,7 @@ type tracePathArguments struct {
 	Depth           int      `arg:"depth" default:"3" min:"1" max:"20" short:"d" help:"most hops to follow"`
 	Mode            string   `arg:"mode" enum:"calls,data_flow" default:"calls" help:"follow calls, or arguments through parameters"`
 	ParameterName   string   `arg:"parameter_name" help:"the one parameter that data_flow follows"`
-	EdgeTypes       []string `arg:"edge_types" help:"edges to follow in place of CALLS, such as MAY_CALL, CALL_REFERENCE or USAGE"`
+	EdgeTypes       []string `arg:"edge_types" help:"edges to follow in place of CALLS and OBSERVED_CALLS, such as MAY_CALL, CALL_REFERENCE or USAGE"`
 	IncludeTests    bool     `arg:"include_tests" help:"also list test code"`
 	IncludeEvidence bool     `arg:"include_evidence" help:"give each edge's strategy, all its lines and the text of the first"`
 	RiskLabels      bool     `arg:"risk_labels" help:"label each row CRITICAL, HIGH, MEDIUM or LOW by its distance"`
@@ -47,6 +47,7 @@ type traceRow struct {
 	Flows    []trace.Flow `json:"flows,omitempty"`
 	Evidence *evidence    `json:"evidence,omitempty"`
 	Risk     string       `json:"risk,omitempty"`
+	Observation
 }
 
 type evidence struct {
@@ -58,6 +59,7 @@ type evidence struct {
 type unresolvedCall struct {
 	nodeRow
 	Line int `json:"line"`
+	Observation
 }
 
 type tracePathResult struct {
@@ -73,12 +75,18 @@ type tracePathResult struct {
 	Choice
 	Page
 	Envelope
+
+	observed *observed.Calls
 }
 
 func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathResult, error) {
-	types, err := edgeTypesNamed(a.EdgeTypes...)
+	named, wantsObserved := cutObserved(a.EdgeTypes)
+	types, err := edgeTypesNamed(named...)
 	if err != nil {
 		return nil, err
+	}
+	if types == 0 && !wantsObserved {
+		types, wantsObserved = graph.Types(graph.Calls), true
 	}
 	var r tracePathResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
@@ -90,8 +98,11 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 		}
 		start := starts[0]
 		r.Function = new(rowOf(g, start))
-		query := trace.Query{Starts: starts, Depth: a.Depth, Types: cmp.Or(types, graph.Types(graph.Calls)),
+		query := trace.Query{Starts: starts, Depth: a.Depth, Types: types,
 			IncludeTests: a.IncludeTests || g.IsTest(start)}
+		if r.observed = c.observedCalls(ctx, s); wantsObserved {
+			query.Observed = r.observed.Edges
+		}
 		if a.Direction != "outbound" {
 			query.Direction = graph.In
 			if r.Callers, r.CallersTotal, err = r.follow(ctx, g, query, a); err != nil {
@@ -123,7 +134,8 @@ func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trac
 	rows, reader := make([]traceRow, len(steps)), g.Reader()
 	for i, step := range steps {
 		rows[i] = traceRow{nodeRow: rowOf(g, step.Node), Hop: step.Hop, Via: step.Edge.Type.String(),
-			Line: int(step.Edge.Line), From: g.QualifiedName(step.Previous()), Flows: step.Flows}
+			From: g.QualifiedName(step.Previous()), Flows: step.Flows}
+		rows[i].Observation, rows[i].Line = observe(r.observed, step.Edge)
 		if a.IncludeEvidence && step.Edge.Line != 0 {
 			rows[i].Evidence = &evidence{Strategy: step.Edge.Strategy.String(), Lines: g.Lines(step.Edge), Text: reader.SourceLine(step.Edge)}
 		}
@@ -162,7 +174,8 @@ func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, a *tr
 	shown, page := paged(sites, a.Offset, a.Limit)
 	r.Unresolved, r.UnresolvedTotal = make([]unresolvedCall, len(shown)), page.Total
 	for i, site := range shown {
-		r.Unresolved[i] = unresolvedCall{rowOf(g, graph.NodeOf(site.Other)), int(site.Line)}
+		caller := graph.NodeOf(site.Other)
+		r.Unresolved[i] = unresolvedCall{rowOf(g, caller), int(site.Line), Observation{Observed: r.observed.Count(caller, query.Starts[0])}}
 	}
 }
 
@@ -198,7 +211,7 @@ func (r *tracePathResult) Render(t *Text) {
 			t.Linef("%s (%d calls of the same name that may be callers)", Name("unresolved"), r.UnresolvedTotal)
 			t.List(pageAt(r.Offset, len(r.Unresolved), r.UnresolvedTotal), len(r.Unresolved), func(i int) {
 				call := r.Unresolved[i]
-				t.Linef("  %s in %s", Place(fmt.Sprintf("%s:%d", call.FilePath, call.Line)), call.symbol())
+				t.Linef("  %s in %s%s", Place(fmt.Sprintf("%s:%d", call.FilePath, call.Line)), call.symbol(), Faint(call.words()))
 			})
 		})
 	}
@@ -235,6 +248,10 @@ func (r *tracePathResult) explain(row traceRow, inbound bool) string {
 		words = "OVERRIDE: its callers may reach " + from
 	case row.Via == graph.Override.String():
 		words = "OVERRIDE of " + from
+	case row.Line == 0 && inbound:
+		words = "to " + from
+	case row.Line == 0:
+		words = "from " + from
 	case row.From == r.Function.QualifiedName:
 		words = fmt.Sprintf("line %d", row.Line)
 	case inbound:
@@ -245,5 +262,5 @@ func (r *tracePathResult) explain(row traceRow, inbound bool) string {
 	if row.Via != graph.Calls.String() && row.Via != graph.Override.String() {
 		words = row.Via + " " + words
 	}
-	return strings.TrimSpace(words + " " + row.Risk)
+	return strings.TrimSpace(words + row.words() + " " + row.Risk)
 }

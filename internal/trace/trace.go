@@ -19,6 +19,8 @@ type Query struct {
 	Types     graph.TypeSet
 	// IncludeTests also lists test code, and goes on through it.
 	IncludeTests bool
+	// Observed, if set, gives the calls that were seen at run time. They are followed where no other edge leads.
+	Observed func(graph.Node, graph.Direction) []graph.Edge
 }
 
 // Step is a node that was reached, by the shortest way.
@@ -62,6 +64,11 @@ func Walk(ctx context.Context, g *graph.Graph, query Query) (Result, error) {
 				return Result{}, err
 			}
 			w.expand(n, nil)
+		}
+		for i := 0; query.Observed != nil && i < len(frontier); i++ {
+			for _, edge := range query.Observed(frontier[i], w.Direction) {
+				w.list(Step{Node: edge.Other(w.Direction), Edge: edge})
+			}
 		}
 		frontier, w.next = w.next, nil
 	}

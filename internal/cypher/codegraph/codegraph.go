@@ -91,12 +91,8 @@ func (a *adapter) Edges(n cypher.Node, direction cypher.Direction, types []cyphe
 	for _, t := range types {
 		set |= graph.Types(graph.EdgeType(t))
 	}
-	way := graph.Out
-	if direction == cypher.Incoming {
-		way = graph.In
-	}
 	first, more := len(a.edges), true
-	a.edges = a.reader.Edges(a.edges, graph.Node(n), way, set)
+	a.edges = a.reader.Edges(a.edges, graph.Node(n), way(direction), set)
 	for i := first; more && i < len(a.edges); i++ {
 		e := a.edges[i]
 		more = yield(cypher.Edge{
@@ -106,6 +102,13 @@ func (a *adapter) Edges(n cypher.Node, direction cypher.Direction, types []cyphe
 	}
 	a.edges = a.edges[:first]
 	return more
+}
+
+func way(direction cypher.Direction) graph.Direction {
+	if direction == cypher.Incoming {
+		return graph.In
+	}
+	return graph.Out
 }
 
 func (a *adapter) Labels(n cypher.Node) []string {

@@ -28,14 +28,22 @@ type withRelation struct {
 	schema   cypher.Schema
 	relation Relation
 	edgeType cypher.EdgeType
+	// own yields a node's edges of the added type.
+	own func(cypher.Node, cypher.Direction, func(cypher.Edge) bool) bool
 }
 
 // With adds a relation to a graph that Of or With returned.
 func With(code cypher.Graph, relation Relation) cypher.Graph {
+	w := extend(code, relation)
+	w.own = w.pairs
+	return w
+}
+
+func extend(code cypher.Graph, relation Relation) *withRelation {
 	schema := *code.Schema()
 	schema.EdgeTypes = append(slices.Clone(schema.EdgeTypes), cypher.Kind{Name: relation.Type, OnRequest: true})
 	schema.EdgeProperties = slices.Concat(schema.EdgeProperties, relation.Properties)
-	return &withRelation{code, schema, relation, cypher.EdgeType(len(schema.EdgeTypes) - 1)}
+	return &withRelation{Graph: code, schema: schema, relation: relation, edgeType: cypher.EdgeType(len(schema.EdgeTypes) - 1)}
 }
 
 func (w *withRelation) Schema() *cypher.Schema { return &w.schema }
@@ -45,13 +53,17 @@ func (w *withRelation) Edges(n cypher.Node, direction cypher.Direction, types []
 	if at < 0 {
 		return w.Graph.Edges(n, direction, types, yield)
 	}
+	return w.own(n, direction, yield) && w.Graph.Edges(n, direction, slices.Concat(types[:at], types[at+1:]), yield)
+}
+
+func (w *withRelation) pairs(n cypher.Node, direction cypher.Direction, yield func(cypher.Edge) bool) bool {
 	for _, partner := range w.relation.Partners(graph.Node(n)) {
 		other := cypher.Node(partner.Node)
 		if (n < other) == (direction == cypher.Outgoing) && !yield(cypher.Edge{From: min(n, other), To: max(n, other), Type: w.edgeType}) {
 			return false
 		}
 	}
-	return w.Graph.Edges(n, direction, slices.Concat(types[:at], types[at+1:]), yield)
+	return true
 }
 
 func (w *withRelation) EdgeProperty(e cypher.Edge, key string) cypher.Value {

@@ -1,0 +1,267 @@
+package anchor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"goshawk/internal/graph"
+	"goshawk/internal/index"
+	"goshawk/internal/terms"
+)
+
+// The evidence that a symbol in another place, or of another name, is the same one.
+const (
+	movedSimilarity   = 0.3
+	renamedSimilarity = 0.55
+	// Shorter code is alike by chance.
+	renamedTokens, renamedAndEditedTokens = 8, 20
+	// The best candidate must lead by this much, unless it is unchanged or its name is closer.
+	lead = 0.1
+)
+
+// How far a search looks. Pinning looks twice as far, so that it knows every rival that following will meet.
+const searchedFiles, searchedNamesakes = 6, 50
+
+// Follower pins and follows anchors in one graph. It is for one goroutine, under index.Guard.
+type Follower struct {
+	g      *graph.Graph
+	prints map[graph.Node]*Anchor
+	// text is that of the file that was read last.
+	text []byte
+	file index.FileID
+}
+
+// NewFollower returns a follower that has read nothing yet.
+func NewFollower(g *graph.Graph) *Follower { return &Follower{g: g, prints: map[graph.Node]*Anchor{}} }
+
+func (f *Follower) textOf(n graph.Node) string {
+	symbol := n.Symbol()
+	if f.text == nil || f.file != symbol.File {
+		f.text, f.file = f.g.Text(symbol.File), symbol.File
+	}
+	if !n.IsDecl() {
+		return terms.View(f.text)
+	}
+	d, size := &f.g.Outline(symbol.File).Decls[symbol.Decl], uint32(len(f.text))
+	return terms.View(f.text[min(d.Start, d.End, size):min(d.End, size)])
+}
+
+// describe returns a node's anchor without its words and rivals. It is shared.
+func (f *Follower) describe(n graph.Node) *Anchor {
+	a := f.prints[n]
+	if a == nil {
+		// Copied, as an anchor outlives the snapshot's memory.
+		a = &Anchor{Symbol: strings.ToValidUTF8(strings.Clone(f.g.QualifiedName(n)), "\uFFFD"), Name: strings.Clone(f.g.Name(n)), Label: f.g.Label(n)}
+		a.fingerprint(f.textOf(n), slices.Contains([]string{"python", "yaml"}, f.g.Language(n.Symbol().File).ID))
+		f.prints[n] = a
+	}
+	return a
+}
+
+// Pin returns the anchor of a file or declaration.
+func (f *Follower) Pin(ctx context.Context, n graph.Node) (*Anchor, error) {
+	a := *f.describe(n)
+	a.Words = longestWords(f.textOf(n), a.Name)
+	candidates, err := f.candidates(ctx, &a, 2)
+	for _, candidate := range candidates {
+		other := f.describe(candidate)
+		twin := other.unnumbered() == a.unnumbered()
+		if candidate == n || !twin && resemblance(&a, other) == 0 {
+			continue
+		}
+		if twin && other.Digest != a.Digest {
+			a.Rivals = append(a.Rivals, other.twinMark())
+		} else if other.Digest != a.Digest {
+			a.Rivals = append(a.Rivals, other.placeMark(), other.codeMark())
+		} else if !twin {
+			a.Rivals = append(a.Rivals, other.placeMark())
+		}
+	}
+	slices.Sort(a.Rivals)
+	a.Rivals = slices.Compact(a.Rivals)
+	return &a, err
+}
+
+// A rival is known by its place, by its code wherever it goes, or, as twins swap names, by both.
+func (a *Anchor) placeMark() uint32 { return uint32(xxh3.HashString(a.Symbol)) }
+func (a *Anchor) codeMark() uint32  { return uint32(xxh3.HashString(a.local() + " " + a.Digest)) }
+func (a *Anchor) twinMark() uint32  { return uint32(xxh3.HashString(a.unnumbered() + " " + a.Digest)) }
+
+// Sighting is where an anchor has led.
+type Sighting struct {
+	Status Status
+	// Node is set unless the anchor is orphaned.
+	Node graph.Node
+}
+
+// Follow finds an anchor's symbol. lastSeen, which may be nil, is a later anchor of the same one.
+func (f *Follower) Follow(ctx context.Context, pinned, lastSeen *Anchor) (Sighting, error) {
+	known := []*Anchor{pinned}
+	if lastSeen != nil {
+		known = append(known, lastSeen)
+	}
+	found := func(n graph.Node) Sighting {
+		if pinned.Digest != "" && f.describe(n).Digest != pinned.Digest {
+			return Sighting{Edited, n}
+		}
+		return Sighting{Attached, n}
+	}
+	// The first name comes first, as another branch may still have it, unless other code has taken it since.
+	for _, a := range known {
+		if n, ok := f.inPlace(a); ok && f.describe(n).Digest == a.Digest {
+			return found(n), nil
+		}
+	}
+	slices.Reverse(known)
+	for _, a := range known {
+		if n, ok := f.inPlace(a); ok {
+			return found(n), nil
+		}
+	}
+	for i := 0; i < len(known) && f.g.Complete(); i++ {
+		if n, ok, err := f.search(ctx, known[i]); err != nil {
+			return Sighting{Status: Orphaned}, err
+		} else if ok {
+			return found(n), nil
+		}
+	}
+	return Sighting{Status: Orphaned}, nil
+}
+
+// Find is Follow for a caller that wants no status. It reads no file for a symbol that has stayed where it was.
+func (f *Follower) Find(ctx context.Context, a *Anchor) (graph.Node, bool, error) {
+	namesakes := f.namesakesInPlace(a)
+	if len(namesakes) == 1 && len(a.Rivals) == 0 && f.g.QualifiedName(namesakes[0]) == a.Symbol {
+		return namesakes[0], true, nil
+	}
+	seen, err := f.Follow(ctx, a, nil)
+	return seen.Node, seen.Status != Orphaned, err
+}
+
+// namesakesInPlace returns the nodes of an anchor's bare name in its old file.
+func (f *Follower) namesakesInPlace(a *Anchor) (nodes []graph.Node) {
+	if file, found := f.g.Find(a.Path()); found {
+		for n := range f.g.NodesIn(file, "") {
+			if a.Name == "" || f.g.Name(n) == a.Name {
+				nodes = append(nodes, n)
+			}
+		}
+	}
+	return nodes
+}
+
+// Changed reports whether a node differs from all of some anchors, which may be nil.
+func (f *Follower) Changed(n graph.Node, known ...*Anchor) bool {
+	now := f.describe(n)
+	return !slices.ContainsFunc(known, func(a *Anchor) bool { return a != nil && a.Symbol == now.Symbol && a.Digest == now.Digest })
+}
+
+// MayLeadTo reports cheaply whether following an anchor, which may be nil, can end at a node.
+func (f *Follower) MayLeadTo(a *Anchor, n graph.Node) bool {
+	return a != nil && (a.Path() == f.g.FilePath(n) || f.isComparable(a, n) && resemblance(a, f.describe(n)) > 0)
+}
+
+// inPlace finds the symbol under its old name, in its old file. Of twins it takes the most similar.
+func (f *Follower) inPlace(a *Anchor) (graph.Node, bool) {
+	var best graph.Node
+	bestScore := -1.0
+	for _, n := range f.namesakesInPlace(a) {
+		other := f.describe(n)
+		if other.unnumbered() != a.unnumbered() || slices.Contains(a.Rivals, other.twinMark()) {
+			continue
+		}
+		if score := similarity(a, other); score > bestScore || score == bestScore && other.Symbol == a.Symbol {
+			best, bestScore = n, score
+		}
+	}
+	return best, bestScore >= 0
+}
+
+// search looks for the one symbol elsewhere that an anchor's has become.
+func (f *Follower) search(ctx context.Context, a *Anchor) (graph.Node, bool, error) {
+	candidates, err := f.candidates(ctx, a, 1)
+	type match struct {
+		node       graph.Node
+		score      float64
+		sharedTail int
+	}
+	var matches []match
+	for _, n := range candidates {
+		other := f.describe(n)
+		isRival := slices.ContainsFunc(a.Rivals, func(mark uint32) bool {
+			return mark == other.placeMark() || mark == other.codeMark() || mark == other.twinMark()
+		})
+		if score := resemblance(a, other); score > 0 && !isRival {
+			matches = append(matches, match{n, score, sharedTail(a.Symbol, other.Symbol)})
+		}
+	}
+	if len(matches) == 0 {
+		return 0, false, err
+	}
+	top := slices.MaxFunc(matches, func(a, b match) int { return cmp.Compare(a.score, b.score) }).score
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.score < top-lead || top == 1 && m.score < 1 })
+	slices.SortFunc(matches, func(a, b match) int { return b.sharedTail - a.sharedTail })
+	return matches[0].node, len(matches) == 1 || matches[0].sharedTail > matches[1].sharedTail, err
+}
+
+// sharedTail counts the whole names in which two qualified names end alike.
+func sharedTail(a, b string) (count int) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("/:.", r) }
+	x, y := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
+	for count < min(len(x), len(y)) && x[len(x)-1-count] == y[len(y)-1-count] {
+		count++
+	}
+	return count
+}
+
+// resemblance is the similarity of a candidate, or zero if that is too little to go by.
+func resemblance(a, other *Anchor) float64 {
+	score := similarity(a, other)
+	switch {
+	case a.local() == other.local() && score >= movedSimilarity:
+	case score == 1 && (a.Tokens >= renamedTokens || a.Name == other.Name):
+	case score >= renamedSimilarity && a.Tokens >= renamedAndEditedTokens:
+	default:
+		return 0
+	}
+	return score
+}
+
+// candidates returns, in order, the comparable nodes in the anchor's file and in those with its rarest words, and its namesakes.
+func (f *Follower) candidates(ctx context.Context, a *Anchor, reach int) ([]graph.Node, error) {
+	weights := map[index.FileID]float64{}
+	for _, word := range a.Words[:min(len(a.Words), keptWords)] {
+		files, err := f.g.Nominate(ctx, index.Filter{Literal: word, StartsWord: true, EndsWord: true})
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			weights[file] += 1 / float64(len(files))
+		}
+	}
+	files := slices.SortedFunc(maps.Keys(weights), func(a, b index.FileID) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
+	files = files[:min(len(files), reach*searchedFiles)]
+	if own, ok := f.g.Find(a.Path()); ok {
+		files = append(files, own)
+	}
+	nodes := f.g.Named(a.Name)
+	if len(nodes) > reach*searchedNamesakes {
+		nodes = slices.DeleteFunc(nodes, func(n graph.Node) bool { return path.Base(f.g.FilePath(n)) != path.Base(a.Path()) })
+		nodes = nodes[:min(len(nodes), reach*searchedNamesakes)]
+	}
+	for _, file := range files {
+		nodes = slices.AppendSeq(nodes, f.g.NodesIn(file, ""))
+	}
+	slices.Sort(nodes)
+	return slices.DeleteFunc(slices.Compact(nodes), func(n graph.Node) bool { return !f.isComparable(a, n) }), nil
+}
+
+func (f *Follower) isComparable(a *Anchor, n graph.Node) bool {
+	return family(f.g.Label(n)) == family(a.Label)
+}

@@ -1,0 +1,106 @@
+package anchor
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	sketchSize = 64
+	hashBytes  = 4
+	keptWords  = 8
+)
+
+// tokens yields each run of letters, digits, underscores and characters beyond ASCII,
+// and each other character that is not blank, with its offset.
+func tokens(text string) iter.Seq2[int, string] {
+	inWord := func(c byte) bool { return c >= 0x80 || c == '_' || c-'0' < 10 || c|0x20-'a' < 26 }
+	return func(yield func(int, string) bool) {
+		for start, end := 0, 0; start < len(text); start = end {
+			for end = start + 1; inWord(text[start]) && end < len(text) && inWord(text[end]); {
+				end++
+			}
+			if text[start] > ' ' && !yield(start, text[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// fingerprint sets Digest, Tokens and Sketch. Layout and the symbol's own name count in none of
+// them, except that where indentation is syntax, the digest holds each step in or out.
+func (a *Anchor) fingerprint(text string, indented bool) {
+	digest := xxh3.New()
+	var runs []uint32
+	var before, last uint64
+	previousEnd, depth := 0, 0
+	for start, token := range tokens(text) {
+		if newline := strings.LastIndexByte(text[previousEnd:start], '\n'); indented && newline >= 0 {
+			width := start - previousEnd - newline
+			if depth > 0 && width != depth {
+				_, _ = fmt.Fprint(digest, cmp.Compare(width, depth), "\n")
+			}
+			depth = width
+		}
+		if previousEnd = start + len(token); token == a.Name {
+			token = ""
+		}
+		_, _ = digest.WriteString(token)
+		_, _ = digest.WriteString(" ")
+		hash := xxh3.HashString(token)
+		runs = append(runs, uint32(xxh3.HashStringSeed(token, 31*before+last)))
+		before, last = last, hash
+	}
+	a.Digest, a.Tokens = fmt.Sprintf("%016x", digest.Sum64()), len(runs)
+	slices.Sort(runs)
+	runs = slices.Compact(runs)
+	for _, hash := range runs[:min(len(runs), sketchSize)] {
+		a.Sketch = binary.BigEndian.AppendUint32(a.Sketch, hash)
+	}
+}
+
+// similarity estimates the share of their runs of tokens that two symbols have in common.
+func similarity(a, b *Anchor) float64 {
+	if a.Digest == b.Digest {
+		return 1
+	}
+	x, y := a.Sketch, b.Sketch
+	shared, all := 0, 0
+	for ; all < sketchSize && len(x) >= hashBytes && len(y) >= hashBytes; all++ {
+		order := cmp.Compare(binary.BigEndian.Uint32(x), binary.BigEndian.Uint32(y))
+		if order == 0 {
+			shared++
+		}
+		if order <= 0 {
+			x = x[hashBytes:]
+		}
+		if order >= 0 {
+			y = y[hashBytes:]
+		}
+	}
+	// An edited symbol never ties with an untouched one.
+	return min(0.99, float64(shared)/float64(max(1, min(sketchSize, all+(len(x)+len(y))/hashBytes))))
+}
+
+// longestWords leaves out those with digits, which may be keys or passwords.
+func longestWords(text, own string) []string {
+	var words []string
+	for _, token := range tokens(text) {
+		if len(token) >= 4 && len(token) <= 40 && token != own && !strings.ContainsAny(token, "0123456789") {
+			words = append(words, token)
+		}
+	}
+	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	words = slices.Compact(words)
+	kept := make([]string, min(len(words), keptWords))
+	for i := range kept {
+		kept[i] = strings.Clone(words[i])
+	}
+	return kept
+}

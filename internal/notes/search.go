@@ -1,0 +1,70 @@
+package notes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"goshawk/internal/terms"
+)
+
+// Matching returns the records that share a term with a query, the best first by BM25. Ties keep
+// their order. Titles, tags and anchors weigh more than bodies, and a record's own ID finds it.
+func Matching(records []Record, query string) []Record {
+	const saturation, lengthBias, headWeight = 1.2, 0.75, 3
+	wanted := terms.Of(query)
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
+	type scored struct {
+		record        *Record
+		counts        []float64
+		length, score float64
+	}
+	all, holders := make([]scored, len(records)), make([]float64, len(wanted))
+	total, meanLength := float64(len(records)), 1.0
+	for i := range records {
+		s := scored{record: &records[i], counts: make([]float64, len(wanted))}
+		for weight, text := range map[float64]string{headWeight: s.record.head(), 1: s.record.Body} {
+			for _, term := range terms.Of(text) {
+				s.length++
+				if at, found := slices.BinarySearch(wanted, term); found {
+					if s.counts[at] == 0 {
+						holders[at]++
+					}
+					s.counts[at] += weight
+				}
+			}
+		}
+		all[i], meanLength = s, meanLength+s.length/total
+	}
+	phrase := strings.ToLower(strings.TrimSpace(query))
+	for i := range all {
+		s := &all[i]
+		for at, count := range s.counts {
+			rarity := math.Log(1 + (total-holders[at]+0.5)/(holders[at]+0.5))
+			s.score += rarity * count / (count + saturation*(1-lengthBias+lengthBias*s.length/meanLength))
+		}
+		if s.record.ID == phrase {
+			s.score = math.Inf(1)
+		} else if s.score == 0 && len(wanted) == 0 && strings.Contains(strings.ToLower(s.record.head()+"\n"+s.record.Body), phrase) {
+			s.score = 1 // the query is all signs and single letters
+		}
+	}
+	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	var matching []Record
+	for _, s := range all {
+		if s.score > 0 {
+			matching = append(matching, *s.record)
+		}
+	}
+	return matching
+}
+
+func (r *Record) head() string {
+	parts := append([]string{r.Title}, r.Tags...)
+	if r.Anchor != nil {
+		parts = append(parts, r.Latest().Name)
+	}
+	return strings.Join(parts, "\n")
+}
