@@ -21,6 +21,9 @@ type stream struct {
 
 func newStream(file *os.File) stream {
 	terminal := term.IsTerminal(int(file.Fd()))
+	if terminal {
+		enableEscapes(file)
+	}
 	return stream{file, tools.Style{
 		Person: true, Terminal: terminal,
 		Color: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",

@@ -28,14 +28,17 @@ type segment struct {
 	unwritten atomic.Bool
 }
 
-func segmentName(identity uint64) string { return fmt.Sprintf("%016x.seg", identity) }
+const segmentSuffix = ".seg"
+
+func segmentName(identity uint64) string { return fmt.Sprintf("%016x%s", identity, segmentSuffix) }
 
 func (st *Store) segmentPath(identity uint64) string {
 	return filepath.Join(st.dir, segmentName(identity))
 }
 
 func (st *Store) mapSegment(identity uint64) (*segment, error) {
-	file, err := os.Open(st.segmentPath(identity))
+	// On Windows, only this way of opening a file lets others rename it meanwhile.
+	file, err := os.OpenInRoot(st.dir, segmentName(identity))
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +106,20 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	}
 	// Backdated, so that even a write in this tick of the clock shows in its stamp.
 	_ = os.Chtimes(temp.Name(), time.Time{}, time.Now().Add(-time.Second))
-	return os.Rename(temp.Name(), path)
+	return replace(temp.Name(), path)
+}
+
+// replace renames a file over another. Windows refuses while that one is being read, which
+// soon ends, or is mapped. A mapped file can still be moved aside, for a later sweep to remove.
+func replace(from, to string) error {
+	err := os.Rename(from, to)
+	for try := 0; err != nil && runtime.GOOS == "windows" && try < 10; try++ {
+		if filepath.Ext(to) != segmentSuffix || os.Rename(to, from+".old") != nil {
+			time.Sleep(20 * time.Millisecond)
+		}
+		err = os.Rename(from, to)
+	}
+	return err
 }
 
 // syncFolder makes renames durable, on the systems that can.

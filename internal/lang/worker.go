@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,11 +32,21 @@ const workerVariable = "GOSHAWK_PARSER_WORKER"
 var stallLimit = 20 * time.Second
 
 func init() { //nolint:gochecknoinits // a worker must take over before any main, that of a test binary too
-	if os.Getenv(workerVariable) != "" {
-		serve(os.Stdin, os.Stdout)
+	if parent := os.Getenv(workerVariable); parent != "" {
+		// Off Linux, an upgrade under a running parent makes its workers another version, whose facts it could misread.
+		if parent == buildVersion() {
+			serve(os.Stdin, os.Stdout)
+		}
 		os.Exit(0)
 	}
 }
+
+var buildVersion = sync.OnceValue(func() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "unknown"
+})
 
 func serve(in io.Reader, out io.Writer) {
 	capMemory()
@@ -108,7 +120,7 @@ func startWorker() (*worker, error) {
 		process.Path = "/proc/self/exe" // still this build after an upgrade has replaced the file
 	}
 	// With a second processor idle, the runtime leaves a thread that is in C alone.
-	process.Env = append(os.Environ(), workerVariable+"=1", "GOMAXPROCS=2")
+	process.Env = append(os.Environ(), workerVariable+"="+buildVersion(), "GOMAXPROCS=2")
 	in, err := process.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -76,7 +76,9 @@ func folders(listed *mcp.ListRootsResult) []string {
 		if filepath.IsAbs(root.URI) {
 			paths = append(paths, root.URI)
 		} else if uri, err := url.Parse(root.URI); err == nil && uri.Scheme == "file" {
-			if runtime.GOOS == "windows" {
+			if runtime.GOOS == "windows" && uri.Host != "" && uri.Host != "localhost" {
+				uri.Path = "//" + uri.Host + uri.Path
+			} else if runtime.GOOS == "windows" {
 				uri.Path = strings.TrimPrefix(uri.Path, "/")
 			}
 			paths = append(paths, filepath.FromSlash(uri.Path))

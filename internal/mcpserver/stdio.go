@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -40,6 +41,15 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 
 // watchParent covers a client that dies while another process keeps our input open.
 func watchParent(ctx context.Context, orphaned func()) {
+	if runtime.GOOS == "windows" {
+		// There an orphan keeps its parent's ID, but any process can be waited for.
+		if parent, err := os.FindProcess(os.Getppid()); err == nil {
+			if _, err := parent.Wait(); err == nil {
+				orphaned()
+			}
+		}
+		return
+	}
 	for parent := os.Getppid(); os.Getppid() == parent; {
 		select {
 		case <-ctx.Done():

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -116,4 +117,19 @@ func Stored(cacheDir, root string) (summary index.Summary, ok bool) {
 }
 
 // Delete removes a root's index from a cache.
-func Delete(cacheDir, root string) error { return os.RemoveAll(homeOf(cacheDir, root)) }
+func Delete(cacheDir, root string) error {
+	home := homeOf(cacheDir, root)
+	if os.RemoveAll(home) == nil {
+		return nil
+	}
+	// Windows removes no file that is mapped, but lets it move to where tidying will find it.
+	aside := filepath.Join(cacheDir, incomingFolder)
+	_ = os.MkdirAll(aside, 0o700)
+	for _, dir := range editions(home) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			_ = os.Rename(filepath.Join(dir, entry.Name()), filepath.Join(aside, rand.Text()))
+		}
+	}
+	return os.RemoveAll(home)
+}

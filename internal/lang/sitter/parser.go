@@ -7,14 +7,12 @@
 package sitter
 
 // #cgo CFLAGS: -std=gnu11
-// #include <time.h>
 // #include "shim.h"
 import "C"
 
 import (
 	"bytes"
 	"sync"
-	"time"
 	"unsafe"
 
 	"goshawk/internal/facts"
@@ -122,6 +120,3 @@ func (p *Parser) Close() {
 		p.arena = nil
 	}
 }
-
-// CPUTime returns the processor time that this process has used, in Go and in C.
-func CPUTime() time.Duration { return time.Duration(C.clock()) * (time.Second / C.CLOCKS_PER_SEC) }
