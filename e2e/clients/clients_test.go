@@ -5,13 +5,17 @@
 package clients
 
 import (
+	"bufio"
 	"context"
+	"errors"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -51,13 +55,17 @@ func (u *user) write(path, text string) {
 	u.must(os.WriteFile(path, []byte(text), 0o600))
 }
 
-func (u *user) run(words ...string) string {
-	u.Helper()
+func (u *user) command(words ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(u.Context(), 150*time.Second)
-	defer cancel()
+	u.Cleanup(cancel)
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Dir, command.Env, command.WaitDelay = u.repo, append([]string{"HOME=" + u.home}, u.env...), 5*time.Second
-	out, err := command.CombinedOutput()
+	return command
+}
+
+func (u *user) run(words ...string) string {
+	u.Helper()
+	out, err := u.command(words...).CombinedOutput()
 	if err != nil {
 		u.Fatalf("%q: %v\n%s", words, err, out)
 	}
@@ -107,11 +115,32 @@ func TestClaudeCode(t *testing.T) {
 	u.listsOnlyWhileInstalled("claude-code", `goshawk: .* Connected`, claude)
 }
 
-// Codex connects only in a session, which needs a model.
 func TestCodex(t *testing.T) {
 	u := newUser(t)
+	codex := u.installed("@openai/codex/bin/codex.js")
 	u.goshawk("install", "--client", "codex", "--hooks", "--yes")
-	u.listsOnlyWhileInstalled("codex", `goshawk .* serve .* enabled`, "node", u.installed("@openai/codex/bin/codex.js"))
+	u.want(u.askCodex(codex, "mcpServerStatus/list", "hooks/list", "skills/list"), `"trace_path"`, `hook nested SubagentStart`, `skills/goshawk/SKILL.md`)
+	u.listsOnlyWhileInstalled("codex", `goshawk .* serve .* enabled`, "node", codex)
+}
+
+// askCodex goes through the server for editors, which connects to MCP servers as "mcp list" does not.
+func (u *user) askCodex(codex string, methods ...string) (answers string) {
+	command := u.command("node", codex, "app-server")
+	in, inErr := command.StdinPipe()
+	out, outErr := command.StdoutPipe()
+	u.must(errors.Join(inErr, outErr, command.Start()))
+	fmt.Fprintln(in, `{"id":0,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`)
+	for i, method := range methods {
+		fmt.Fprintf(in, `{"id":%d,"method":%q,"params":{}}`+"\n", i+1, method)
+	}
+	for lines, left := bufio.NewReader(out), len(methods)+1; left > 0; {
+		line, err := lines.ReadString('\n')
+		if u.must(err); strings.HasPrefix(line, `{"id":`) {
+			answers, left = answers+line, left-1
+		}
+	}
+	u.must(errors.Join(in.Close(), command.Wait()))
+	return answers
 }
 
 func TestGeminiCLI(t *testing.T) {
@@ -124,7 +153,7 @@ func TestGeminiCLI(t *testing.T) {
 func TestOpenCode(t *testing.T) {
 	u := newUser(t)
 	opencode := u.installed("opencode-linux-*/bin/opencode")
-	u.goshawk("install", "--client", "opencode", "--yes")
+	u.goshawk("install", "--client", "opencode", "--hooks", "--yes")
 	u.want(u.run(opencode, "agent", "list"), `goshawk \(subagent\)`, `goshawk-scout \(subagent\)`, `goshawk-auditor \(subagent\)`)
 	u.listsOnlyWhileInstalled("opencode", `goshawk \S*connected`, opencode)
 }

@@ -21,9 +21,8 @@ type Event struct {
 	Input  struct {
 		Pattern string `json:"pattern"`
 		// Clients differ in their name for a file.
-		FilePath  string `json:"file_path"`
-		CamelPath string `json:"filePath"`
-		Path      string `json:"path"`
+		FilePath string `json:"file_path"`
+		Path     string `json:"path"`
 	} `json:"tool_input"`
 }
 
@@ -54,7 +53,7 @@ func (e Event) Context(ask Ask) string {
 	if e.Input.Pattern != "" {
 		return declarations(e.Input.Pattern, ask)
 	}
-	if path := cmp.Or(e.Input.FilePath, e.Input.CamelPath, e.Input.Path); path != "" {
+	if path := cmp.Or(e.Input.FilePath, e.Input.Path); path != "" {
 		return gap(path, ask)
 	}
 	return ""

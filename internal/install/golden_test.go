@@ -27,7 +27,7 @@ func (s *sandbox) abbreviated(text string) string {
 				agent.Description(handOver), label+" DESCRIPTION")
 		}
 	}
-	return strings.NewReplacer(append(pairs, plugin[strings.Index(plugin, "/**"):], "PLUGIN\n")...).Replace(text)
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 // checkParses reads a file, or its front matter, as its client would.

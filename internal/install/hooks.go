@@ -1,7 +1,6 @@
 package install
 
 import (
-	_ "embed"
 	"path/filepath"
 	"strings"
 
@@ -24,8 +23,6 @@ type hooks struct {
 	scripts string
 	// whole, if set, is all of a file that is ours alone, with {entries}.
 	whole string
-	// plugin is where OpenCode's goes.
-	plugin string
 }
 
 // nestedHooks are in the form that Claude Code began.
@@ -45,15 +42,9 @@ func copilotHooks() hooks {
 		whole: "{\n  \"version\": 1,\n  \"hooks\": {\n{entries}\n  }\n}\n"}
 }
 
-//go:embed plugin.js
-var plugin string
-
 func (h hooks) parts(m Machine) (parts []part) {
-	for _, file := range m.paths(h.plugin) {
-		parts = append(parts, part{File: file, Text: strings.Replace(plugin, `"goshawk"`, configedit.Quote(m.Program), 1)})
-	}
 	if m.OS == "windows" && h.onWindows == "" {
-		return parts
+		return nil
 	}
 	for _, file := range m.paths(h.file) {
 		var entries []string

@@ -50,10 +50,10 @@ func terminalClients() []Client {
 		instructions: "$D/GEMINI.md", agents: agents{"$D/agents", geminiAgents()},
 		hooks: nestedHooks("$D/settings.json", "5000", powerShell, "SessionStart", "AfterTool=grep_search|read_file"),
 	}, {
+		// Its hooks are plugins, and with any plugin it waits a minute at each start if npm cannot be reached.
 		Name: "opencode", Title: "OpenCode", dir: "$CONFIG/opencode", commands: "opencode",
 		server: serverAt(openCodeFile, "mcp", wordsEntry), project: "opencode.json",
 		instructions: "$D/AGENTS.md", skills: "$D/skills", agents: agents{"$D/agents", openCodeAgents()},
-		hooks: hooks{plugin: "$D/plugins/goshawk.js"},
 	}, {
 		Name: "aider", Title: "Aider", signs: "~/.aider.conf.yml, ~/.aider", commands: "aider",
 		instructions: "~/CONVENTIONS.md", listedIn: setting{file: "~/.aider.conf.yml", keys: "read"},
