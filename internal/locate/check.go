@@ -40,6 +40,9 @@ func Examine(ctx context.Context, config settings.Models) []Check {
 	t := trial{client, config}
 	scout, deep := cmp.Or(config.Scout.Model, config.Model), cmp.Or(config.Deep.Model, config.Model)
 	checks := []Check{{Name: "models", Detail: config.APIBase + " offers " + cmp.Or(strings.Join(offered, ", "), "no model")}, t.tools(ctx, scout)}
+	if checks[1].Failed {
+		return checks // the others would fail for the same cause
+	}
 	for _, name := range slices.Compact([]string{scout, deep}) {
 		checks = append(checks, t.context(ctx, name))
 	}
