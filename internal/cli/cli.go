@@ -30,9 +30,9 @@ const (
 type app struct {
 	in       io.Reader
 	out, err stream
-	// repo and json are the flags that every verb takes.
-	repo string
-	json bool
+	// repo, remote and json are the flags that every verb takes.
+	repo, remote string
+	json         bool
 	// started is set once a verb runs. Any error before that is bad usage.
 	started bool
 }
@@ -86,6 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.SetVersionTemplate("goshawk {{.Version}}\n")
 	root.PersistentFlags().StringVar(&a.repo, "repo", "", "folder or name of the project (default: inferred from the working folder)")
+	root.PersistentFlags().StringVar(&a.remote, "remote", "", "address of a team server to ask (default: the remote setting)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	cobra.CheckErr(root.MarkPersistentFlagDirname("repo"))
 
@@ -99,7 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(a.notesCommand(), a.callCommand())
 	root.AddCommand(a.hookCommand())
-	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.serveCommand(), a.daemonCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.serveCommand(), a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}

@@ -18,7 +18,7 @@ import (
 const defaultPort = 7457
 
 type serveFlags struct {
-	http          bool
+	http, team    bool
 	host, profile string
 	port          uint16
 }
@@ -37,13 +37,17 @@ func (a *app) serveCommand() *cobra.Command {
 			if f.http && command.Flags().Changed("stdio") {
 				return tools.Usagef("choose --stdio or --http, not both")
 			}
+			if f.team && (!f.http || a.remote != "" || a.repo != "") {
+				return tools.Usagef("--team needs --http, and takes neither --remote nor --repo")
+			}
 			return a.serve(command.Context(), f)
 		},
 	}
 	flags := command.Flags()
 	flags.Bool("stdio", false, "serve on standard input and output (the default)")
 	flags.BoolVar(&f.http, "http", false, "serve streamable HTTP at /mcp")
-	flags.StringVar(&f.host, "host", "127.0.0.1", "loopback address to listen on")
+	flags.BoolVar(&f.team, "team", false, "be a team server, to which clients upload their repositories")
+	flags.StringVar(&f.host, "host", "127.0.0.1", "address to listen on; a loopback one, unless with --team")
 	flags.Uint16Var(&f.port, "port", defaultPort, "port to listen on; 0 takes a free one")
 	flags.StringVar(&f.profile, "tool-profile", "", "tools to offer: "+strings.Join(tools.ProfileNames(), ", ")+" (default: the tool_profile setting)")
 	completeWith(command, "tool-profile", tools.ProfileNames())
@@ -63,6 +67,17 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 	profile, err := tools.ProfileNamed(cmp.Or(f.profile, host.Settings.ToolProfile))
 	if err != nil {
 		return err
+	}
+	if f.team {
+		return a.serveTeam(ctx, host, profile, f)
+	}
+	disconnect, err := a.connect(host, true)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+	if host.Team != nil {
+		profile = profile.WithRemote()
 	}
 	server := mcpserver.New(host, profile, version())
 	if f.http {

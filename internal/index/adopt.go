@@ -39,7 +39,9 @@ func (st *Store) Adopt(dir string) (adopted *Snapshot, err error) {
 
 func (m *manifest) forgetStamps() {
 	for i := range m.rows {
-		m.rows[i].stamp, m.rows[i].recent = source.Stamp{}, true
+		if m.rows[i].stamp.Changed != source.FromContent {
+			m.rows[i].stamp, m.rows[i].recent = source.Stamp{}, true
+		}
 	}
 }
 

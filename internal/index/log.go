@@ -6,8 +6,8 @@ import (
 	"goshawk/internal/source"
 )
 
-// logLength bounds the commits that are read.
-const logLength = 3000
+// LogLength bounds the commits that are read.
+const LogLength = 3000
 
 // logCache keeps a tree's log for as long as its head stays the same.
 type logCache struct {
@@ -39,7 +39,7 @@ func (s *Snapshot) Log(ctx context.Context) ([]source.Commit, error) {
 		return nil, ctx.Err()
 	}
 	if cache.head != head {
-		commits, err := history.Log(ctx, logLength)
+		commits, err := history.Log(ctx, LogLength)
 		if err != nil {
 			return nil, err
 		}

@@ -83,7 +83,7 @@ func (r *fileReader) read(id FileID) error {
 		r.buffer = text.Bytes
 	}
 	file := readFile{id: id, changed: true,
-		row: fileRow{stamp: text.Stamp, skip: text.Skip, undecodable: text.Undecodable, recent: isRecent(text.Stamp, now)}}
+		row: fileRow{stamp: text.Stamp, skip: text.Skip, undecodable: text.Undecodable, recent: IsRecent(text.Stamp, now)}}
 	was := p.was[id]
 	if text.Skip != source.NotSkipped {
 		file.changed = was == noFile || p.base.Indexed(was)
@@ -175,9 +175,9 @@ func (u *Update) claim(row place) bool {
 	return !taken
 }
 
-// isRecent reports whether a file read at some time could be written again
+// IsRecent reports whether a file read at some time could be written again
 // within the same tick of its file system's clock.
-func isRecent(stamp source.Stamp, readAt time.Time) bool {
+func IsRecent(stamp source.Stamp, readAt time.Time) bool {
 	changed := stamp.Changed
 	if changed == 0 {
 		changed = stamp.Modified

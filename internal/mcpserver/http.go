@@ -48,6 +48,15 @@ func (s *Server) Handler(token string) http.Handler {
 	return requireLocal(routes)
 }
 
+// Stateless serves MCP with no sessions, so that any of several servers may take any request.
+// The caller authenticates requests. A tool's context holds the values of its request's.
+func (s *Server) Stateless() http.Handler {
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
+		// A proxy on the same machine passes on its public name as the Host.
+		Stateless: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
+	})
+}
+
 // requireLocal keeps web pages out: a rebound DNS name shows in Host, and any other site in Origin.
 func requireLocal(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

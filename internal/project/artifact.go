@@ -78,6 +78,15 @@ func (p *Project) Import(ctx context.Context, artifact io.Reader, progress func(
 	})
 }
 
+// Adopt makes the index in another folder, which is of the same edition, the base of the project's, and starts to index what differs.
+func (p *Project) Adopt(dir string) error {
+	base, err := p.store.Adopt(dir)
+	if err == nil {
+		p.request(request{adopted: base})
+	}
+	return err
+}
+
 // Imported counts the files whose facts came from an artifact, and those that differed.
 type Imported struct{ Reused, Read int }
 

@@ -66,7 +66,7 @@ func keys() []key {
 			func(s *Settings) *int64 { return &s.CacheSize }, parseSize(largestCache, "1024 TB")),
 		field(key{name: "data_dir", help: "the folder for the user's own data"},
 			func(s *Settings) *string { return &s.DataDir }, parseFolder),
-	}, modelKeys()...)
+	}, slices.Concat(modelKeys(), teamKeys())...)
 }
 
 func addIgnore(s *Settings, value any) error {
@@ -77,8 +77,10 @@ func addIgnore(s *Settings, value any) error {
 
 func showDisabled(s *Settings) any { return slices.Sorted(maps.Keys(s.DisabledLanguages)) }
 
-func maskToken(s *Settings) any {
-	if s.HTTPToken == "" {
+func maskToken(s *Settings) any { return masked(s.HTTPToken) }
+
+func masked(secret string) string {
+	if secret == "" {
 		return ""
 	}
 	return "(set)"

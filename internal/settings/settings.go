@@ -63,6 +63,7 @@ type Settings struct {
 	HTTPToken string
 
 	Models Models
+	Team   Team
 
 	origins map[string]string // by key; missing for a default
 }
@@ -71,7 +72,7 @@ type Settings struct {
 func Load(root string) (Settings, error) {
 	s := Settings{
 		Encoding: "utf-8", MaxFileSize: source.DefaultMaxFileSize, Watch: true, CacheSize: defaultCacheSize, ToolProfile: "core",
-		Models: DefaultModels(), origins: map[string]string{},
+		Models: DefaultModels(), Team: defaultTeam(), origins: map[string]string{},
 	}
 	s.CacheDir, s.DataDir, s.ConfigFile = defaultPlaces()
 	s.ConfigFile = cmp.Or(os.Getenv("GOSHAWK_CONFIG"), s.ConfigFile)

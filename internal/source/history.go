@@ -95,6 +95,22 @@ type Base struct {
 	Since string
 }
 
+// Fork returns the commit of the zero Base and its time in seconds since 1970, or "" before the first commit.
+func (f *Folder) Fork(ctx context.Context) (commit string, committed int64, err error) {
+	g, err := f.rootGit(ctx)
+	if err != nil {
+		return "", 0, err
+	}
+	if commit, _, err = (Base{}).resolve(ctx, g); commit == "" || err != nil {
+		return "", 0, err
+	}
+	out, err := g.run(ctx, "", "log", "--max-count=1", "--format=%ct", commit, "--")
+	if err == nil {
+		committed, err = strconv.ParseInt(strings.TrimSpace(out), 10, 64)
+	}
+	return commit, committed, err
+}
+
 // resolve returns the base's commit, or "" for the empty tree, and words for it.
 func (b Base) resolve(ctx context.Context, g *git) (commit, description string, err error) {
 	for _, revision := range []string{b.Branch, b.Since} {

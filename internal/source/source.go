@@ -50,6 +50,9 @@ type Stamp struct {
 	Inode                   uint64
 }
 
+// FromContent is the Changed of a stamp that is made from a hash of the file's text, and so holds for every copy of it.
+const FromContent = -1
+
 // Skip is the reason why a file's text is not to be had.
 type Skip uint8
 

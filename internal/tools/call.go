@@ -45,9 +45,7 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 		}
 	}()
 	if hosted := c.request.Hosted; hosted != nil {
-		c.host, c.lease, c.notes = c.host.confined(), hosted.Lease, slices.Clone(hosted.Notes)
-		c.workspace = &project.Workspace{Members: append([]project.Member{{Lease: hosted.Lease, Name: hosted.Workspace}}, hosted.Others...)}
-		c.root = project.Root{Dir: hosted.Lease.Folder().Root(), Source: "team_server"}
+		c.enter(hosted)
 	} else if c.host.Team != nil && !c.request.Tool.Local {
 		return c.forward(ctx)
 	}

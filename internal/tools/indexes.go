@@ -188,11 +188,14 @@ func indexStatus(ctx context.Context, c *Call, _ *struct{}) (*statusResult, erro
 		return nil, err
 	}
 	r := &statusResult{State: notIndexed, Root: c.root.Dir, indexCounts: indexCounts{Languages: map[string]int{}}}
-	if !slices.Contains(c.host.Scope.Indexed(), r.Root) && open.Unsaved() == nil {
+	if c.request.Hosted == nil && !slices.Contains(c.host.Scope.Indexed(), r.Root) && open.Unsaved() == nil {
 		return r, nil
 	}
 	return r, c.view(ctx, project.Need{Patience: min(c.host.patience, glance)}, func(s *index.Snapshot) error {
 		r.State, r.indexCounts, r.IndexDir = ready, countsOf(s), open.IndexDir()
+		if c.request.Hosted != nil {
+			r.IndexDir = "" // the server's folders are its own affair
+		}
 		if !s.Complete() {
 			r.State = building
 		} else if c.host.pool.Options.Watch {

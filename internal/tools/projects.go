@@ -22,7 +22,8 @@ type listProjectsArguments struct {
 	Offset int `arg:"offset" help:"rows to pass over"`
 }
 
-type knownProject struct {
+// KnownProject is a row of list_projects. On a team server its name is a workspace's ID, and its root the repoId.
+type KnownProject struct {
 	Name       string    `json:"name"`
 	Root       string    `json:"root"`
 	State      string    `json:"state"`
@@ -33,18 +34,22 @@ type knownProject struct {
 }
 
 type listProjectsResult struct {
-	Projects []knownProject `json:"projects"`
+	Projects []KnownProject `json:"projects"`
 	Page
 	Envelope
 }
 
 func listProjects(_ context.Context, c *Call, a *listProjectsArguments) (*listProjectsResult, error) {
+	if hosted := c.request.Hosted; hosted != nil {
+		rows, page := paged(hosted.Projects, a.Offset, a.Limit)
+		return &listProjectsResult{Projects: rows, Page: page}, nil
+	}
 	scope := c.host.Scope
 	roots, page := paged(slices.DeleteFunc(scope.Indexed(), func(root string) bool { return !scope.Shows(root) }), a.Offset, a.Limit)
-	r := &listProjectsResult{Projects: make([]knownProject, len(roots)), Page: page}
+	r := &listProjectsResult{Projects: make([]KnownProject, len(roots)), Page: page}
 	for i, root := range roots {
 		stored, ok := project.Stored(c.host.Settings.CacheDir, root)
-		r.Projects[i] = knownProject{project.Name(root), root, ready, stored.Files, stored.Symbols, stored.Bytes, stored.Updated}
+		r.Projects[i] = KnownProject{project.Name(root), root, ready, stored.Files, stored.Symbols, stored.Bytes, stored.Updated}
 		if !ok {
 			r.Projects[i].State = "unfinished"
 		}
@@ -68,6 +73,7 @@ func deleteProjectTool() *Tool {
 		Name:    "delete_project",
 		Summary: "Drop a project's index from the cache. Its source and notes are untouched.",
 		Effect:  Destructive,
+		Local:   true,
 		Verb:    Verb{Usage: "delete PROJECT", Operands: []string{"project"}},
 	}, deleteProject)
 	which := tool.Param("project")

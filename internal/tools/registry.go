@@ -35,6 +35,10 @@ var All = sync.OnceValue(func() []*Tool {
 		indexStatusTool(),
 		listProjectsTool(),
 		deleteProjectTool(),
+
+		setupWorkspaceTool(),
+		loginTool(),
+		confirmLoginTool(),
 	}
 })
 
@@ -42,7 +46,11 @@ var All = sync.OnceValue(func() []*Tool {
 // read or write files that the user names, so no server offers them.
 func Verbs() []*Tool {
 	verbs := slices.DeleteFunc(slices.Clone(All()), func(t *Tool) bool { return t.Verb.Usage == "" })
-	return slices.Concat(verbs, []*Tool{exportTool(), importTool()}, notesVerbs())
+	onFiles := []*Tool{exportTool(), importTool()}
+	for _, tool := range onFiles {
+		tool.Local = true
+	}
+	return slices.Concat(verbs, onFiles, notesVerbs())
 }
 
 // Profile is an allow-list over the registry.

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"goshawk/internal/notes"
 	"goshawk/internal/project"
@@ -21,8 +22,8 @@ type Forwarded struct {
 	// Arguments go by their parameters' own names. Project is taken out of them.
 	Arguments map[string]json.RawMessage
 	Project   string
-	// Root finds the project among this machine's folders.
-	Root func() (string, error)
+	// Root finds a project, or the one at hand, among this machine's folders.
+	Root func(project string) (string, error)
 	Form Form
 	// Changes is what the tool will compare the files with, or nil.
 	Changes *source.Base
@@ -52,6 +53,10 @@ type Hosted struct {
 	Lease     *project.Lease
 	// Others are asked together with it. Their prefixes are of the form "../name/".
 	Others []project.Member
+	// Prefix is its own, if no workspace is the caller's more than the others.
+	Prefix string
+	// Projects are what list_projects shows. That tool alone gets no Lease.
+	Projects []KnownProject
 	// Person is who asks.
 	Person string
 	// Store holds the workspace's notes, which Person writes.
@@ -96,7 +101,11 @@ func (c *Call) forward(ctx context.Context) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	call := Forwarded{Tool: tool, Project: c.arguments.common.Project, Root: c.Root, Form: c.request.Form}
+	call := Forwarded{Tool: tool, Project: c.arguments.common.Project, Form: c.request.Form}
+	call.Root = func(name string) (string, error) {
+		root, err := c.host.Scope.Resolve(name, c.request.ClientRoots)
+		return root.Dir, err
+	}
 	if call.Arguments, err = tool.byParam(c.request.Arguments); err != nil {
 		return nil, err
 	}
@@ -112,11 +121,16 @@ func (c *Call) forward(ctx context.Context) (*Answer, error) {
 	return &Answer{WantsJSON: call.Form.JSON, rendered: rendered, result: &bareResult{Envelope{Notes: rendered.Notes}}}, nil
 }
 
-// confined returns the host as a hosted call has it: no folder of this machine is in its scope.
-func (h *Host) confined() *Host {
-	confined := *h
+// enter gives a call what a team server has opened for it, and a host in whose scope no folder of this machine is.
+func (c *Call) enter(hosted *Hosted) {
+	confined := *c.host
 	confined.Team, confined.Scope = nil, &project.Scope{Access: project.GivenFolders, Indexed: func() []string { return nil }}
-	return &confined
+	c.host, c.lease, c.notes = &confined, hosted.Lease, slices.Clone(hosted.Notes)
+	if hosted.Lease != nil {
+		home := project.Member{Lease: hosted.Lease, Name: hosted.Workspace, Prefix: hosted.Prefix}
+		c.workspace = &project.Workspace{Members: append([]project.Member{home}, hosted.Others...)}
+		c.root = project.Root{Dir: hosted.Lease.Folder().Root(), Source: "team_server"}
+	}
 }
 
 func (c *Call) changes(ctx context.Context, open *project.Workspace, base source.Base) (*source.ChangeSet, error) {

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"net/http"
+	"slices"
+	"time"
+
+	"goshawk/internal/team/wire"
+)
+
+// Place is where a content is stored.
+type Place struct {
+	wire.Extent
+	Pack string
+}
+
+func scanPlace(p *Place) []any { return []any{&p.Hash, &p.Pack, &p.Start, &p.Size} }
+
+// Places returns where a workspace's content with a hash is, or all its contents if the hash is empty.
+func (s *Store) Places(ctx context.Context, workspace, hash string) ([]Place, error) {
+	query, args := `SELECT hash, pack, start, size FROM contents WHERE workspace = $1`, []any{workspace}
+	if hash != "" {
+		query, args = query+` AND hash = $2`, append(args, hash)
+	}
+	return list(ctx, s.DB, scanPlace, query, args...)
+}
+
+// AddObject notes an object before it is put in the bucket.
+func (s *Store) AddObject(ctx context.Context, name string) error {
+	_, err := s.DB.ExecContext(ctx, `INSERT INTO objects (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET orphaned = 0`, name)
+	return err
+}
+
+// AddContents gives a workspace contents that are in the bucket, unless that takes it past its quota.
+func (s *Store) AddContents(ctx context.Context, workspace string, places []Place, quota int64) error {
+	now := time.Now().Unix()
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		if err := touch(ctx, tx, workspace); err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(places, batchRows) {
+			var args []any
+			for _, p := range batch {
+				args = append(args, workspace, p.Hash, p.Pack, p.Start, p.Size, now)
+			}
+			_, err := tx.ExecContext(ctx, `INSERT INTO contents (workspace, hash, pack, start, size, claimed) VALUES `+
+				placeholders(0, len(batch), 6)+` ON CONFLICT DO NOTHING`, args...)
+			if err != nil {
+				return err
+			}
+		}
+		left, err := room(ctx, tx, workspace, quota)
+		if left < 0 {
+			return OverQuota(quota)
+		}
+		return err
+	})
+}
+
+// touch notes that a workspace has changed, and makes other such transactions wait for this one.
+func touch(ctx context.Context, tx *sql.Tx, workspace string) error {
+	_, err := tx.ExecContext(ctx, `UPDATE workspaces SET changed = $1 WHERE id = $2`, time.Now().Unix(), workspace)
+	return err
+}
+
+// Room returns how many more bytes a workspace may hold.
+func (s *Store) Room(ctx context.Context, workspace string, quota int64) (int64, error) {
+	return room(ctx, s.DB, workspace, quota)
+}
+
+func room(ctx context.Context, db querier, workspace string, quota int64) (int64, error) {
+	var used int64
+	err := db.QueryRowContext(ctx, `SELECT CAST(COALESCE(SUM(size), 0) AS BIGINT) FROM contents WHERE workspace = $1`, workspace).Scan(&used)
+	return quota - used, err
+}
+
+// OverQuota is the refusal of more contents.
+func OverQuota(quota int64) error {
+	return wire.Errorf(http.StatusInsufficientStorage,
+		"the workspace would exceed the server's team_quota of %.1f MB; leave files out with .goshawkignore, or ask the operator", float64(quota)/(1<<20))
+}
+
+// Claim keeps contents from being swept for a while, and returns those that the workspace lacks.
+// It first takes what it can from other workspaces, but only from those that the caller may read.
+func (s *Store) Claim(ctx context.Context, caller Caller, workspace string, hashes []string, quota int64) ([]string, error) {
+	missing, err := s.claim(ctx, workspace, hashes)
+	if err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	var offered []Place
+	for batch := range slices.Chunk(missing, batchRows) {
+		found, err := list(ctx, s.DB, scanPlace,
+			`SELECT hash, pack, start, size FROM contents c WHERE EXISTS (SELECT 1`+readable+`AND w.id = c.workspace) AND hash IN `+
+				placeholders(2, 1, len(batch)), arguments(batch, caller.Person, caller.Workspace)...)
+		if err != nil {
+			return nil, err
+		}
+		offered = append(offered, found...)
+	}
+	if len(offered) == 0 {
+		return missing, nil
+	}
+	if err := s.AddContents(ctx, workspace, offered, quota); err != nil {
+		return nil, err
+	}
+	return s.claim(ctx, workspace, missing)
+}
+
+func (s *Store) claim(ctx context.Context, workspace string, hashes []string) (missing []string, err error) {
+	present := map[string]bool{}
+	for batch := range slices.Chunk(hashes, batchRows) {
+		found, err := list(ctx, s.DB, one[string], `UPDATE contents SET claimed = $1 WHERE workspace = $2 AND hash IN `+
+			placeholders(2, 1, len(batch))+` RETURNING hash`, arguments(batch, time.Now().Unix(), workspace)...)
+		if err != nil {
+			return nil, err
+		}
+		for _, hash := range found {
+			present[hash] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return present[hash] }), nil
+}
