@@ -39,17 +39,18 @@ const pathScheme = "path:"
 
 // Identify describes the project at an absolute root. If a file is named as a memo, what git
 // said is kept there and reused: finding the root commit of a long history takes a second.
-func Identify(ctx context.Context, root, memo string) (Identity, error) {
-	id := Identity{RepoID: cmp.Or(artifactID(root), "dir:"+filepath.Base(root))}
+// If git fails, the identity that comes with the error has only the keys that need no git.
+func Identify(ctx context.Context, root, memo string) (id Identity, err error) {
+	id = Identity{RepoID: cmp.Or(artifactID(root), "dir:"+filepath.Base(root))}
 	// A name alone joins no stores, but it tells apart the projects that take turns at one path.
 	id.Keys = []string{pathScheme + url.PathEscape(id.RepoID) + ":" + (&url.URL{Path: filepath.ToSlash(root)}).EscapedPath()}
 	if mark := source.FolderMark(root); mark != "" {
 		id.Keys = append(id.Keys, "folder:"+mark)
 	}
 	if checkout, inGit := source.CheckoutOf(root); inGit {
-		past, err := recall(ctx, root, checkout, memo)
-		if err != nil {
-			return id, fmt.Errorf("cannot tell which repository this is: %w", err)
+		var past history
+		if past, err = recall(ctx, root, checkout, memo); err != nil {
+			err = fmt.Errorf("cannot tell which repository this is: %w", err)
 		}
 		id.addGit(checkout, past)
 	}
@@ -59,7 +60,7 @@ func Identify(ctx context.Context, root, memo string) (Identity, error) {
 			id.Author = account.Username
 		}
 	}
-	return id, nil
+	return id, err
 }
 
 func (id *Identity) addGit(checkout source.Checkout, past history) {
@@ -74,11 +75,12 @@ func (id *Identity) addGit(checkout source.Checkout, past history) {
 			keys = append(keys, key[0]+key[1]+below)
 		}
 	}
-	if past.Remote == "" && past.RootCommit == "" {
-		id.Keys = append(id.Keys, keys...) // nothing yet sets it apart from a plain folder
-		return
+	if len(keys) > 0 {
+		id.Keys, id.Former = keys, id.Keys
 	}
-	id.RepoID, id.Keys, id.Former = keys[0], keys, id.Keys
+	if past.Remote != "" || past.RootCommit != "" {
+		id.RepoID = keys[0]
+	}
 }
 
 // history is a lineage, with its remote in normal form, as of one state of a checkout.

@@ -10,9 +10,12 @@ import (
 )
 
 // Matching returns the records that share a term with a query, the best first by BM25. Ties keep
-// their order. Titles, tags and anchors weigh more than bodies, and a record's own ID finds it.
+// their order. Titles, tags and anchors weigh more than bodies, and a record's own ID finds it alone.
 func Matching(records []Record, query string) []Record {
 	const saturation, lengthBias, headWeight = 1.2, 0.75, 3
+	if at := slices.IndexFunc(records, func(r Record) bool { return r.ID == query }); at >= 0 {
+		return records[at : at+1]
+	}
 	wanted := terms.Of(query)
 	slices.Sort(wanted)
 	wanted = slices.Compact(wanted)
@@ -45,9 +48,7 @@ func Matching(records []Record, query string) []Record {
 			rarity := math.Log(1 + (total-holders[at]+0.5)/(holders[at]+0.5))
 			s.score += rarity * count / (count + saturation*(1-lengthBias+lengthBias*s.length/meanLength))
 		}
-		if s.record.ID == phrase {
-			s.score = math.Inf(1)
-		} else if s.score == 0 && len(wanted) == 0 && strings.Contains(strings.ToLower(s.record.head()+"\n"+s.record.Body), phrase) {
+		if len(wanted) == 0 && strings.Contains(strings.ToLower(s.record.head()+"\n"+s.record.Body), phrase) {
 			s.score = 1 // the query is all signs and single letters
 		}
 	}

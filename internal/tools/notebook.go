@@ -45,11 +45,13 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 		memo = filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json")
 	}
 	id, err := notes.Identify(ctx, c.root.Dir, memo)
-	if err == nil && c.notesDB == nil {
-		c.notesDB, err = notes.OpenFolder(ctx, c.host.Settings.DataDir)
+	if err != nil && why != glancing {
+		c.Notef("notes from other clones may be missing: %v", err)
 	}
-	if err != nil {
-		return nil, err
+	if c.notesDB == nil {
+		if c.notesDB, err = notes.OpenFolder(ctx, c.host.Settings.DataDir); err != nil {
+			return nil, err
+		}
 	}
 	store, err := c.notesDB.Find(ctx, id, why == writing)
 	if store == nil || err != nil {

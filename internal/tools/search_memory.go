@@ -200,10 +200,13 @@ func (r *searchMemoryResult) Render(t *Text) {
 		t.Empty("no notes")
 	}
 	r.render(t) // a few lines at most
-	t.List(r.Page, len(r.Records), func(i int) { r.Records[i].render(t) })
+	t.List(r.Page, len(r.Records), func(i int) { r.Records[i].render(t, t.capped && len(r.Records) > 1) })
 }
 
-func (row *memoryRow) render(t *Text) {
+// briefBody keeps one long note from crowding the others out.
+const briefBody = 600
+
+func (row *memoryRow) render(t *Text, brief bool) {
 	t.Linef("%s %s %s %s", Faint(row.ID), row.Kind, Name(row.Title), Faint("("+row.Author+", "+row.WrittenAt.Format(time.DateOnly)+")"))
 	status := string(row.AnchorStatus)
 	if row.AnchoredAs != "" {
@@ -219,7 +222,11 @@ func (row *memoryRow) render(t *Text) {
 			t.Linef("  %s", Faint(detail[0]+": "+detail[1]))
 		}
 	}
-	for line := range strings.Lines(row.Body) {
+	body := row.Body
+	if brief && len(body) > briefBody {
+		body = terms.Clip(body, briefBody) + " (its id as the query gives the rest)"
+	}
+	for line := range strings.Lines(body) {
 		t.Linef("  | %s", strings.TrimRight(line, "\r\n"))
 	}
 }
