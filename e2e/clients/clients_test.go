@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -100,9 +101,15 @@ func (u *user) claude() string {
 	return u.installed("@anthropic-ai/claude-code-linux-*/claude")
 }
 
+// gemini is like claude.
+func (u *user) gemini() string {
+	u.write(filepath.Join(u.home, ".gemini/trustedFolders.json"), `{`+strconv.Quote(u.repo)+`: "TRUST_FOLDER"}`)
+	return u.installed(".bin/gemini")
+}
+
 // listsOnlyWhileInstalled checks a client's list, and again after uninstalling from the settings as that client left them.
 func (u *user) listsOnlyWhileInstalled(client, pattern string, program ...string) {
-	list := append(program[:len(program):len(program)], "mcp", "list")
+	list := slices.Concat(program, []string{"mcp", "list"})
 	u.want(u.run(list...), pattern)
 	u.goshawk("uninstall", "--client", client, "--yes")
 	u.want(u.run(list...), "No MCP servers")
@@ -145,9 +152,8 @@ func (u *user) askCodex(codex string, methods ...string) (answers string) {
 
 func TestGeminiCLI(t *testing.T) {
 	u := newUser(t)
-	u.write(filepath.Join(u.home, ".gemini/trustedFolders.json"), `{`+strconv.Quote(u.repo)+`: "TRUST_FOLDER"}`)
 	u.goshawk("install", "--client", "gemini-cli", "--hooks", "--yes")
-	u.listsOnlyWhileInstalled("gemini-cli", `goshawk: .* Connected`, "node", u.installed(".bin/gemini"))
+	u.listsOnlyWhileInstalled("gemini-cli", `goshawk: .* Connected`, "node", u.gemini())
 }
 
 func TestOpenCode(t *testing.T) {

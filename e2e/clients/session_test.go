@@ -9,9 +9,11 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -88,4 +90,28 @@ func TestClaudeCodeSession(t *testing.T) {
 	u.want(model.last["VERIFYTASK"], cited, reminder, `citations that you have checked`)
 	u.want(model.last["SCOUTTASK"], cited, `your answer is provisional`)
 	u.want(model.last["AUDITTASK"], cited, `within a bounded scope`)
+}
+
+func TestGeminiCLISession(t *testing.T) {
+	u := newUser(t)
+	var last atomic.Value
+	last.Store("")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		part := `{"functionCall":{"name":"grep_search","args":{"pattern":"RetryUpload"}}}`
+		if bytes.Contains(body, []byte(`"functionResponse"`)) {
+			part = `{"text":"Done."}`
+			last.Store(string(body))
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}]}`+"\n\n", part)
+	}))
+	defer server.Close()
+	gemini := u.gemini()
+	u.write(filepath.Join(u.home, ".gemini/settings.json"), `{"security": {"auth": {"selectedType": "gemini-api-key"}}}`)
+	u.goshawk("install", "--hooks", "--yes")
+	u.goshawk("index")
+	u.env = []string{"GOOGLE_GEMINI_BASE_URL=" + server.URL, "GEMINI_API_KEY=unused", "PATH=/usr/bin:/bin"}
+	u.run("node", gemini, "--model", "gemini-2.5-flash", "--prompt", "Find it.")
+	u.want(last.Load().(string), `goshawk-scout`, `goshawk-auditor`, `Its tools are on the`, `Its locate tool answers`, `names in that search are declared here`)
 }

@@ -46,6 +46,9 @@ func (s *setup) command(verb, short, long string) *cobra.Command {
 		Use: verb, Short: short, Long: long, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s.hooksGiven = command.Flags().Changed("hooks")
+			if s.hooks && s.project {
+				return tools.Usagef("hooks go in your own settings; use --hooks without --project")
+			}
 			return s.run(command.Context())
 		},
 	}

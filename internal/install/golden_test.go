@@ -3,7 +3,6 @@ package install
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,7 +34,7 @@ func (s *sandbox) checkParses(file, text string) {
 	place := configedit.Place{Format: formatOf(file), Keys: []string{"description"}}
 	if header, _, found := strings.Cut(text, "\n---\n"); found {
 		text, place.Format = header, configedit.YAML
-	} else if !strings.Contains(".json .jsonc .toml .yaml .yml ", filepath.Ext(file)+" ") {
+	} else if place.Format == configedit.JSON && !strings.HasPrefix(filepath.Ext(file), ".json") {
 		return
 	}
 	if _, _, err := place.Get(text); err != nil {
@@ -61,13 +60,7 @@ func TestGolden(t *testing.T) {
 				}
 				fmt.Fprintf(&got, "==== %s\n%s", system, s.roundTrip(client, shown))
 			}
-			golden := filepath.Join("testdata", client.Name+".txt")
-			if *update {
-				_ = os.WriteFile(golden, []byte(got.String()), 0o644)
-			}
-			if want, err := os.ReadFile(golden); err != nil || string(want) != got.String() {
-				t.Errorf("%s differs (-update rewrites it); got:\n%s", golden, &got)
-			}
+			wantFile(t, filepath.Join("testdata", client.Name+".txt"), got.String())
 		})
 	}
 }

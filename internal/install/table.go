@@ -53,7 +53,9 @@ func terminalClients() []Client {
 		// Its hooks are plugins, and with any plugin it waits a minute at each start if npm cannot be reached.
 		Name: "opencode", Title: "OpenCode", dir: "$CONFIG/opencode", commands: "opencode",
 		server: serverAt(openCodeFile, "mcp", wordsEntry), project: "opencode.json",
-		instructions: "$D/AGENTS.md", skills: "$D/skills", agents: agents{"$D/agents", openCodeAgents()},
+		// A new AGENTS.md would hide the user's ~/.claude/CLAUDE.md, which it reads in that one's absence.
+		instructions: "$D/goshawk.md", listedIn: setting{file: openCodeFile, keys: "instructions"},
+		skills: "$D/skills", agents: agents{"$D/agents", openCodeAgents()},
 	}, {
 		Name: "aider", Title: "Aider", signs: "~/.aider.conf.yml, ~/.aider", commands: "aider",
 		instructions: "~/CONVENTIONS.md", listedIn: setting{file: "~/.aider.conf.yml", keys: "read"},
