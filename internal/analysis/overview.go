@@ -10,6 +10,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/lang"
+	"goshawk/internal/manifest"
 	"goshawk/internal/source"
 )
 
@@ -69,7 +70,7 @@ func (s *Survey) Overview() Overview {
 			}
 			places[role][placeOf(info.Path)]++
 		}
-		if atTop && (info.Language.Category == lang.Build && s.roles[file] == 0 || manifestFor(name) != nil) {
+		if atTop && (info.Language.Category == lang.Build && s.roles[file] == 0 || manifest.For(name) != nil) {
 			o.Build = append(o.Build, name)
 		}
 		if atTop && o.About == "" && strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "readme") {

@@ -14,6 +14,7 @@ type Outline struct {
 	qualified func() []string
 	keys      func() map[uint32]facts.DeclID
 	stretches func() *stretches
+	memos sync.Map
 }
 
 // Own yields the bounds of the text whose terms count for a declaration: its
@@ -78,6 +79,18 @@ func (s *Snapshot) Outline(file FileID) *Outline {
 		})}
 	s.store.outlines.put(key, outline)
 	return outline
+}
+
+// FileMemo is Memo for a value derived from one file's text alone. It outlives
+// the snapshot while the text stays the same and the cache of outlines has room.
+func FileMemo[T any](s *Snapshot, file FileID, key any, build func() T) T {
+	memos := &s.Outline(file).memos
+	known, found := memos.Load(key)
+	if !found {
+		known, _ = memos.LoadOrStore(key, build())
+	}
+	value, _ := known.(T)
+	return value
 }
 
 type outlineKey struct {

@@ -1,0 +1,118 @@
+package infra
+
+import (
+	"slices"
+	"strings"
+
+	"goshawk/internal/services"
+)
+
+const high, medium, low = string(services.High), string(services.Medium), string(services.Low)
+
+func (s *Service) note(other *Service, e Evidence) {
+	if other != s {
+		s.evidence[other] = append(s.evidence[other], e)
+	}
+}
+
+// followAddresses finds the services that a service's variables point to.
+func (t *topology) followAddresses(s *Service) {
+	for _, p := range s.resources {
+		for _, v := range t.environment(p) {
+			for _, host := range v.hosts {
+				for _, other := range t.reachedAt(p, host) {
+					s.note(other, Evidence{"address", v.name, v.in.path, v.line, high})
+				}
+			}
+			for _, name := range v.unknown {
+				subject, isAddress := addressee(name)
+				if !isAddress || len(v.hosts) > 0 || !p.runs {
+					continue
+				}
+				if other := t.namedBy(s, p, subject); other != nil {
+					s.note(other, Evidence{"name", name, v.in.path, v.line, medium})
+				} else {
+					t.Unknown++
+				}
+			}
+		}
+	}
+}
+
+// reachedAt returns the services that answer a resource at a host. In a cluster that may be NAME.NAMESPACE.svc.
+func (t *topology) reachedAt(from *placed, host string) []*Service {
+	name, domain, _ := strings.Cut(host, ".")
+	candidates := t.byHost[host]
+	if namespace, rest, _ := strings.Cut(domain, "."); candidates == nil && domain != "" {
+		from = &placed{&resource{tool: from.tool, namespace: namespace}, from.file, from.path}
+		candidates = slices.DeleteFunc(slices.Clone(t.byHost[name]), func(p *placed) bool {
+			inCluster := strings.HasPrefix(rest+".", "svc.") || rest == "" && (namespace == p.namespace || namespace == "default")
+			return p.kind != networkService || !inCluster
+		})
+		if namespace == unrendered {
+			from.namespace = ""
+		}
+	}
+	return t.servicesOf(nearest(from, slices.DeleteFunc(slices.Clone(candidates), func(p *placed) bool {
+		return from.runs && !t.mayShare(from, p)
+	})))
+}
+
+// namedBy returns the service that a variable is named after: the one that goes by that
+// very name, or else the only one started before this one whose name or image has it.
+func (t *topology) namedBy(s *Service, from *placed, subject []string) *Service {
+	bare := subject
+	if len(subject) > 1 && subject[len(subject)-1] == "service" {
+		bare = subject[:len(subject)-1]
+	}
+	for _, name := range [...][]string{subject, bare} {
+		for _, separator := range [...]string{"-", "_", ""} {
+			if found := t.reachedAt(from, strings.Join(name, separator)); len(found) == 1 {
+				return found[0]
+			}
+		}
+	}
+	var found *Service
+	for _, other := range t.startedBefore(s) {
+		names := words(other.resources[0].name)
+		for _, image := range other.resources[0].images {
+			names = append(names, words(strings.Trim(imageName(image.name), "${}"))...)
+		}
+		if len(bare) == 1 && slices.Contains(names, bare[0]) && other != found {
+			if found != nil {
+				return nil
+			}
+			found = other
+		}
+	}
+	return found
+}
+
+// followRequests adds the calls that the code shows.
+func (t *topology) followRequests() {
+	found := services.Of(t.Snapshot)
+	for _, request := range found.Requests {
+		for _, number := range request.Routes {
+			route := &found.Routes[number]
+			for _, handler := range route.Handlers {
+				t.noteCode(request.Site, handler.Site, string(route.Protocol), route.Name(), string(request.Confidence))
+			}
+		}
+	}
+	for _, channel := range found.Channels {
+		for _, emitter := range channel.Emitters {
+			for _, listener := range channel.Listeners {
+				t.noteCode(emitter, listener, channel.Transport, channel.Name, medium)
+			}
+		}
+	}
+}
+
+func (t *topology) noteCode(from, to services.Site, by, what, confidence string) {
+	fromPath, toPath := t.Path(from.In.File), t.Path(to.In.File)
+	callers, callees := t.holders(fromPath), t.holders(toPath)
+	// Where several services are built from one folder, the code does not say which is meant.
+	if len(callers) == 1 && len(callees) == 1 && confidence != low && t.counts(fromPath) && t.counts(toPath) {
+		callers[0].note(callees[0], Evidence{by, what, fromPath, int(from.Line), confidence})
+	}
+}
