@@ -61,7 +61,8 @@ func listOf[K, T any](keys []K, row func(K) T) List[T] {
 	return List[T]{len(keys), func(i int) T { return row(keys[i]) }}
 }
 
-func wholeList[T any](rows []T) List[T] { return listOf(rows, func(row T) T { return row }) }
+// WholeList is the List of rows that are already made.
+func WholeList[T any](rows []T) List[T] { return listOf(rows, func(row T) T { return row }) }
 
 // Page returns up to limit rows from an offset. It is never nil.
 func (l List[T]) Page(offset, limit int) []T {

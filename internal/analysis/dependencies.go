@@ -37,6 +37,5 @@ func (s *Survey) Dependencies() List[Dependency] {
 		}
 	}
 	leading := len(first(external, leadingManifests))
-	return wholeList(slices.Concat(external[:leading], internal, external[leading:]))
+	return WholeList(slices.Concat(external[:leading], internal, external[leading:]))
 }
-

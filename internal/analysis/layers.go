@@ -37,7 +37,7 @@ func (s *Survey) Layers() List[Layer] {
 		layer.Upward = append(layer.Upward, first(largest(upward, cmp.Compare[string]), 3)...)
 		layers = append(layers, layer)
 	}
-	return wholeList(layers)
+	return WholeList(layers)
 }
 
 // levels places parts from the bottom up, each time taking the one that is most used

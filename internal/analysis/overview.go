@@ -133,7 +133,7 @@ func (s *Survey) Languages() List[Language] {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Language) int { return cmp.Or(trueFirst(a.IsCode, b.IsCode), b.Lines-a.Lines) })
-	return wholeList(all)
+	return WholeList(all)
 }
 
 func trueFirst(a, b bool) int {

@@ -8,7 +8,8 @@ import (
 
 // crossings pairs a type of edge with the one that it has between two members of a workspace.
 var crossings = [...]struct{ within, across EdgeType }{
-	{Calls, CrossCalls},
+	{Calls, CrossCalls}, {HTTPCalls, CrossHTTPCalls}, {GRPCCalls, CrossGRPCCalls}, {GraphQLCalls, CrossGraphQLCalls},
+	{TRPCCalls, CrossTRPCCalls}, {AsyncCalls, CrossAsyncCalls}, {Emits, CrossChannel},
 }
 
 // WithCrossing adds to a set the types that its edges have between members.
@@ -51,20 +52,39 @@ func (g *Graph) workspaceEdges(dst []Edge, n Node, direction Direction, types Ty
 	}
 	dst = g.plainEdges(dst, n, direction, sought)
 	for i := first; i < len(dst); i++ {
-		for _, c := range crossings {
-			if e := &dst[i]; e.Type == c.within && g.ProjectOf(g.FilePath(e.From)) != g.ProjectOf(g.FilePath(e.To)) {
-				e.Type = c.across
-			}
-		}
+		dst[i].Type = g.typeInWorkspace(dst[i])
 	}
 	return dst[:first+len(slices.DeleteFunc(dst[first:], func(e Edge) bool { return !types.Has(e.Type) }))]
 }
 
-// countCrossing counts the edges of a type that only joins members.
-func (g *Graph) countCrossing(t EdgeType) (count int) {
+func (g *Graph) typeInWorkspace(e Edge) EdgeType {
+	for _, c := range crossings {
+		if e.Type == c.within && g.leavesMember(e) {
+			return c.across
+		}
+	}
+	return e.Type
+}
+
+// leavesMember reports whether an edge from code leads to another member. A Route or
+// Channel belongs to the members that answer it, wherever a schema may declare it.
+func (g *Graph) leavesMember(e Edge) bool {
+	home, answered := g.MemberOf(e.From.Symbol().File), false
+	if e.To.InLayer() {
+		for answer := range g.layerEdges(e.To, In, Answers) {
+			if answered = true; g.MemberOf(answer.From.Symbol().File) == home {
+				return false
+			}
+		}
+	}
+	file, _ := g.FileOf(e.To)
+	return answered || e.Type != Emits && g.MemberOf(file) != home
+}
+
+func (g *Graph) countCrossCalls() (count int) {
 	if g.Members() != nil {
 		for n := range g.Nodes("") {
-			count += g.Degree(n, Out, Types(t))
+			count += g.Degree(n, Out, Types(CrossCalls))
 		}
 	}
 	return count

@@ -55,6 +55,14 @@ const (
 	ListensOn
 	AsyncCalls // from an emitter to each listener of its Channel
 	DataFlows  // from the maker of a request to each handler of its Route
+	Configures // from a Resource to an EnvVar that it sets
+
+	CrossHTTPCalls
+	CrossGRPCCalls
+	CrossGraphQLCalls
+	CrossTRPCCalls
+	CrossAsyncCalls
+	CrossChannel // in place of EMITS
 
 	EdgeTypes // the number of types
 )
@@ -70,7 +78,8 @@ func (t EdgeType) String() string {
 		return link.EdgeType(t).String()
 	}
 	return [...]string{"CONTAINS_FOLDER", "CONTAINS_FILE", "DEFINES", "DEPENDS_ON", "TESTS", "CROSS_CALLS",
-		"HANDLES", "HTTP_CALLS", "GRPC_CALLS", "GRAPHQL_CALLS", "TRPC_CALLS", "EMITS", "LISTENS_ON", "ASYNC_CALLS", "DATA_FLOWS"}[t-ContainsFolder]
+		"HANDLES", "HTTP_CALLS", "GRPC_CALLS", "GRAPHQL_CALLS", "TRPC_CALLS", "EMITS", "LISTENS_ON", "ASYNC_CALLS", "DATA_FLOWS", "CONFIGURES",
+		"CROSS_HTTP_CALLS", "CROSS_GRPC_CALLS", "CROSS_GRAPHQL_CALLS", "CROSS_TRPC_CALLS", "CROSS_ASYNC_CALLS", "CROSS_CHANNEL"}[t-ContainsFolder]
 }
 
 // TypeSet is a set of edge types.
@@ -80,7 +89,9 @@ type TypeSet uint64
 const (
 	AllTypes TypeSet = 1<<EdgeTypes - 1
 	// Uses are the proven edges of code. They make a node's degree.
-	Uses = TypeSet(index.AllTypes)&^(1<<MayCall|1<<DefinesMethod) | 1<<CrossCalls
+	Uses = TypeSet(index.AllTypes)&^(1<<MayCall|1<<DefinesMethod) | 1<<CrossCalls | ofCodeOnly
+	// ofCodeOnly leaves out the READS of environment variables, and so spares building their layer.
+	ofCodeOnly TypeSet = 1 << 63
 	// Requests lead from a caller to a Route or Channel, and Answers from the code that it then runs.
 	Requests TypeSet = 1<<HTTPCalls | 1<<GRPCCalls | 1<<GraphQLCalls | 1<<TRPCCalls | 1<<Emits
 	Answers  TypeSet = 1<<Handles | 1<<ListensOn
@@ -253,8 +264,8 @@ func (g *Graph) CountEdges(t EdgeType) int {
 				count += g.Degree(n, direction, Types(t))
 			}
 		}
-		if t != t.Within() {
-			return g.countCrossing(t)
+		if t == CrossCalls {
+			return g.countCrossCalls()
 		}
 		switch t {
 		case Defines:

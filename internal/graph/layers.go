@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"goshawk/internal/index"
+	"goshawk/internal/infra"
 	"goshawk/internal/link"
 	"goshawk/internal/overlay"
 	"goshawk/internal/services"
@@ -22,6 +23,8 @@ type provider struct {
 var providers = [...]provider{
 	{labels: []string{services.RouteLabel, services.ChannelLabel}, types: Services, build: services.Layer,
 		properties: []string{"method", "path", "protocol", "framework", "transport"}},
+	{labels: []string{infra.ResourceLabel, infra.EnvVarLabel}, types: 1<<Configures | 1<<DependsOn | 1<<Reads, build: infra.Layer,
+		properties: []string{"kind", "tool", "namespace", "is_external"}},
 }
 
 // The nodes of provider i are in the group firstLayerGroup+i.
@@ -42,7 +45,6 @@ func IsLayerLabel(label string) bool {
 type layer struct {
 	nodes []overlay.Node
 	edges [2]map[Node][]layerEdge // by Direction
-	count [EdgeTypes]int
 }
 
 type layerEdge struct {
@@ -59,7 +61,6 @@ func (g *Graph) layer(number int) *layer {
 		l := &layer{nodes: built.Nodes, edges: [2]map[Node][]layerEdge{{}, {}}}
 		for _, e := range mergeEdges(built.Edges, firstLayerGroup+index.FileID(number)) {
 			l.edges[Out][e.From], l.edges[In][e.To] = append(l.edges[Out][e.From], e), append(l.edges[In][e.To], e)
-			l.count[e.Type]++
 		}
 		return l
 	})
@@ -123,6 +124,9 @@ func (g *Graph) LayerNodes(label string) iter.Seq[Node] {
 // layerEdges yields the edges of some types that layers give a node.
 func (g *Graph) layerEdges(n Node, direction Direction, types TypeSet) iter.Seq[layerEdge] {
 	return func(yield func(layerEdge) bool) {
+		if types&ofCodeOnly != 0 && !n.InLayer() {
+			types &^= Types(Reads)
+		}
 		for number, p := range providers {
 			if n.Symbol().File != firstLayerGroup+index.FileID(number) && (!n.InFile() || p.types&types == 0) {
 				continue
@@ -138,6 +142,7 @@ func (g *Graph) layerEdges(n Node, direction Direction, types TypeSet) iter.Seq[
 
 // layerEdge finds an edge that a layer gives.
 func (g *Graph) layerEdge(wanted Edge) (layerEdge, bool) {
+	wanted.Type = wanted.Type.Within()
 	from, direction := wanted.From, Out
 	if wanted.To.InLayer() {
 		from, direction = wanted.To, In
@@ -159,7 +164,13 @@ func (g *Graph) Confidence(e Edge) string {
 // CountLayerEdges returns the number of edges of a type that CountEdges leaves out, as they are built on first use.
 func (g *Graph) CountLayerEdges(t EdgeType) (count int) {
 	for number := range providers {
-		count += g.layer(number).count[t]
+		for _, edges := range g.layer(number).edges[Out] {
+			for _, e := range edges {
+				if e.Type == t.Within() && g.typeInWorkspace(e.Edge) == t {
+					count++
+				}
+			}
+		}
 	}
 	return count
 }

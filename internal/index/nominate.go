@@ -146,3 +146,12 @@ func (c *content) rowsWith(need pieceNeed, words int) rowSet {
 	}
 	return rows
 }
+
+// MustNominate is Nominate for callers that cannot return an error: Guard returns it for them.
+func (s *Snapshot) MustNominate(filter Filter) []FileID {
+	files, err := s.Nominate(context.Background(), filter)
+	if err != nil {
+		panic(failure{err})
+	}
+	return files
+}

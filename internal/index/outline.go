@@ -14,7 +14,7 @@ type Outline struct {
 	qualified func() []string
 	keys      func() map[uint32]facts.DeclID
 	stretches func() *stretches
-	memos sync.Map
+	memos     sync.Map
 }
 
 // Own yields the bounds of the text whose terms count for a declaration: its

@@ -16,7 +16,7 @@ var (
 	// interpolation matches ${NAME}, ${NAME:-default}, $(NAME) and $NAME.
 	interpolation = lazily(`\$\{(\w+)(?::?([-?+=])([^${}]*))?\}|\$\((\w+)\)|\$(\w+)`)
 	// hostPlace matches a host after a scheme or a key such as "Host=", or before a port.
-	hostPlace = lazily(`(?i)(?:://(?:[^/\s]*@)?|@tcp\(|\b(?:host|server|data source|addr(?:ess)?)=)([a-z][\w.-]*)|(?:^|[,\s=])([a-z][\w.-]*):(?:\d+|\x00)(?:$|[,/\s;])`)
+	hostPlace = lazily(`(?i)(?:://(?:[^/\s]*@)?|@tcp\(|\b(?:host|server|data source|addr(?:ess)?)=)([\w.\x00-]+)|(?:^|[,\s=])([a-z][\w.-]*):(?:\d+|\x00)(?:$|[,/\s;])`)
 )
 
 // addressWords end the names of variables that say where something is.
@@ -56,8 +56,8 @@ func (r *resource) set(name mention, text string) {
 	text, v.unknown = expand(text)
 	doubled := strings.ReplaceAll(text, ",", ",,") // so that each host of a list has its own comma
 	for _, at := range hostPlace().FindAllStringSubmatchIndex(doubled, -1) {
-		if start, end := max(at[2], at[4]), max(at[3], at[5]); !strings.HasPrefix(doubled[end:], "\x00") {
-			v.hosts = append(v.hosts, strings.ToLower(doubled[start:end]))
+		if host := doubled[max(at[2], at[4]):max(at[3], at[5])]; !strings.Contains(host, "\x00") {
+			v.hosts = append(v.hosts, strings.ToLower(host))
 		}
 	}
 	if _, isAddress := addressee(name.name); isAddress && variableName().MatchString(text) {

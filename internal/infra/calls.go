@@ -92,6 +92,9 @@ func (t *topology) namedBy(s *Service, from *placed, subject []string) *Service 
 func (t *topology) followRequests() {
 	found := services.Of(t.Snapshot)
 	for _, request := range found.Requests {
+		if t.followHost(request) {
+			continue
+		}
 		for _, number := range request.Routes {
 			route := &found.Routes[number]
 			for _, handler := range route.Handlers {
@@ -106,6 +109,19 @@ func (t *topology) followRequests() {
 			}
 		}
 	}
+}
+
+// followHost notes a request whose URL spells a service's host, and reports whether it does.
+func (t *topology) followHost(request services.Request) (spelt bool) {
+	file := t.Path(request.In.File)
+	host, _, _ := strings.Cut(strings.ToLower(request.Host), ":")
+	if callers := t.holders(file); len(callers) == 1 && len(callers[0].resources) > 0 && t.counts(file) {
+		for _, other := range t.reachedAt(callers[0].resources[0], host) {
+			callers[0].note(other, Evidence{string(request.Protocol), request.Host + request.Path, file, int(request.Line), high})
+			spelt = true
+		}
+	}
+	return spelt
 }
 
 func (t *topology) noteCode(from, to services.Site, by, what, confidence string) {

@@ -79,37 +79,50 @@ func (c *chart) flatten(path string, v value) {
 
 var templateAction = lazily(`(?s)\{\{-?\s*(.*?)\s*-?\}\}`)
 
-// render keeps every line in its place. Of each condition it keeps the first branch, and a loop's body once.
+// block is an open if, with, range or define.
+type block struct {
+	// skipping is set while its text is left out, and settled once one of its branches was kept.
+	skipping, settled bool
+}
+
+// render keeps every line in its place, and a loop's body once. Of a condition's
+// branches it keeps one: the first that the values do not rule out, or else the last.
 func (c *chart) render(text []byte) []byte {
 	var out []byte
-	// skipping says, for each open block, whether its text is left out.
-	var skipping []bool
+	var open []block
 	skipped, last := 0, 0
 	write := func(part []byte, keep bool) {
-		if keep && skipped == 0 {
-			out = append(out, part...)
-		} else {
-			out = append(out, bytes.Repeat([]byte("\n"), bytes.Count(part, []byte("\n")))...)
+		if !keep || skipped > 0 {
+			part = bytes.Repeat([]byte("\n"), bytes.Count(part, []byte("\n")))
 		}
+		out = append(out, part...)
 	}
-	for _, at := range templateAction().FindAllSubmatchIndex(text, -1) {
-		write(text[last:at[0]], true)
-		action := string(text[at[2]:at[3]])
-		after := bytes.TrimLeft(text[at[1]:], " ")
-		alone := len(bytes.TrimSpace(out[bytes.LastIndexByte(out, '\n')+1:])) == 0 && (len(after) == 0 || after[0] == '\n' || after[0] == '{')
-		switch verb, _, _ := strings.Cut(action, " "); {
-		case verb == "if" || verb == "with" || verb == "range" || verb == "block":
-			skipping = append(skipping, false)
-		case verb == "define":
-			skipping, skipped = append(skipping, true), skipped+1
-		case verb == "else" && len(skipping) > 0 && !skipping[len(skipping)-1]:
-			skipping[len(skipping)-1], skipped = true, skipped+1
-		case verb == "end" && len(skipping) > 0:
-			if skipping[len(skipping)-1] {
+	leave := func() (left block) {
+		if len(open) > 0 {
+			if left, open = open[len(open)-1], open[:len(open)-1]; left.skipping {
 				skipped--
 			}
-			skipping = skipping[:len(skipping)-1]
-		case alone, verb == "else", strings.HasPrefix(action, "/*"), strings.Contains(action, ":="), strings.Contains(action, "indent"):
+		}
+		return left
+	}
+	enter := func(settled, skipping bool) {
+		if open = append(open, block{settled || skipping, settled || !skipping}); settled || skipping {
+			skipped++
+		}
+	}
+	actions := templateAction().FindAllSubmatchIndex(text, -1)
+	hasElse := branchesWithElse(text, actions)
+	for i, at := range actions {
+		write(text[last:at[0]], true)
+		action := string(text[at[2]:at[3]])
+		switch verb, rest, _ := strings.Cut(action, " "); {
+		case opensBlock(verb):
+			enter(false, verb == "define" || hasElse[i] && c.rulesOut(rest))
+		case verb == "else":
+			enter(leave().settled, hasElse[i] && c.rulesOut(strings.TrimPrefix(rest, "if ")))
+		case verb == "end":
+			leave()
+		case standsAlone(text, at[0], at[1]), strings.HasPrefix(action, "/*"), strings.Contains(action, ":="), strings.Contains(action, "indent"):
 		default:
 			write([]byte(c.evaluate(action)), true)
 		}
@@ -118,6 +131,46 @@ func (c *chart) render(text []byte) []byte {
 	}
 	write(text[last:], true)
 	return out
+}
+
+func opensBlock(verb string) bool {
+	return slices.Contains([]string{"if", "with", "range", "block", "define"}, verb)
+}
+
+// branchesWithElse marks the actions that start a branch which another follows.
+func branchesWithElse(text []byte, actions [][]int) []bool {
+	marks := make([]bool, len(actions))
+	var open []int
+	for i, at := range actions {
+		switch verb, _, _ := strings.Cut(string(text[at[2]:at[3]]), " "); {
+		case opensBlock(verb):
+			open = append(open, i)
+		case len(open) == 0:
+		case verb == "else":
+			marks[open[len(open)-1]], open[len(open)-1] = true, i
+		case verb == "end":
+			open = open[:len(open)-1]
+		}
+	}
+	return marks
+}
+
+func standsAlone(text []byte, start, end int) bool {
+	before, after := bytes.TrimRight(text[:start], " "), bytes.TrimLeft(text[end:], " ")
+	return (len(before) == 0 || before[len(before)-1] == '\n') && (len(after) == 0 || after[0] == '\n')
+}
+
+// rulesOut reports whether the values make a simple condition false.
+func (c *chart) rulesOut(condition string) bool {
+	switch words := strings.Fields(condition); {
+	case len(words) == 1:
+		return c.values[words[0]] == "false"
+	case len(words) == 2 && words[0] == "not":
+		return c.values[words[1]] == "true"
+	case len(words) == 3 && words[0] == "eq":
+		return c.values[words[1]] != "" && c.values[words[1]] != strings.Trim(words[2], `"`)
+	}
+	return false
 }
 
 var plainScalar = lazily(`^\w[\w./:@-]*$`)

@@ -8,7 +8,6 @@
 package infra
 
 import (
-	"context"
 	"path"
 	"slices"
 	"strings"
@@ -117,10 +116,7 @@ type modelKey struct{}
 func modelOf(s *index.Snapshot) *model {
 	return index.Memo(s, modelKey{}, func() *model {
 		m := &model{Snapshot: s, byName: map[[2]string][]*placed{}, byFile: map[index.FileID][]*placed{}, byLabel: map[string][]*placed{}}
-		mayBeObjects, err := s.Nominate(context.Background(), index.Filter{Literal: "apiVersion", StartsWord: true, EndsWord: true})
-		if err != nil {
-			panic(err)
-		}
+		mayBeObjects := s.MustNominate(index.Filter{Literal: "apiVersion", StartsWord: true, EndsWord: true})
 		for file := range index.FileID(s.Len()) {
 			if s.Indexed(file) {
 				_, nominated := slices.BinarySearch(mayBeObjects, file)

@@ -61,10 +61,10 @@ type Topology struct {
 type topology struct {
 	*builds
 	Topology
-	folder   string
+	folder    string
 	serviceOf map[*placed]*Service
-	byHost   map[string][]*placed
-	byFolder map[string][]*Service
+	byHost    map[string][]*placed
+	byFolder  map[string][]*Service
 }
 
 // TopologyOf finds the services that are declared in a folder or have their code there.
@@ -126,10 +126,28 @@ func (t *topology) findDeclared() {
 		service.resources, service.Folder, t.serviceOf[p] = append(service.resources, p), cmp.Or(service.Folder, code), service
 	}
 	for _, service := range t.Services {
+		// An override adds a few lines to the main declaration.
+		slices.SortStableFunc(service.resources, func(a, b *placed) int { return weightOf(b) - weightOf(a) })
 		if service.Folder != "" {
 			t.byFolder[service.Folder] = append(t.byFolder[service.Folder], service)
 		}
 	}
+	for folder, sharers := range t.byFolder {
+		if at := slices.IndexFunc(sharers, func(s *Service) bool { return squeezed(s.Name) == squeezed(path.Base(folder)) }); at >= 0 {
+			t.byFolder[folder] = sharers[at : at+1]
+		}
+	}
+}
+
+// weightOf is highest for what is plainest to read as a service's declaration.
+func weightOf(p *placed) int {
+	if len(p.images) == 0 && p.context == "" {
+		return 0
+	}
+	if p.tool == helm {
+		return 1
+	}
+	return 2
 }
 
 // mayShare reports whether two resources of one name may be one service. Each folder's Compose files have their own "db".

@@ -45,6 +45,9 @@ func hideSecrets(file string, text []byte) []byte {
 	if isEnvFile(path.Base(file)) {
 		return hideValues(text)
 	}
+	if mayHoldSecretObjects(file, text) {
+		return hideSecretObjects(text)
+	}
 	return text
 }
 

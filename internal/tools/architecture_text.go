@@ -69,7 +69,7 @@ func (r *architectureResult) writeBrief(t *Text, packages int) {
 		}
 	}
 	t.Linef("%s", Faint("more: "+t.Argument("path", "FOLDER")+", or "+
-		t.Argument("aspects", "packages,entry_points,hotspots,dependencies,layers,boundaries,clusters,cycles,complexity,dead_code,file_tree")))
+		t.Argument("aspects", "packages,entry_points,services,hotspots,dependencies,layers,boundaries,clusters,cycles,complexity,dead_code,file_tree")))
 }
 
 func (r *architectureResult) renderOverview(t *Text) {

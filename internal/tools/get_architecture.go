@@ -8,6 +8,7 @@ import (
 	"goshawk/internal/analysis"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/infra"
 	"goshawk/internal/source"
 )
 
@@ -24,7 +25,7 @@ func getArchitectureTool() *Tool {
 
 type architectureArguments struct {
 	Path    string   `arg:"path" help:"folder to describe; the whole project if left out"`
-	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,clones,file_tree,all" help:"what to describe"`
+	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,services,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,clones,file_tree,all" help:"what to describe"`
 	Limit   int      `arg:"limit,more" max:"100000" short:"n" help:"most rows to give of each aspect"`
 	Offset  int      `arg:"offset" help:"rows to pass over in each aspect"`
 }
@@ -36,6 +37,7 @@ type architectureResult struct {
 	Packages     []analysis.Package    `json:"packages,omitzero"`
 	Dependencies []analysis.Dependency `json:"dependencies,omitzero"`
 	EntryPoints  []analysis.EntryPoint `json:"entry_points,omitzero"`
+	Services     []*infra.Service      `json:"services,omitzero"`
 	Hotspots     []analysis.Hotspot    `json:"hotspots,omitzero"`
 	Complexity   []analysis.Hotspot    `json:"complexity,omitzero"`
 	Boundaries   []analysis.Boundary   `json:"boundaries,omitzero"`
@@ -150,6 +152,8 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "packages", "packages (files, lines: most used names → what it uses)", &r.Packages, sure(survey.Packages), writePackage)
 		addAspect(q, "dependencies", "dependencies", &r.Dependencies, sure(survey.Dependencies), writeDependency)
 		addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(survey.EntryPoints), writeEntryPoint)
+		deployed := func() analysis.List[*infra.Service] { return c.services(s, folder) }
+		addAspect(q, "services", "services (→ what each calls)", &r.Services, sure(deployed), writeService)
 		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, hotspots, writeHotspot)
 		addAspect(q, "complexity", "most complex functions", &r.Complexity, within(ctx, survey.Complexity), writeHotspot)
 		addAspect(q, "boundaries", "boundaries (uses between packages)", &r.Boundaries, sure(survey.Boundaries), writeBoundary)
