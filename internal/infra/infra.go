@@ -271,8 +271,9 @@ type setting struct {
 
 // environment returns a resource's own variables, and those that it takes from others.
 func (m *model) environment(p *placed) (all []setting) {
+	own := map[string]bool{}
 	for _, v := range p.variables {
-		if v.source != nil {
+		if own[v.name] = true; v.source != nil {
 			for _, holder := range m.targets(p, *v.source) {
 				if i := slices.IndexFunc(holder.variables, func(key variable) bool { return key.name == v.sourceKey }); i >= 0 {
 					v.hosts = slices.Concat(v.hosts, holder.variables[i].hosts)
@@ -288,7 +289,9 @@ func (m *model) environment(p *placed) (all []setting) {
 		for _, holder := range m.targets(p, r) {
 			for _, v := range holder.variables {
 				v.name, v.unknown = r.prefix+v.name, nil // a shared file says nothing of who needs what
-				all = append(all, setting{v, holder})
+				if !own[v.name] {
+					all = append(all, setting{v, holder})
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"goshawk/internal/analysis"
@@ -24,12 +25,11 @@ func (c *Call) services(s *index.Snapshot, folder string) analysis.List[*infra.S
 }
 
 func writeService(t *Text, s *infra.Service) {
-	where := s.Defined[:min(1, len(s.Defined))]
+	details := []string{s.Folder, "", joinSome(s.Defined[:min(1, len(s.Defined))], len(s.Defined))}
 	if s.Image != "" {
-		t.Linef("  %s %s", Name(s.Name), Faint("image "+s.Image+", "+joinSome(where, len(s.Defined))))
-	} else {
-		t.Linef("  %s %s %s", Name(s.Name), Place(s.Folder), Faint(joinSome(where, len(s.Defined))))
+		details[1] = "image " + s.Image
 	}
+	t.Linef("  %s %s", Name(s.Name), strings.Join(slices.DeleteFunc(details, func(detail string) bool { return detail == "" }), ", "))
 	for _, call := range s.Calls {
 		e := call.Evidence[0]
 		t.Linef("    → %s %s", call.To, Faint(fmt.Sprintf("(%s %s, %s:%d)", e.By, e.What, e.Path, e.Line)))
