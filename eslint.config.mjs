@@ -4,5 +4,8 @@ import globals from "globals";
 export default [
   { ignores: ["**/testdata/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { ignores: ["internal/web/static/**"], languageOptions: { globals: globals.node } },
+  // The browser's tests and benchmark send functions to run in the page.
+  { files: ["internal/web/static/**", "e2e/browser/**", "bench/ui/**"], languageOptions: { globals: globals.browser } },
 ];

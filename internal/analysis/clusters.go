@@ -18,9 +18,10 @@ type Cluster struct {
 	Files int    `json:"files"`
 	Lines int    `json:"lines"`
 	// Cohesion is the share of its files' uses of other files that stay within it.
-	Cohesion   float64  `json:"cohesion"`
-	Folders    []string `json:"folders"`
-	KeySymbols []string `json:"key_symbols"`
+	Cohesion   float64        `json:"cohesion"`
+	Folders    []string       `json:"folders"`
+	KeySymbols []string       `json:"key_symbols"`
+	Members    []index.FileID `json:"-"`
 }
 
 // Clusters lists the groups of two or more files, the largest first.
@@ -51,7 +52,7 @@ func (s *Survey) Clusters() List[Cluster] {
 		return Cluster{
 			Name: s.vocabulary(p.files).distinctFrom(background, len(groups) > 1), Files: len(p.files), Lines: p.lines,
 			Cohesion: math.Round(100*float64(inside)/float64(max(all, 1))) / 100,
-			Folders:  first(largest(folders, strings.Compare), 2), KeySymbols: s.keyNames(p.files, 4),
+			Folders:  first(largest(folders, strings.Compare), 2), KeySymbols: s.keyNames(p.files, 4), Members: p.files,
 		}
 	})
 }

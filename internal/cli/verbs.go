@@ -30,11 +30,12 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.ask(command.Context(), tool, arguments, a.json)
+			format, _ := command.Flags().GetString("format") // only a tool that draws has the flag
+			return a.ask(command.Context(), tool, arguments, a.json || strings.EqualFold(format, "json"))
 		},
 	}
 	for _, p := range tool.Params {
-		if p.Name == "project" || p.Name == "format" || slices.Contains(tool.Verb.Operands, p.Name) {
+		if p.Name == "project" || p.Name == "format" && !tool.Draws() || slices.Contains(tool.Verb.Operands, p.Name) {
 			continue
 		}
 		name, flags := flagName(p), command.Flags()

@@ -45,7 +45,7 @@ func (s *Server) Handler(token string) http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	routes.Handle("/mcp", requireToken(token, http.MaxBytesHandler(s.everyRevision(), maxRequestBytes)))
-	return requireLocal(routes)
+	return RequireLocal(routes)
 }
 
 // Stateless serves MCP with no sessions, so that any of several servers may take any request.
@@ -57,8 +57,8 @@ func (s *Server) Stateless() http.Handler {
 	})
 }
 
-// requireLocal keeps web pages out: a rebound DNS name shows in Host, and any other site in Origin.
-func requireLocal(next http.Handler) http.Handler {
+// RequireLocal keeps web pages out: a rebound DNS name shows in Host, and any other site in Origin.
+func RequireLocal(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := r.Header.Get("Origin")
 		switch {

@@ -33,17 +33,7 @@ type Call struct {
 
 func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	defer survive(&err)
-	defer func() {
-		if c.workspace != nil && c.request.Hosted == nil {
-			c.workspace.Release()
-		}
-		if c.lease != nil && c.request.Hosted == nil {
-			c.lease.Release()
-		}
-		if c.notesDB != nil {
-			_ = c.notesDB.Close() // every write was committed before it was acknowledged
-		}
-	}()
+	defer c.release()
 	if hosted := c.request.Hosted; hosted != nil {
 		c.enter(hosted)
 	} else if c.host.Team != nil && !c.request.Tool.Local {
@@ -72,7 +62,21 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	} else if c.snapshot != nil {
 		e.Notes = append(e.Notes, c.lease.Notes()...)
 	}
-	return &Answer{WantsJSON: c.arguments.common.Format == "json", result: result, wantsMore: c.arguments.wantsMore, snapshot: c.snapshot}, nil
+	return &Answer{WantsJSON: c.arguments.common.Format == "json", diagramFormat: c.diagramFormat(),
+		result: result, wantsMore: c.arguments.wantsMore, snapshot: c.snapshot}, nil
+}
+
+// release lets go of what the call opened.
+func (c *Call) release() {
+	if c.workspace != nil && c.request.Hosted == nil {
+		c.workspace.Release()
+	}
+	if c.lease != nil && c.request.Hosted == nil {
+		c.lease.Release()
+	}
+	if c.notesDB != nil {
+		_ = c.notesDB.Close() // every write was committed before it was acknowledged
+	}
 }
 
 func stillBuilding(s *index.Snapshot) string {

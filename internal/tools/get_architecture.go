@@ -119,6 +119,12 @@ func within[T any](ctx context.Context, find func(context.Context) (T, error)) f
 }
 
 func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*architectureResult, error) {
+	if c.diagramFormat() != "" {
+		if slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "dependencies" && !slices.Contains(drawnAspects(), aspect) }) {
+			return nil, Usagef("a diagram shows the packages and their dependencies; name no other aspect")
+		}
+		a.Aspects = drawnAspects()
+	}
 	var r architectureResult
 	return &r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
 		folder, err := c.indexedPath(s, a.Path)

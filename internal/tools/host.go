@@ -124,6 +124,16 @@ func (h *Host) Run(ctx context.Context, request Request) (*Answer, error) {
 	return o.answer, o.err
 }
 
+// View calls read with a fresh, whole snapshot of a project, for a front that draws what no tool gives.
+// It waits however long that takes. read may be called again, and must then start afresh.
+func (h *Host) View(ctx context.Context, name string, progress func(index.Progress), read func(*index.Snapshot) error) (err error) {
+	defer survive(&err)
+	call := &Call{host: h, request: Request{Progress: progress}}
+	call.arguments.common.Project = name
+	defer call.release()
+	return call.viewWorkspace(ctx, project.Need{}, read)
+}
+
 // survive, when deferred, turns a panic into an error.
 func survive(err *error) {
 	if cause := recover(); cause != nil {
@@ -137,9 +147,10 @@ type Answer struct {
 	// WantsJSON is set if the caller passed format=json.
 	WantsJSON bool
 
-	result    Result
-	rendered  *Rendered // in place of result's own forms, if a team server answered
-	wantsMore bool
+	result        Result
+	rendered      *Rendered // in place of result's own forms, if a team server answered
+	wantsMore     bool
+	diagramFormat string
 	// snapshot keeps mapped the memory that the result's strings may point into.
 	snapshot *index.Snapshot
 }
@@ -161,12 +172,15 @@ func (a *Answer) JSON() (_ string, err error) {
 	return strings.TrimSuffix(out.String(), "\n"), err
 }
 
-// Text returns the answer as compact rows.
+// Text returns the answer as compact rows, or as the diagram that was asked for.
 func (a *Answer) Text(style Style) (_ string, err error) {
 	defer survive(&err)
 	defer runtime.KeepAlive(a.snapshot)
 	if a.rendered != nil {
 		return a.rendered.show(style), nil
+	}
+	if a.diagramFormat != "" {
+		return a.diagram(style), nil
 	}
 	return render(a.result, style, a.wantsMore), nil
 }

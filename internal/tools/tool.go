@@ -86,6 +86,9 @@ func define[A any, R Result](tool Tool, handler func(context.Context, *Call, *A)
 		Common commonArguments
 	}]()
 	tool.Params = paramsOf(tool.argumentType, nil)
+	if _, draws := any(*new(R)).(drawable); draws {
+		tool.offerDiagrams()
+	}
 	tool.run = func(ctx context.Context, call *Call, arguments any) (Result, error) {
 		return handler(ctx, call, arguments.(*A))
 	}

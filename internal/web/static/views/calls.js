@@ -1,0 +1,166 @@
+// A symbol's callers and callees. A click on one opens its own.
+
+import { fill, h } from "../dom.js";
+import { box, layered } from "../layers.js";
+import { card, choices, count, counted, empty, field, hint, lineLegend, listCard, loader, notes, place, symbolLink, titleOf, toolbar } from "../parts.js";
+import { address, amended, go, remember, rowAddress, sourceAddress } from "../route.js";
+
+/** @import {Client} from "../api.js" */
+/** @import {Arrow, Box} from "../layers.js" */
+/** @import {Architecture, Row, Trace} from "../types.js" */
+/** @typedef {-1 | 1} Side callers are on the left */
+
+const firstFew = 8;
+const otherUses = ["CALL_REFERENCE", "USAGE", "READS", "WRITES", "THROWS", "DECORATES", "INHERITS", "IMPLEMENTS"];
+
+/**
+ * Reads what is open from the address: lines of "side limit name", as an object by "side name".
+ * @param {string} text
+ */
+function parseOpen(text) {
+  return new Map([...text.matchAll(/^(-?1) (\d{1,4}) (.+)$/gm)].map(([, side, limit, name]) => [`${side} ${name}`, Number(limit)]));
+}
+
+/** @param {Map<string, number>} open */
+const formatOpen = (open) => [...open].map(([key, limit]) => key.replace(" ", ` ${limit} `)).join("\n");
+
+/**
+ * Asks for one side of a symbol. Proven and possible edges are asked apart, so that neither crowds out the other.
+ * @param {Client} client
+ * @param {string} name
+ * @param {Side} side
+ * @param {number} limit
+ * @param {{uses: boolean, tests: boolean}} shown
+ */
+async function neighbours(client, name, side, limit, shown) {
+  const question = { function_name: name, direction: side < 0 ? "inbound" : "outbound", depth: 1, include_tests: shown.tests };
+  /** @type {Trace[]} */
+  const answers = await Promise.all([
+    client.tool("trace_path", { ...question, limit, edge_types: shown.uses ? ["CALLS", ...otherUses] : ["CALLS"] }),
+    client.tool("trace_path", { ...question, limit: Math.ceil(limit / 3), edge_types: ["MAY_CALL"] }),
+  ]);
+  const steps = answers.flatMap((answer) => answer.callers ?? answer.callees ?? []);
+  return { steps, left: answers.reduce((sum, answer) => sum + answer.callers_total + answer.callees_total, 0) - steps.length };
+}
+
+/**
+ * @param {Client} client
+ * @param {string} title
+ * @param {Row[]} [rows] the most used functions, if left out
+ */
+async function chooser(client, title, rows) {
+  rows ??= /** @type {Architecture} */ (await client.tool("get_architecture", { aspects: ["hotspots"], limit: 20 })).hotspots;
+  if (rows.length === 0) return empty("No calls yet", "Name a function, method or type above.");
+  return h("div.page", {}, card(title, undefined, rows.map((row) => symbolLink(row, undefined, amended({ symbol: row.qualified_name })))));
+}
+
+/**
+ * @param {Trace} trace
+ * @param {boolean} withTests
+ */
+function gaps(trace, withTests) {
+  const sites = (trace.unresolved ?? []).map((site) => symbolLink({ ...site, start_line: site.line }, undefined, sourceAddress(site.file_path, site.line)));
+  return [
+    !withTests && trace.tests_left_out > 0 && hint(`${count(trace.tests_left_out)} in tests not shown`),
+    trace.unresolved_total > 0 && h("details.popup", {}, h("summary", {}, `${counted(trace.unresolved_total, "unresolved call")} of this name`), listCard("They may be callers", sites, trace.unresolved_total)),
+  ];
+}
+
+/** @type {import("../parts.js").View} */
+export async function calls(main, parameters, client) {
+  const symbol = parameters.get("symbol") ?? "";
+  const input = field("Function, method or type", symbol, (name) => go(amended({ symbol: name, open: "" })));
+  const edges = choices("edges", { auto: "Calls", uses: "All uses" });
+  const tests = choices("tests", { no: "No tests", yes: "With tests" });
+  const body = h("div.body");
+  fill(main, toolbar("Calls", input, edges.element, tests.element), body);
+  if (!symbol) return fill(body, await chooser(client, "Start from one of the most used functions"));
+  /** @type {Trace} */
+  const trace = await client.tool("trace_path", { function_name: symbol, direction: "inbound", depth: 1, limit: 12, include_tests: tests.value === "yes" });
+  if (!trace.function) return fill(body, await chooser(client, `Several symbols are named ${symbol}`, trace.suggestions));
+
+  const start = trace.function;
+  // What cannot be called is shown with its uses.
+  const shown = { uses: edges.value === "uses" || !/^(Function|Method|Macro|File)$/.test(start.label), tests: tests.value === "yes" };
+  const open = parseOpen(parameters.get("open") ?? "");
+  /** @type {Map<string, Awaited<ReturnType<typeof neighbours>>>} */
+  const known = new Map();
+  const load = loader(body, client);
+
+  /**
+   * Opens or closes a box, which stays where it is on the screen.
+   * @param {string} key
+   * @param {number} limit zero closes
+   */
+  async function change(key, limit) {
+    const find = () => body.querySelector(`[data-box="${CSS.escape(key)}"]`) ?? body.querySelector(".start > *");
+    const before = find()?.getBoundingClientRect();
+    if (limit > 0) open.set(key, limit);
+    else open.delete(key);
+    remember({ open: formatOpen(open) });
+    await load(draw);
+    const [face, frame] = [find(), body.querySelector(".layers")];
+    if (!before || !frame || !(face instanceof HTMLElement)) return;
+    const after = face.getBoundingClientRect();
+    frame.scrollBy(after.x - before.x, after.y - before.y);
+    face.focus({ preventScroll: true });
+    // The new column is brought into view.
+    const [room, now] = [frame.getBoundingClientRect(), face.getBoundingClientRect()];
+    frame.scrollBy({ left: key.startsWith("-") ? Math.min(now.left - 330 - room.left, 0) : Math.max(now.right + 360 - room.right, 0), behavior: "smooth" });
+  }
+
+  /**
+   * @param {Row} row
+   * @param {string} key
+   * @param {string} href of the source
+   * @param {string} style
+   */
+  function symbolBox(row, key, href, style) {
+    const attributes = row === start ? {} : {
+      "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; double-click to centre`,
+      onclick: () => change(key, open.has(key) ? 0 : firstFew), ondblclick: () => go(address("calls", { symbol: row.qualified_name })),
+    };
+    const content = { title: row.name, owner: row.parent_class, detail: place(`${row.file_path}:${row.start_line}`), style, attributes, href: row === start ? href : undefined };
+    return box(content, h("a.corner", { href, title: "Show the source", "aria-label": `Source of ${titleOf(row)}` }, "‹›"));
+  }
+
+  /** @param {Client} client */
+  async function draw(client) {
+    /** @type {Map<string, Box & {column: number}>} */
+    const boxes = new Map([["start", { id: "start", column: 0, element: symbolBox(start, "start", rowAddress(start), "start") }]]);
+    /** @type {Arrow[]} */
+    const arrows = [];
+    for (const side of /** @type {Side[]} */ ([-1, 1])) {
+      const idOf = (/** @type {string} */ name) => (name === start.qualified_name ? "start" : `${side} ${name}`);
+      const join = (/** @type {string} */ near, /** @type {string} */ far, /** @type {string} */ style, title = "") =>
+        arrows.push(side < 0 ? { from: far, to: near, style, title } : { from: near, to: far, style, title });
+      const addAfter = (/** @type {string} */ near, /** @type {string} */ id, /** @type {HTMLElement} */ element) =>
+        boxes.set(id, { id, element, column: (boxes.get(near)?.column ?? 0) + side });
+      for (let queue = [start.qualified_name], name; (name = queue.shift()); ) {
+        const key = `${side} ${name}`;
+        const limit = open.get(key) ?? firstFew;
+        const found = known.get(`${limit} ${key}`) ?? (await neighbours(client, name, side, limit, shown));
+        known.set(`${limit} ${key}`, found);
+        for (const step of found.steps) {
+          const [near, id] = [boxes.has(idOf(step.from)) ? idOf(step.from) : idOf(name), idOf(step.qualified_name)];
+          const style = { CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
+          if (!boxes.has(id)) {
+            addAfter(near, id, symbolBox(step, id, side < 0 && step.via !== "OVERRIDE" ? sourceAddress(step.file_path, step.line) : rowAddress(step), style));
+            if (open.has(id)) queue.push(step.qualified_name);
+          }
+          join(near, id, style, `${step.via}, line ${step.line}`);
+        }
+        if (found.left > 0 || found.steps.length === 0) {
+          const attributes = found.left > 0 ? { onclick: () => change(key, Math.min(limit * 3, 2000)) } : { disabled: true };
+          addAfter(idOf(name), `rest ${key}`, box({ title: found.left > 0 ? `${count(found.left)} more…` : `No known ${side < 0 ? "callers" : "callees"}`, style: "rest", attributes }));
+          join(idOf(name), `rest ${key}`, "faint");
+        }
+      }
+    }
+    const legend = lineLegend(["", "proven call"], ["possible", "possible call"], ["override", "override"], ["use", "other use"]);
+    return [layered([...boxes.values()], arrows), h("footer.toolbar", {}, legend, h("span.grow"), gaps(trace, shown.tests)), notes(trace.notes.filter((note) => !note.includes("edge_types")))];
+  }
+
+  await load(draw);
+  body.querySelector(".start")?.scrollIntoView({ block: "center", inline: "center" });
+}

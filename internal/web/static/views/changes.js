@@ -1,0 +1,63 @@
+// What the working tree's changes touch, and which tests to run.
+
+import { fill, h } from "../dom.js";
+import { box, layered } from "../layers.js";
+import { badge, card, empty, field, hint, listCard, notes, place, symbolLink, toolbar } from "../parts.js";
+import { amended, go, rowAddress, sourceAddress } from "../route.js";
+
+/** @import {Changes, Row} from "../types.js" */
+
+const mostDrawn = 14;
+
+/** @param {string} level */
+const toneOf = (level) => ({ low: "good", medium: "warn" })[level] ?? "bad";
+
+/**
+ * Draws the way from the changed symbols to the nearest that depend on them.
+ * @param {Changes} answer
+ */
+function impact(answer) {
+  /**
+   * @param {Row} row
+   * @param {number} column
+   */
+  const boxOf = (row, column) => ({ id: row.qualified_name, column, element: box({ title: row.name, owner: row.parent_class, detail: place(row.file_path), href: rowAddress(row), style: column === 0 ? "start" : "" }) });
+  const through = new Set(answer.impacted.map((row) => row.through));
+  const boxes = answer.seed_symbols.filter((seed) => through.has(seed.qualified_name)).slice(0, mostDrawn).map((seed) => boxOf(seed, 0));
+  for (const hop of [1, 2]) {
+    const rows = answer.impacted.filter((row) => row.hop === hop && boxes.some(({ id }) => id === row.through));
+    boxes.push(...rows.slice(0, mostDrawn).map((row) => boxOf(row, hop)));
+  }
+  const arrows = answer.impacted.map((row) => ({ from: row.through ?? "", to: row.qualified_name, title: row.via, style: row.via === "MAY_CALL" ? "possible" : "" }));
+  return boxes.length > 1 && card("How the changes spread", undefined, layered(boxes, arrows));
+}
+
+/** @param {Changes["changes"][0]} file */
+function fileRow(file) {
+  return h(file.status === "deleted" ? "div.item" : "a.item", { href: file.status !== "deleted" && sourceAddress(file.path) },
+    badge(file.status), place(file.path), h("span.added", {}, `+${file.lines_added}`), h("span.removed", {}, `−${file.lines_removed}`));
+}
+
+/** @type {import("../parts.js").View} */
+export async function changes(main, parameters, client) {
+  const since = parameters.get("since") ?? "";
+  const top = toolbar("Changes", field("Since a revision or date: HEAD~3, 2 weeks ago", since, (value) => go(amended({ since: value }))));
+  fill(main, top);
+  /** @type {Changes} */
+  const answer = await client.tool("detect_changes", { since, limit: 60 });
+  const { pages, risk } = answer;
+  if (pages.changed_files.total === 0) return fill(main, top, empty("No changes", `The files are the same as in ${answer.base}.`), notes(answer.notes));
+  const companions = (answer.usually_changed_too ?? []).map((c) =>
+    h("a.item", { href: sourceAddress(c.path) }, place(c.path), hint(`with ${c.with.split("/").pop()} in ${c.together} of ${c.of} commits`)));
+  fill(main, top, h("div.page", {},
+    h("div.lead", {}, h("h1", {}, "Against ", answer.base, " ", badge(`${risk.level} risk`, toneOf(risk.level))), risk.reasons.map((reason) => h("p", {}, reason))),
+    h("div.cards", {},
+      listCard("Changed files", answer.changes.map(fileRow), pages.changed_files.total),
+      listCard("Changed symbols", answer.seed_symbols.map((seed) => symbolLink(seed, badge(seed.change, toneOf(seed.risk.level)))), pages.seed_symbols.total)),
+    impact(answer),
+    h("div.cards", {},
+      listCard("Impacted", answer.impacted.map((row) => symbolLink(row, hint(`hop ${row.hop}`))), pages.impacted.total),
+      listCard("Tests to run", answer.tests.map((row) => symbolLink(row)), pages.tests.total),
+      companions.length > 0 && listCard("Usually changed too", companions)),
+    notes(answer.notes)));
+}

@@ -1,0 +1,2 @@
+/** @type {import("../parts.js").View} */
+export async function services() {}
