@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { settled, visit } from "./driver.mjs";
-import { browser, open, repository, shows, write } from "./fixture.mjs";
+import { browser, call, open, repository, shows, write } from "./fixture.mjs";
 
 const disk = `from app.log import log
 
@@ -212,4 +212,31 @@ test("the link admits other tabs but no other browser, and a stopped server is r
   await server.stop();
   await visit(page, "map");
   await shows(page, "[role=alert]", "does not answer");
+});
+
+test("a workspace shows its services, its routes and a galaxy for each repository", async (t) => {
+  const api = repository("api", {
+    "app.py": 'from flask import Flask\napp = Flask(__name__)\n\n@app.get("/orders/<id>")\ndef show_order(id):\n    pass\n\n@app.post("/carts")\ndef new_cart():\n    pass\n',
+  });
+  const front = repository("front", { "client.py": 'import requests\n\ndef fetch_order():\n    return requests.get("http://api/orders/7")\n' });
+  call(front, "index_repository", { target_projects: [api] });
+  const { page } = await open(t, front);
+  await visit(page, "services");
+  assert.deepEqual(await page.locator(".box .name").allTextContents(), ["front", "api"]);
+  assert.equal(await page.locator(".arrow").count(), 1);
+  await page.getByLabel("Filter the routes").fill("get orders");
+  await page.locator("tr", { hasText: "/carts" }).waitFor({ state: "detached" });
+  await page.locator("tr", { hasText: "show_order" }).getByRole("link", { name: "app.py:" }).click();
+  await shows(page, ".cited", "/orders/<id>");
+
+  const answer = page.waitForResponse(/galaxy$/);
+  await visit(page, "galaxy");
+  const { names, parents, crossings } = await (await answer).json();
+  assert.deepEqual(names.slice(0, parents.lastIndexOf(-1) + 1), ["front", "api"]);
+  assert.deepEqual([names[crossings[0]], names[crossings[1]]], ["fetch_order", "show_order"]);
+  await shows(page, ".legend", "between repositories");
+  await visit(page, "map");
+  await page.locator(".tile", { hasText: "api/" }).press("Enter");
+  await shows(page, ".crumbs", "api");
+  await shows(page, ".tile", "app.py");
 });

@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/services"
 )
 
 const (
@@ -106,8 +107,30 @@ func (a *astronomer) join(ctx context.Context) error {
 			add(index.Symbol{File: index.FileID(file)}, index.Symbol{File: t.to}, t.uses)
 		}
 	}
+	eachMessage(a.g.Snapshot, func(from, to services.Site) { add(from.In, to.In, 1) })
 	a.Edges, a.Crossings = a.strongest(within), a.strongest(across)
 	return nil
+}
+
+// eachMessage visits the way from each request to its handlers, and from each emitter to its listeners.
+func eachMessage(s *index.Snapshot, visit func(from, to services.Site)) {
+	found := services.Of(s)
+	for _, request := range found.Requests {
+		for _, route := range request.Routes {
+			for _, handler := range found.Routes[route].Handlers {
+				visit(request.Site, handler.Site)
+			}
+		}
+	}
+	// A few listeners stand for a crowd, whose pairs would be too many.
+	const fewListeners = 8
+	for _, channel := range found.Channels {
+		for _, emitter := range channel.Emitters {
+			for _, listener := range channel.Listeners[:min(len(channel.Listeners), fewListeners)] {
+				visit(emitter, listener)
+			}
+		}
+	}
 }
 
 // strongest keeps the edges that are heavy and near the eye. Leading to what everything uses says little.

@@ -68,8 +68,27 @@ export interface Architecture extends Answer {
   hotspots: (Row & { fan_in: number })[];
   boundaries: { from: string; to: string; uses: number; through: string[] }[];
   layers: { level: number; packages: string[] }[];
+  routes: Route[];
+  services: Service[];
   cycles: { kind: string; size: number; loop: string[] }[];
   pages: Record<string, Page>;
+}
+
+export interface Route {
+  method: string;
+  path: string;
+  file_path: string;
+  line: number;
+  handlers: string[];
+  callers: number;
+}
+
+export interface Service {
+  name: string;
+  folder?: string;
+  image?: string;
+  defined: string[];
+  calls: { to: string; confidence: string; evidence: { by: string; what: string; path: string; line: number }[] }[];
 }
 
 export interface Cell {

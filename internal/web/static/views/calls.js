@@ -143,7 +143,7 @@ export async function calls(main, parameters, client) {
         known.set(`${limit} ${key}`, found);
         for (const step of found.steps) {
           const [near, id] = [boxes.has(idOf(step.from)) ? idOf(step.from) : idOf(name), idOf(step.qualified_name)];
-          const style = { CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
+          const style = { CALLS: "", CROSS_CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
           if (!boxes.has(id)) {
             addAfter(near, id, symbolBox(step, id, side < 0 && step.via !== "OVERRIDE" ? sourceAddress(step.file_path, step.line) : rowAddress(step), style));
             if (open.has(id)) queue.push(step.qualified_name);

@@ -5,9 +5,9 @@ import { box, layered } from "../layers.js";
 import { badge, card, empty, field, hint, listCard, notes, place, symbolLink, toolbar } from "../parts.js";
 import { amended, go, rowAddress, sourceAddress } from "../route.js";
 
-/** @import {Changes, Row} from "../types.js" */
+/** @import {Changes, Reached, Row} from "../types.js" */
 
-const mostDrawn = 14;
+const mostDrawn = 10;
 
 /** @param {string} level */
 const toneOf = (level) => ({ low: "good", medium: "warn" })[level] ?? "bad";
@@ -26,10 +26,12 @@ function impact(answer) {
   const boxes = answer.seed_symbols.filter((seed) => through.has(seed.qualified_name)).slice(0, mostDrawn).map((seed) => boxOf(seed, 0));
   for (const hop of [1, 2]) {
     const rows = answer.impacted.filter((row) => row.hop === hop && boxes.some(({ id }) => id === row.through));
-    boxes.push(...rows.slice(0, mostDrawn).map((row) => boxOf(row, hop)));
+    // Each box of the column before has its turn.
+    const turn = (/** @type {Reached} */ row) => rows.filter((other) => other.through === row.through).indexOf(row);
+    boxes.push(...rows.toSorted((a, b) => turn(a) - turn(b)).slice(0, mostDrawn).map((row) => boxOf(row, hop)));
   }
   const arrows = answer.impacted.map((row) => ({ from: row.through ?? "", to: row.qualified_name, title: row.via, style: row.via === "MAY_CALL" ? "possible" : "" }));
-  return boxes.length > 1 && card("How the changes spread", undefined, layered(boxes, arrows));
+  return boxes.length > 1 && card("Where the changes spread first", undefined, layered(boxes, arrows, { width: 290 }));
 }
 
 /** @param {Changes["changes"][0]} file */
