@@ -112,7 +112,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		return nil, err
 	}
 	seeds := make([]*seed, len(edits))
-	searches, linker := 0, link.New(snapshot)
+	searches, linker := 0, snapshot.Linker()
 	for i, e := range edits {
 		if err := ctx.Err(); err != nil {
 			return nil, err

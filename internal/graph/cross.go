@@ -81,6 +81,13 @@ func (g *Graph) leavesMember(e Edge) bool {
 	return answered || e.Type != Emits && g.MemberOf(file) != home
 }
 
+// isBoundAcross reports whether a call that its own project could not bind leads to another member.
+func (g *Graph) isBoundAcross(call index.Site, name string) bool {
+	return slices.ContainsFunc(g.Sites(nil, call.Other, Out, 1<<Calls), func(site index.Site) bool {
+		return site.Line == call.Line && g.MemberOf(site.Other.File) != g.MemberOf(call.Other.File) && g.Name(NodeOf(site.Other)) == name
+	})
+}
+
 func (g *Graph) countCrossCalls() (count int) {
 	if g.Members() != nil {
 		for n := range g.Nodes("") {

@@ -308,6 +308,6 @@ func (g *Graph) UnresolvedCalls(n Node) []index.Site {
 	}
 	language := g.Language(n.Symbol().File)
 	return slices.DeleteFunc(slices.Compact(g.Unresolved(g.Name(n))), func(site index.Site) bool {
-		return !link.CanCall(g.Language(site.Other.File), language)
+		return !link.CanCall(g.Language(site.Other.File), language) || g.Members() != nil && g.isBoundAcross(site, g.Name(n))
 	})
 }

@@ -17,6 +17,15 @@ import (
 // another as a library, its files are linked once more with all the members in
 // sight, and the edges that leave it are kept in one further links segment.
 
+// Linker returns a new resolver for a snapshot, which knows where the members of a joined one begin.
+func (s *Snapshot) Linker() *link.Linker {
+	var prefixes []string
+	for _, m := range s.Members() {
+		prefixes = append(prefixes, m.Prefix)
+	}
+	return link.NewAcross(s, prefixes)
+}
+
 // crossing is what linking a joined snapshot gave, by file.
 type crossing struct {
 	tree *Snapshot
@@ -92,11 +101,7 @@ func (j *Joiner) cross(s *Snapshot) *crossing {
 	if before != nil && slices.EqualFunc(before.tree.Members(), s.Members(), func(a, b Member) bool { return a.Prefix == b.Prefix }) {
 		files = now.inherit(before, files)
 	}
-	var prefixes []string
-	for _, m := range s.Members() {
-		prefixes = append(prefixes, m.Prefix)
-	}
-	linker := link.NewAcross(s, prefixes)
+	linker := s.Linker()
 	err := Parallel(context.Background(), Workers(len(files), 2*linkBatch), len(files), func(jobs func(func(int) bool)) error {
 		var result link.Result
 		for i := range jobs {

@@ -129,7 +129,7 @@ type TypeSet uint32
 // AllTypes holds every type of edge that is stored.
 const AllTypes TypeSet = 1<<link.EdgeTypes - 1
 
-// WithinProjects, added to a set, leaves out the edges between the members of a joined snapshot, and spares finding them.
+// WithinProjects in a set leaves out the edges between the members of a joined snapshot, and spares finding them.
 const WithinProjects TypeSet = 1 << 31
 
 // Sites appends the stored edges of some types at a symbol, in no fixed order.

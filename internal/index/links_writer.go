@@ -38,8 +38,8 @@ func (w *linksWriter) reset() {
 // size estimates the memory in use, with what finishing will need.
 func (w *linksWriter) size() int { return 40*len(w.edges) + 96*len(w.ends) + 4*len(w.clues.items) }
 
-// add appends what linking a file gave, and returns its row.
-func (w *linksWriter) add(file FileID, result *link.Result) uint32 {
+// add appends what linking a file gave.
+func (w *linksWriter) add(file FileID, result *link.Result) {
 	owner := uint32(len(w.owners))
 	var row ownerRow
 	w.edges, w.pairs = roomFor(w.edges, len(result.Edges)+len(result.Unresolved)), w.pairs[:0]
@@ -66,7 +66,6 @@ func (w *linksWriter) add(file FileID, result *link.Result) uint32 {
 	w.owners = append(w.owners, row)
 	w.clues.items = append(roomFor(w.clues.items, len(result.Consulted)), result.Consulted...)
 	w.clues.endRow()
-	return owner
 }
 
 func (w *linksWriter) number(symbol Symbol) uint32 {

@@ -56,13 +56,14 @@ func (b *builds) of(p *placed) (recipe *placed, folder string) {
 		return nil, ""
 	case p.context != "" && !strings.Contains(p.context+p.dockerfile, "\x00"):
 		context := beside(p.path, p.context)
-		for _, recipe := range b.at(path.Join(context, p.dockerfile)) {
-			if own := codeFolder(recipe); len(own) > len(context) {
-				return recipe, own
-			}
-			return recipe, context
+		found := b.at(path.Join(context, p.dockerfile))
+		if len(found) == 0 {
+			return nil, ""
 		}
-		return nil, ""
+		if own := codeFolder(found[0]); len(own) > len(context) {
+			return found[0], own
+		}
+		return found[0], context
 	case p.context != "": // it is built here, from a path that a variable holds
 		name = p.name
 	case len(p.images) > 0 && p.tool != compose || len(p.images) > 0 && strings.Contains(p.images[0].name, "/"):

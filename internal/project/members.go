@@ -17,7 +17,7 @@ import (
 	"goshawk/internal/settings"
 )
 
-// WorkspaceFile, in a project's root, lists the other members of its workspace.
+// WorkspaceFile lists, in a project's root, the other members of its workspace.
 const WorkspaceFile = "goshawk-workspace.toml"
 
 // maxMembers bounds a workspace, each member of which holds mappings and watches.

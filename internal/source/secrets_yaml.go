@@ -9,7 +9,9 @@ import (
 )
 
 var (
-	secretKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ -]*kind: *["']?Secret["']? *(#.*)?$|^secretGenerator:`) })
+	secretKind = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[ -]*kind: *["']?Secret["']? *(#.*)?$|^secretGenerator:`)
+	})
 	// secretBlock opens the values of a Secret, or the literals that Kustomize makes one of.
 	secretBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ -]*(data|stringData|literals):`) })
 	secretEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *(?:- *["']?[\w.-]+=|["']?[\w.-]+["']?:(?: |$))`) })
