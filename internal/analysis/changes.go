@@ -11,7 +11,6 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
-	"goshawk/internal/link"
 	"goshawk/internal/source"
 )
 
