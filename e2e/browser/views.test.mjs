@@ -82,7 +82,8 @@ test("every view", async (t) => {
     await page.locator(".box button", { hasText: "save" }).click();
     await page.locator(".box", { hasText: "sync" }).waitFor({ state: "detached" });
     await page.getByRole("link", { name: "With tests" }).click();
-    await shows(page, ".box", "test_order");
+    await page.locator(".box button", { hasText: "test_order" }).press("Shift+Enter");
+    await shows(page, ".start", "test_order");
   });
 
   await t.test("the map is sized by lines, zooms and changes colour", async () => {
@@ -90,7 +91,7 @@ test("every view", async (t) => {
     const area = async (/** @type {string} */ name) => page.locator(".tile", { hasText: name }).evaluate((tile) => tile.clientWidth * tile.clientHeight);
     assert.ok(Math.abs((await area("store/")) / (await area("app/")) - 20 / 7) < 0.15);
     await page.locator(".tile", { hasText: "disk.py" }).hover();
-    await shows(page, ".readout", "store/disk.py · 20 lines · churn 3");
+    await shows(page, ".readout", "store/disk.py · 20 lines · churn 2"); // the first commit is no change
     await page.locator(".tile", { hasText: "store/" }).press("Enter");
     await shows(page, ".crumbs", "store");
     await page.getByRole("link", { name: "Complexity" }).click();
@@ -133,7 +134,7 @@ test("every view", async (t) => {
     assert.ok(Number(lit) > 200, `${lit} pixels are lit`);
     await keyboard.press("n");
     await shows(page, ".readout", / · \d+ lines/);
-    const refined = page.waitForResponse((response) => response.url().endsWith("/galaxy") && response.request().postDataJSON().eye.distance !== 2.4);
+    const refined = page.waitForResponse((response) => response.url().endsWith("/galaxy") && response.request().postDataJSON().eye.distance !== 2.2);
     await keyboard.press("Enter");
     assert.ok((await refined).ok());
     assert.match(page.url(), /eye=/);

@@ -34,12 +34,16 @@ func scatter(sizes []float64) []ball {
 		area += size
 		// Height follows no pattern that the eye could find, and is greatest for the small.
 		b.y = 0.26 * math.Sin(float64(i)*float64(i)*1.7) * (math.Hypot(b.x, b.z) - b.r/2) * min(float64(i), 1)
-		balls[i], reach = b, max(reach, math.Sqrt(b.x*b.x+b.y*b.y+b.z*b.z)+b.r)
+		balls[i], reach = b, max(reach, b.distanceTo(ball{})+b.r)
 	}
 	for i, b := range balls {
 		balls[i] = ball{b.x / reach, b.y / reach, b.z / reach, min(swell*b.r/reach, 1)}
 	}
 	return balls
+}
+
+func (b ball) distanceTo(o ball) float64 {
+	return math.Sqrt((b.x-o.x)*(b.x-o.x) + (b.y-o.y)*(b.y-o.y) + (b.z-o.z)*(b.z-o.z))
 }
 
 func (b ball) touches(others []ball) bool {

@@ -133,7 +133,7 @@ func eachMessage(s *index.Snapshot, visit func(from, to services.Site)) {
 	}
 }
 
-// strongest keeps the edges that are heavy and near the eye. Leading to what everything uses says little.
+// strongest keeps the edges that are heavy, near the eye and long enough to see. Leading to what everything uses says little.
 func (a *astronomer) strongest(t tally) []int {
 	type edge struct {
 		ends  [2]int32
@@ -143,14 +143,15 @@ func (a *astronomer) strongest(t tally) []int {
 	for ends := range t {
 		users[ends[1]]++
 	}
-	away := func(body int32) float64 {
+	placeOf := func(body int32) ball {
 		place := a.Places[4*body:]
-		dx, dy, dz := float64(place[0])-a.eye.X, float64(place[1])-a.eye.Y, float64(place[2])-a.eye.Z
-		return dx*dx + dy*dy + dz*dz + a.eye.Distance*a.eye.Distance/4
+		return ball{x: float64(place[0]), y: float64(place[1]), z: float64(place[2])}
 	}
 	edges := make([]edge, 0, len(t))
 	for ends, uses := range t {
-		edges = append(edges, edge{ends, math.Sqrt(float64(uses)/users[ends[1]]) / (away(ends[0]) + away(ends[1]))})
+		from, to, reach := placeOf(ends[0]), placeOf(ends[1]), a.eye.Distance/2
+		length, away := min(from.distanceTo(to), reach), from.distanceTo(a.eye.point())+to.distanceTo(a.eye.point())+reach
+		edges = append(edges, edge{ends, math.Sqrt(length*float64(uses)/users[ends[1]]) / (away * away)})
 	}
 	slices.SortFunc(edges, func(x, y edge) int {
 		if x.score != y.score {

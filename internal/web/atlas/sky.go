@@ -22,6 +22,8 @@ const (
 // Eye is the point that is looked at, and how far away the viewer is. The whole sky has radius 1.
 type Eye struct{ X, Y, Z, Distance float64 }
 
+func (e Eye) point() ball { return ball{x: e.X, y: e.Y, z: e.Z} }
+
 // Sky is what is in view of some projects, as columns with a row for each body.
 // A body is a project, a folder, a file or a declaration. An open one is followed, later, by those inside it.
 type Sky struct {
@@ -125,8 +127,7 @@ func (a *astronomer) addEntry(e *entry, parent int, place ball) {
 		inside = a.g.File(e.files[0]).Symbols
 	}
 	if inside > 0 {
-		dx, dy, dz := place.x-a.eye.X, place.y-a.eye.Y, place.z-a.eye.Z
-		away := max(math.Sqrt(dx*dx+dy*dy+dz*dz)-place.r, 0)
+		away := max(place.distanceTo(a.eye.point())-place.r, 0)
 		// What is opened first is what would look largest once it is open.
 		apparent := place.r / math.Pow(float64(inside), 0.25) / (a.eye.Distance + away*away/a.eye.Distance)
 		a.closed.add(body{place, number, e}, apparent)

@@ -16,8 +16,8 @@ const (
 	maxCells = 2500
 	// maxShares is the number of equal shares of a map, of which a folder needs one to be opened.
 	maxShares = 900
-	// maxClusters is as many colours as can be told apart.
-	maxClusters = 10
+	// maxClusters bounds the work of naming them.
+	maxClusters = 48
 )
 
 // Map is a folder's code, sized by lines.
@@ -44,10 +44,13 @@ type Cell struct {
 // MapOf maps a folder, coloured by "cluster", "churn" or "complexity".
 func MapOf(ctx context.Context, s *index.Snapshot, folder, colour string) (*Map, error) {
 	root := treeOf(s).find(folder)
+	m := &Map{Root: &Cell{}, Clusters: []string{}, Notes: []string{}}
 	if root == nil || root.isFile() {
-		return nil, fmt.Errorf("the project has no folder of code named %s", terms.Clip(folder, 300))
+		if first, end := s.Under(folder); first < end {
+			return m, nil
+		}
+		return nil, fmt.Errorf("the project has no folder named %s", terms.Clip(folder, 300))
 	}
-	m := &Map{Clusters: []string{}, Notes: []string{}}
 	var values []int32 // by file
 	var err error
 	combine := meanOf
@@ -169,7 +172,7 @@ func (m *Map) churn(ctx context.Context, s *index.Snapshot) ([]int32, error) {
 	case errors.Is(err, source.ErrNoHistory):
 		m.Notes = append(m.Notes, "churn is unavailable: the project has no git history")
 		return values, nil
-	case err == nil && len(commits) < 2:
+	case err == nil && len(commits) == 0:
 		m.Notes = append(m.Notes, "the history is too short to show churn; if this clone is shallow, run git fetch --unshallow")
 	}
 	for _, commit := range commits {

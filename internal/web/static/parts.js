@@ -127,13 +127,19 @@ export function choices(name, labels) {
 }
 
 /**
+ * Splits a path. The way to another member of a workspace, "../name", is one step.
+ * @param {string} path
+ */
+export const segments = (path) => [...(path.match(/(?:\.\.\/)*[^/]+/g) ?? [])];
+
+/**
  * Links each folder of a path to a view of it.
  * @param {string} view
  * @param {string} path
  * @param {import("./route.js").Parameters} parameters
  */
 export function crumbs(view, path, parameters = {}) {
-  const names = path ? path.split("/") : [];
+  const names = segments(path);
   const links = [baseName(currentProject()), ...names].map((name, i) => h("a", { href: address(view, { ...parameters, path: names.slice(0, i).join("/") }) }, name));
   return h("nav.crumbs", { "aria-label": "Path" }, links);
 }

@@ -6,12 +6,31 @@ import { project } from "./camera.js";
 /** @import {View} from "./camera.js" */
 /** @import {Scene} from "./scene.js" */
 
-const mostLabels = 48;
+const [mostLabels, mostEdges] = [48, 60];
 /** A body is named if its radius on the screen is this many pixels. */
 const smallestNamed = 13;
 
 /**
- * Names the largest bodies in view where their names do not collide, and rings the chosen one.
+ * Draws the strongest edges that enter and leave a body.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Scene} scene
+ * @param {View} view
+ * @param {number} body
+ */
+function drawEdges(pen, scene, view, body) {
+  for (const { from, to, leaves } of scene.edgesAt(body).slice(0, mostEdges)) {
+    const [start, end] = [project(view, scene.sky.places, from), project(view, scene.sky.places, to)];
+    if (start.scale === 0 || end.scale === 0) continue;
+    pen.strokeStyle = leaves ? "#7fd0ff99" : "#ff9ec799";
+    pen.beginPath();
+    pen.moveTo(start.x, start.y);
+    pen.lineTo(end.x, end.y);
+    pen.stroke();
+  }
+}
+
+/**
+ * Names the largest bodies in view where their names do not collide, and marks the chosen one and its edges.
  * @param {HTMLCanvasElement} canvas
  * @param {Scene} scene
  * @param {View} view
@@ -23,6 +42,7 @@ export function drawLabels(canvas, scene, view, chosen) {
   const { places, names, parents } = scene.sky;
   pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
+  if (chosen >= 0) drawEdges(pen, scene, view, chosen);
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#070910d0" });
   /** @type {{body: number, x: number, y: number, half: number}[]} */
   const drawn = [];
@@ -46,6 +66,7 @@ export function drawLabels(canvas, scene, view, chosen) {
   if (chosen >= 0) {
     const { x, y, scale } = project(view, places, chosen);
     Object.assign(pen, { strokeStyle: "#ffffffb0", lineWidth: 1.25 });
+    pen.beginPath();
     pen.arc(x, y, Math.max(places[4 * chosen + 3] * scale, 5), 0, 2 * Math.PI);
     pen.stroke();
   }

@@ -93,7 +93,7 @@ export class Renderer {
     /** @type {number[]} */
     const vertices = [];
     // The more edges there are, the fainter each is.
-    addArcs(vertices, scene, edges, Math.min(0.4, 5 / Math.sqrt(edges.length + 1)));
+    addArcs(vertices, scene, edges, Math.min(0.4, 8 / Math.sqrt(edges.length + 1)));
     addArcs(vertices, scene, crossings, Math.min(0.7, 9 / Math.sqrt(crossings.length + 1)), crossingColour);
     this.#lineVertices = vertices.length / stride;
     scene.open.forEach((open, body) => open || vertices.push(...places.slice(4 * body, 4 * body + 4), ...scene.colours[body], 1));

@@ -29,6 +29,22 @@ export class Scene {
   }
 
   /**
+   * Returns the edges with one end in a body, the strongest first.
+   * @param {number} body
+   */
+  edgesAt(body) {
+    const { parents, edges, crossings } = this.sky;
+    const inside = new Uint8Array(parents.length);
+    parents.forEach((parent, other) => (inside[other] = other === body ? 1 : (inside[parent] ?? 0)));
+    const all = [...crossings, ...edges];
+    const found = [];
+    for (let i = 0; i < all.length; i += 3) {
+      if (inside[all[i]] !== inside[all[i + 1]]) found.push({ from: all[i], to: all[i + 1], leaves: inside[all[i]] === 1 });
+    }
+    return found;
+  }
+
+  /**
    * Returns the path of a body's folder or file.
    * @param {number} body
    * @returns {string}

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { box, layered } from "../layers.js";
 import { card, choices, count, counted, empty, field, hint, lineLegend, listCard, loader, notes, place, symbolLink, titleOf, toolbar } from "../parts.js";
-import { address, amended, go, remember, rowAddress, sourceAddress } from "../route.js";
+import { amended, go, remember, rowAddress, sourceAddress } from "../route.js";
 
 /** @import {Client} from "../api.js" */
 /** @import {Arrow, Box} from "../layers.js" */
@@ -117,8 +117,8 @@ export async function calls(main, parameters, client) {
    */
   function symbolBox(row, key, href, style) {
     const attributes = row === start ? {} : {
-      "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; double-click to centre`,
-      onclick: () => change(key, open.has(key) ? 0 : firstFew), ondblclick: () => go(address("calls", { symbol: row.qualified_name })),
+      "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; with Shift, to start from here`,
+      onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? go(amended({ symbol: row.qualified_name, open: "" })) : change(key, open.has(key) ? 0 : firstFew)),
     };
     const content = { title: row.name, owner: row.parent_class, detail: place(`${row.file_path}:${row.start_line}`), style, attributes, href: row === start ? href : undefined };
     return box(content, h("a.corner", { href, title: "Show the source", "aria-label": `Source of ${titleOf(row)}` }, "‹›"));

@@ -106,8 +106,14 @@ export async function galaxy(main, parameters, client) {
   /** @param {number} body */
   const visit = (body) => body >= 0 && camera.flyTo(scene.vantage(body));
   let clicked = "";
-  camera.steerWith(labels, (event) => under(event) >= 0 ? scene.sky.places.slice(4 * under(event), 4 * under(event) + 3) : undefined);
-  labels.addEventListener("pointermove", (event) => event.buttons === 0 && under(event) >= 0 && choose(under(event)));
+  camera.steerWith(labels, (event) => {
+    const body = under(event);
+    return body < 0 ? undefined : scene.sky.places.slice(4 * body, 4 * body + 3);
+  });
+  labels.addEventListener("pointermove", (event) => {
+    const body = event.buttons === 0 ? under(event) : chosen;
+    if (body !== chosen) choose(body);
+  });
   labels.addEventListener("click", (event) => {
     // The camera is already moving by a second click, so that one opens what the first one hit.
     if (event.detail > 1 && clicked) return go(clicked);
@@ -124,7 +130,8 @@ export async function galaxy(main, parameters, client) {
   client.signal.addEventListener("abort", () => gl.getExtension("WEBGL_lose_context")?.loseContext());
 
   show(scene);
-  fill(main, top, stage, h("footer.toolbar", {}, readout, h("span.grow"), scene.sky.crossings.length > 0 && lineLegend(["crossing", "between repositories"])));
+  fill(main, top, stage, h("footer.toolbar", {}, readout, h("span.grow"), scene.sky.crossings.length > 0 && lineLegend(["crossing", "between repositories"]),
+    lineLegend(["leaves", "uses"], ["enters", "used by"])));
   labels.focus();
   await new Promise((drawn) => onResize(stage, client.signal, (width, height) => {
     for (const canvas of [stars, labels]) [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];

@@ -1,13 +1,15 @@
 // The code as nested rectangles, sized by lines. A click zooms in.
 
 import { arrowKeys, fill, h, onResize, styled } from "../dom.js";
-import { choices, counted, crumbs, empty, hint, notes, roughly, toolbar } from "../parts.js";
+import { choices, counted, crumbs, empty, hint, notes, roughly, segments, toolbar } from "../parts.js";
 import { amended, go, sourceAddress } from "../route.js";
 
 /** @import {Cell, CodeMap} from "../types.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rectangle */
 
 const header = 19;
+/** The largest clusters have a colour each. The others take paler shades of those in turn. */
+const namedClusters = 10;
 
 /**
  * Divides a rectangle among cells, the largest first, in rows that keep them near to square.
@@ -47,7 +49,9 @@ function* squarify(cells, whole) {
 function scaleOf(colour, { clusters }) {
   if (colour === "cluster") {
     const say = (/** @type {number} */ value) => clusters[value - 1] ?? "tests and the rest";
-    return { title: "", tone: (value) => `c${value}`, say, key: [...clusters.keys(), -1].map((i) => [`c${i + 1}`, say(i + 1)]) };
+    const tone = (/** @type {number} */ value) => (value > namedClusters ? `minor.c${1 + ((value - 1) % namedClusters)}` : `c${value}`);
+    const sayInKey = (/** @type {number} */ value) => (value > namedClusters ? "smaller clusters" : say(value));
+    return { title: "", tone, say, key: [...clusters.slice(0, namedClusters + 1).keys(), -1].map((i) => [tone(i + 1), sayInKey(i + 1)]) };
   }
   const [steps, title] = colour === "churn" ? [[1, 3, 10, 30, 100], "Recent commits to a file"] : [[1, 6, 11, 21, 41], "Complexity of a file's most complex function"];
   return {
@@ -64,7 +68,7 @@ export async function map(main, parameters, client) {
   fill(main, top);
   /** @type {CodeMap} */
   const codeMap = await client.ask("map", { path: folder, colour: colour.value });
-  if (codeMap.root.files === 0) return fill(main, top, empty("No code to map", "The project has no file in a programming language."));
+  if (codeMap.root.files === 0) return fill(main, top, empty("No code to map", "No file here is in a programming language."));
   const scale = scaleOf(colour.value, codeMap);
   const sheet = h("div.treemap", { "aria-label": "Map of the code" });
   const rest = `${counted(codeMap.root.lines, "line")} in ${counted(codeMap.root.files, "file")}`;
@@ -98,7 +102,7 @@ export async function map(main, parameters, client) {
   sheet.addEventListener("pointerleave", () => fill(readout, rest));
   arrowKeys(sheet, ".tile[tabindex='0']");
   main.addEventListener("keydown", (event) => {
-    if (event.key === "Backspace" && folder) go(amended({ path: folder.split("/").slice(0, -1).join("/") }));
+    if (event.key === "Backspace" && folder) go(amended({ path: segments(folder).slice(0, -1).join("/") }));
   });
   const legend = h("div.legend", {}, scale.title, scale.key.map(([tone, text]) => h("span", {}, h(`i.swatch.${tone}`), text)));
   fill(main, top, sheet, h("footer.toolbar.stacked", {}, readout, legend), notes(codeMap.notes));
