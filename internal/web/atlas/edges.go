@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
 	"goshawk/internal/services"
@@ -18,7 +17,7 @@ const (
 	// tiesPerFile is how many of the files that a file uses most stand for all that it uses.
 	tiesPerFile = 6
 	// drawn are the proven edges. Imports would only repeat them.
-	drawn = index.TypeSet(graph.Uses & graph.TypeSet(index.AllTypes)) &^ (1 << link.Imports)
+	drawn = index.AllTypes &^ (1<<link.MayCall | 1<<link.DefinesMethod | 1<<link.Imports)
 )
 
 // tie counts the sites at which a file uses another.
