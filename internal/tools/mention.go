@@ -102,7 +102,7 @@ func (c *Call) mentionNotes(ctx context.Context, result showsCode) {
 	case err != nil || len(records) == 0:
 	case c.snapshot != nil:
 		err = index.Guard(func() error { return mention(c.snapshot) })
-	case c.workspace != nil && len(result.stretches()) > 0:
+	case c.workspace != nil && c.mayHoldAnchors(result.stretches(), records):
 		err = c.workspace.View(ctx, project.Need{Patience: mentionPatience}, mention)
 	}
 	if err != nil {
@@ -111,6 +111,16 @@ func (c *Call) mentionNotes(ctx context.Context, result showsCode) {
 		const shown = 3
 		c.Notef("recorded notes on this code (search_memory has them in full): %s", joinSome(mentions[:min(len(mentions), shown)], len(mentions)))
 	}
+}
+
+// mayHoldAnchors spares most reads the opening of the index.
+func (c *Call) mayHoldAnchors(stretches []stretch, records []notes.Record) bool {
+	return slices.ContainsFunc(stretches, func(s stretch) bool {
+		member, own := c.workspace.Holder(s.path)
+		text, _ := member.Folder().Read(own, nil) // if it has gone, the path alone decides
+		mayLieHere := anchor.MayLieIn(s.path, terms.View(text.Bytes))
+		return slices.ContainsFunc(records, func(r notes.Record) bool { return mayLieHere(r.Anchor) || mayLieHere(r.Latest()) })
+	})
 }
 
 // mentions describes the records whose symbols overlap some stretches: in the order of those, and the latest first.
@@ -128,10 +138,10 @@ func (f *recordFollower) mentions(ctx context.Context, records []notes.Record, s
 			}
 		}
 	}
-	byRank := make([][]string, len(stretches)+1)
+	byRank, mayBeShown := make([][]string, len(stretches)+1), f.MayLeadTo(shown)
 	for _, r := range slices.Backward(records) {
 		gone := slices.IndexFunc(stretches, func(s stretch) bool { return s.gone == r.Anchor.Symbol || s.gone == r.Latest().Symbol })
-		if gone < 0 && !slices.ContainsFunc(shown, func(n graph.Node) bool { return f.MayLeadTo(r.Anchor, n) || f.MayLeadTo(r.LastSeen, n) }) {
+		if gone < 0 && !mayBeShown(r.Anchor) && !mayBeShown(r.LastSeen) {
 			continue
 		}
 		seen, err := f.follow(ctx, r)

@@ -3,6 +3,7 @@ package anchor
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"maps"
 	"path"
 	"slices"
@@ -75,11 +76,12 @@ func (f *Follower) Pin(ctx context.Context, n graph.Node) (*Anchor, error) {
 		if candidate == n || !twin && resemblance(&a, other) == 0 {
 			continue
 		}
-		if twin && other.Digest != a.Digest {
+		switch differs := other.Digest != a.Digest; {
+		case differs && twin:
 			a.Rivals = append(a.Rivals, other.twinMark())
-		} else if other.Digest != a.Digest {
+		case differs:
 			a.Rivals = append(a.Rivals, other.placeMark(), other.codeMark())
-		} else if !twin {
+		case !twin:
 			a.Rivals = append(a.Rivals, other.placeMark())
 		}
 	}
@@ -162,9 +164,33 @@ func (f *Follower) Changed(n graph.Node, known ...*Anchor) bool {
 	return !slices.ContainsFunc(known, func(a *Anchor) bool { return a != nil && a.Symbol == now.Symbol && a.Digest == now.Digest })
 }
 
-// MayLeadTo reports cheaply whether following an anchor, which may be nil, can end at a node.
-func (f *Follower) MayLeadTo(a *Anchor, n graph.Node) bool {
-	return a != nil && (a.Path() == f.g.FilePath(n) || f.isComparable(a, n) && resemblance(a, f.describe(n)) > 0)
+// MayLeadTo returns a cheap test of whether following an anchor, which may be nil, can end at one of some nodes.
+func (f *Follower) MayLeadTo(nodes []graph.Node) func(*Anchor) bool {
+	paths, byHash := map[string]bool{}, map[uint32][]*Anchor{}
+	for _, n := range nodes {
+		other := f.describe(n)
+		paths[other.Path()] = true
+		for hash := range slices.Chunk(other.Sketch, hashBytes) {
+			byHash[binary.BigEndian.Uint32(hash)] = append(byHash[binary.BigEndian.Uint32(hash)], other)
+		}
+	}
+	shared := map[*Anchor]int{}
+	return func(a *Anchor) bool {
+		if a == nil || paths[a.Path()] {
+			return a != nil
+		}
+		// No fewer of its hashes than this are in the sketch of anything that it resembles.
+		needed := max(1, int(movedSimilarity*float64(len(a.Sketch)/hashBytes)))
+		clear(shared)
+		for rest := a.Sketch; len(rest) >= hashBytes; rest = rest[hashBytes:] {
+			for _, other := range byHash[binary.BigEndian.Uint32(rest)] {
+				if shared[other]++; shared[other] == needed && resemblance(a, other) > 0 {
+					return true
+				}
+			}
+		}
+		return false
+	}
 }
 
 // inPlace finds the symbol under its old name, in its old file. Of twins it takes the most similar.
@@ -259,9 +285,5 @@ func (f *Follower) candidates(ctx context.Context, a *Anchor, reach int) ([]grap
 		nodes = slices.AppendSeq(nodes, f.g.NodesIn(file, ""))
 	}
 	slices.Sort(nodes)
-	return slices.DeleteFunc(slices.Compact(nodes), func(n graph.Node) bool { return !f.isComparable(a, n) }), nil
-}
-
-func (f *Follower) isComparable(a *Anchor, n graph.Node) bool {
-	return family(f.g.Label(n)) == family(a.Label)
+	return slices.DeleteFunc(slices.Compact(nodes), func(n graph.Node) bool { return family(f.g.Label(n)) != family(a.Label) }), nil
 }

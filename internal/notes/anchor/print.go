@@ -22,13 +22,15 @@ const (
 func tokens(text string) iter.Seq2[int, string] {
 	inWord := func(c byte) bool { return c >= 0x80 || c == '_' || c-'0' < 10 || c|0x20-'a' < 26 }
 	return func(yield func(int, string) bool) {
-		for start, end := 0, 0; start < len(text); start = end {
-			for end = start + 1; inWord(text[start]) && end < len(text) && inWord(text[end]); {
+		for start := 0; start < len(text); {
+			end := start + 1
+			for inWord(text[start]) && end < len(text) && inWord(text[end]) {
 				end++
 			}
 			if text[start] > ' ' && !yield(start, text[start:end]) {
 				return
 			}
+			start = end
 		}
 	}
 }
@@ -103,4 +105,22 @@ func longestWords(text, own string) []string {
 		kept[i] = strings.Clone(words[i])
 	}
 	return kept
+}
+
+// MayLieIn returns a test, which needs no index, of whether an anchor's symbol may now be in a file:
+// it was there, or the text has its name or half of its words.
+func MayLieIn(path, text string) func(*Anchor) bool {
+	present := map[string]bool{}
+	for _, token := range tokens(text) {
+		present[token] = true
+	}
+	return func(a *Anchor) bool {
+		count := 0
+		for _, word := range a.Words {
+			if present[word] {
+				count++
+			}
+		}
+		return a.Path() == path || present[a.Name] || count > 0 && 2*count >= len(a.Words)
+	}
 }
