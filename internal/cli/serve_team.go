@@ -64,7 +64,7 @@ func (a *app) workerCommand() *cobra.Command {
 				return err
 			}
 			defer backend.Close()
-			return backend.Work(command.Context())
+			return backend.Worker().Run(command.Context())
 		},
 	}
 }

@@ -67,7 +67,7 @@ func (w *Workspace) Counted() []Member {
 // View is Project.View for a snapshot that joins those of the members.
 func (w *Workspace) View(ctx context.Context, need Need, read func(*index.Snapshot) error) error {
 	home := w.Members[0]
-	if len(w.Members) == 1 {
+	if len(w.Members) == 1 && home.Prefix == "" {
 		return home.View(ctx, need, read)
 	}
 	projects := make([]*Project, len(w.Members))

@@ -57,11 +57,13 @@ func New(address string, config settings.Settings, watch bool, version string) (
 	if err := checkAddress(address); err != nil {
 		return nil, err
 	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.ResponseHeaderTimeout = answerTimeout
 	c := &Client{
 		url: address, dir: filepath.Join(config.DataDir, "remotes", wire.Hash([]byte(address))[:16]),
 		token: config.Team.RemoteToken, watch: watch, version: version, checkouts: map[string]*checkout{},
 		// A redirect would take source to a place that the user did not name.
-		http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		http: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
 	c.life, c.end = context.WithCancel(context.Background())
 	c.telemetry = telemetry.New("goshawk-client", version, func(ctx context.Context, signal string, body []byte) error {
@@ -105,7 +107,11 @@ type exchange struct {
 	repeatable bool
 }
 
-const maxAttempts = 6
+const (
+	maxAttempts = 6
+	// answerTimeout is well past the server's own limit on a call.
+	answerTimeout = 2 * time.Minute
+)
 
 // do sends a request. It renews a refused token, and waits out a busy or restarting server for a few seconds.
 func (c *Client) do(ctx context.Context, e exchange) (err error) {

@@ -105,8 +105,10 @@ func (b *base) hold(content []byte) string {
 // findBase works out the base of some files. Outside git it is all of them.
 func findBase(ctx context.Context, folder *source.Folder, files wire.Manifest) (*base, error) {
 	b := &base{Files: files, Time: time.Now().Unix(), IsHead: true, contents: map[string][]byte{}}
-	if err := b.undoChanges(ctx, folder); err != nil && !errors.Is(err, source.ErrNoHistory) {
-		return nil, err
+	for _, step := range []func(context.Context, *source.Folder) error{b.readHistory, b.undoChanges} {
+		if err := step(ctx, folder); err != nil && !errors.Is(err, source.ErrNoHistory) {
+			return nil, err
+		}
 	}
 	if err := b.Files.Check(); err != nil {
 		return nil, fmt.Errorf("%w; leave some out with .goshawkignore", err)
@@ -116,16 +118,8 @@ func findBase(ctx context.Context, folder *source.Folder, files wire.Manifest) (
 	return b, err
 }
 
-func (b *base) undoChanges(ctx context.Context, folder *source.Folder) (err error) {
-	if b.Head, err = folder.Head(ctx); err != nil {
-		return err
-	}
-	commit, committed, err := folder.Fork(ctx)
-	if err != nil {
-		return err
-	}
-	b.Time, b.IsHead = committed, commit == b.Head
-	set, err := folder.Changes(ctx, source.Base{Since: commit})
+func (b *base) undoChanges(ctx context.Context, folder *source.Folder) error {
+	set, err := folder.Changes(ctx, source.Base{})
 	if err != nil {
 		return err
 	}
@@ -147,10 +141,18 @@ func (b *base) undoChanges(ctx context.Context, folder *source.Folder) (err erro
 		undone[change.OldPath] = entryOf(wire.Path(change.OldPath), old)
 	}
 	b.Files = b.Files.With(slices.SortedFunc(maps.Values(undone), func(x, y wire.Entry) int { return x.Compare(y.Path) }))
-	return b.readHistory(ctx, folder)
+	return nil
 }
 
-func (b *base) readHistory(ctx context.Context, folder *source.Folder) error {
+func (b *base) readHistory(ctx context.Context, folder *source.Folder) (err error) {
+	if b.Head, err = folder.Head(ctx); err != nil {
+		return err
+	}
+	fork, committed, err := folder.Fork(ctx)
+	if err != nil {
+		return err
+	}
+	b.Time, b.IsHead = committed, fork == b.Head
 	log, err := folder.Log(ctx, index.LogLength)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -20,21 +19,21 @@ import (
 // admit finds who is calling, and whether they may.
 func (s *Server) admit(route Route, r *request) (err error) {
 	if route.Public {
-		return s.limits.spend("address " + r.event.Address)
+		return nil
 	}
-	if r.caller, err = s.authenticate(r); errors.Is(err, store.ErrBadToken) {
-		if limited := s.limits.spend("address " + r.event.Address); limited != nil {
-			return limited
-		}
-	}
-	if err != nil {
+	if r.caller, err = s.authenticate(r); err != nil {
 		return err
 	}
-	r.event.Person = r.caller.Person
-	if err := s.limits.spend("person " + r.caller.Person); err != nil || route.Role == 0 {
+	if err := s.charge(r, r.caller); err != nil || route.Role == 0 {
 		return err
 	}
 	return s.enter(r, r.PathValue("workspace"), route.Role)
+}
+
+// charge counts a request against a person's rate.
+func (s *Server) charge(r *request, caller store.Caller) error {
+	r.event.Person = caller.Person
+	return s.limits.spend("person " + caller.Person)
 }
 
 func (s *Server) authenticate(r *request) (store.Caller, error) {
@@ -95,9 +94,8 @@ func (s *Server) exchange(r *request) (any, error) {
 	if err := r.decode(&grant); err != nil {
 		return nil, err
 	}
-	caller, tokens, err := s.store.Exchange(r.Context(), grant.Token, time.Duration(s.config.TokenSeconds)*time.Second)
-	r.event.Person = caller.Person
-	return tokens, err
+	lifetime := time.Duration(s.config.TokenSeconds) * time.Second
+	return s.store.Exchange(r.Context(), grant.Token, lifetime, func(caller store.Caller) error { return s.charge(r, caller) })
 }
 
 func (s *Server) me(r *request) (any, error) { return wire.Identity{Person: r.caller.Person}, nil }
@@ -160,7 +158,7 @@ func (p *provider) verify(ctx context.Context, token string) (person string, err
 	return person, nil
 }
 
-// limits holds each person, and each address that has shown no token, to a rate on this node.
+// limits holds each person, and the refused requests of each address, to a rate on this node.
 type limits struct {
 	perSecond int
 

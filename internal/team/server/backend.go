@@ -67,8 +67,7 @@ func (b *Backend) Close() {
 	_ = b.node.Store.Close() // every write was committed
 }
 
-// Work does jobs until the context ends.
-func (b *Backend) Work(ctx context.Context) error {
-	worker := jobs.Worker{Node: b.node, Timeout: time.Duration(b.config.JobSeconds) * time.Second, Log: b.log, Telemetry: b.telemetry}
-	return worker.Run(ctx)
+// Worker returns what does the backend's jobs.
+func (b *Backend) Worker() *jobs.Worker {
+	return &jobs.Worker{Node: b.node, Timeout: time.Duration(b.config.JobSeconds) * time.Second, Log: b.log, Telemetry: b.telemetry}
 }

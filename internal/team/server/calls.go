@@ -53,6 +53,11 @@ func (s *Server) Forward(ctx context.Context, call tools.Forwarded) (answer *too
 
 // run runs a tool in the request's workspace, or over all that the caller may read if it has none.
 func (s *Server) run(r *request, tool *tools.Tool, call wire.Call) (*tools.Rendered, error) {
+	if label := labelIn(call.Arguments); r.workspace.ID == "" && label != "" {
+		if err := s.enter(r, label, store.Reader); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.permit(tool, call); err != nil {
 		return nil, err
 	}
@@ -99,7 +104,7 @@ func (r *request) permit(tool *tools.Tool, call wire.Call) error {
 }
 
 func toolError(err error) error {
-	if _, ok := errors.AsType[*wire.Error](err); ok {
+	if _, ok := errors.AsType[*wire.Error](err); ok || store.IsFault(err) {
 		return err
 	}
 	if _, usage := errors.AsType[tools.UsageError](err); usage {

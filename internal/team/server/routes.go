@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -82,6 +83,10 @@ func (s *Server) handle(route Route, w http.ResponseWriter, given *http.Request)
 	err := s.admit(route, r)
 	if err == nil {
 		result, err = route.serve(s, r)
+	}
+	// Only strangers' failures count against an address, as everyone behind a proxy shares it.
+	if err != nil && r.event.Person == "" {
+		err = cmp.Or(s.limits.spend("address "+address), err)
 	}
 	if err != nil {
 		refusal := s.refusal(err, r.event)

@@ -78,7 +78,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, certificates 
 
 	group, ctx := errgroup.WithContext(ctx)
 	if s.config.Jobs {
-		group.Go(func() error { return s.Work(ctx) })
+		group.Go(func() error { return s.Worker().Run(ctx) })
 	}
 	group.Go(func() error {
 		if certificates != nil {

@@ -3,11 +3,16 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"net"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"modernc.org/sqlite"
 )
 
 // batchRows keeps a statement well within both databases' limits on parameters.
@@ -93,4 +98,13 @@ func (m *microseconds) Scan(value any) error {
 	err := count.Scan(value)
 	*m = microseconds(time.UnixMicro(count.Int64).UTC())
 	return err
+}
+
+// IsFault reports whether an error comes from the database or the way to it.
+func IsFault(err error) bool {
+	_, postgres := errors.AsType[*pgconn.PgError](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, network := errors.AsType[*net.OpError](err)
+	_, embedded := errors.AsType[*sqlite.Error](err)
+	return postgres || connecting || network || embedded || errors.Is(err, driver.ErrBadConn)
 }

@@ -83,16 +83,19 @@ func (s *Store) Authenticate(ctx context.Context, token string) (Caller, error) 
 
 // Exchange gives the next generation of tokens for an enrolment token, once, or for a refresh token.
 // A refresh token works until a later generation is used, so a lost answer does no harm. After
-// that only a copy can be presenting it, and the session is revoked.
-func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Duration) (_ Caller, tokens wire.Tokens, err error) {
+// that only a copy can be presenting it, and the session is revoked. admit may refuse the token's holder first.
+func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Duration, admit func(Caller) error) (tokens wire.Tokens, err error) {
 	p, err := s.present(ctx, token)
+	if err == nil {
+		err = admit(p.Caller)
+	}
 	switch {
 	case err != nil:
-		return Caller{}, tokens, err
+		return tokens, err
 	case p.kind == Access:
-		return Caller{}, tokens, ErrBadToken
+		return tokens, ErrBadToken
 	case p.kind == Refresh && p.generation < p.used:
-		return p.Caller, tokens, errors.Join(ErrBadToken, s.Revoke(ctx, p.session))
+		return tokens, errors.Join(ErrBadToken, s.Revoke(ctx, p.session))
 	}
 	tokens.ExpiresIn = int64(lifetime.Seconds())
 	err = s.inTx(ctx, func(tx *sql.Tx) error {
@@ -110,7 +113,7 @@ func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Durati
 		}
 		return err
 	})
-	return p.Caller, tokens, err
+	return tokens, err
 }
 
 // Revoke ends a session and all its tokens.
