@@ -1,7 +1,268 @@
 package services
 
-import "goshawk/internal/index"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
 
-func survey(*index.Snapshot) *Map { return &Map{} }
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+	"goshawk/internal/source"
+)
 
-func surveyEnvironment(*index.Snapshot) []EnvRead { return nil }
+// surveyor visits the files that may use a library, and gathers what their calls do.
+type surveyor struct {
+	*evaluator
+	Map
+	// names holds, by family, the names that some rule has.
+	names   map[string]map[string]bool
+	queue   []index.FileID
+	visited map[index.FileID]bool
+
+	served   []served
+	asked    []asked
+	channels map[[2]string]*Channel // by transport and name
+	jobs     map[index.Symbol]*Channel
+	// bases holds what was put before the paths of one object.
+	bases map[place]texts
+	// prefixes holds what was put before all of a library's routes or requests below some folder.
+	prefixes map[*library][]prefix
+	// mounts counts the changes to mounted and jobs, after which a call may mean more than it did.
+	mounts int
+	rpcs   []*rpcService
+}
+
+// maxRounds bounds the depth of plugins that register plugins.
+const maxRounds = 8
+
+func survey(s *index.Snapshot) *Map {
+	v := &surveyor{evaluator: newEvaluator(s), names: map[string]map[string]bool{}, visited: map[index.FileID]bool{},
+		channels: map[[2]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
+	tree := v.takeStock()
+	for family := range tree.families {
+		v.names[family] = map[string]bool{}
+		for _, l := range v.byFamily[family] {
+			for name := range l.rules {
+				v.names[family][name] = true
+			}
+		}
+	}
+	v.readProtos(tree.protos)
+	for _, file := range v.users(tree.families, func(l *library) bool { return !l.traits[variables] && !l.does(readsEnv) }) {
+		v.visit(file)
+	}
+	v.run()
+	v.placeRoutes()
+	v.addFileRoutes(tree.pages)
+	v.addRPCs()
+	v.addGraphQL(tree)
+	v.addSpecifications()
+	v.orderRoutes()
+	v.matchRequests()
+	v.orderChannels()
+	v.UnknownRoutes, v.UnknownChannels = orderSites(v.UnknownRoutes), orderSites(v.UnknownChannels)
+	return new(v.Map) // a copy, so that the facts are not kept
+}
+
+// stock is the files that matter by their language or path alone.
+type stock struct {
+	families               map[string]bool
+	protos, schemas, pages []index.FileID
+}
+
+func (e *evaluator) takeStock() stock {
+	tree := stock{families: map[string]bool{}}
+	for file := range index.FileID(e.Len()) {
+		language := e.Language(file)
+		switch family := familyOf(language.Name); {
+		case language.ID == "protobuf" && e.isOwn(file):
+			tree.protos = append(tree.protos, file)
+		case language.ID == "graphql" && e.isOwn(file):
+			tree.schemas = append(tree.schemas, file)
+		case family != "":
+			if tree.families[family] = true; family == "script" && mayBePage(e.Path(file)) {
+				tree.pages = append(tree.pages, file)
+			}
+		}
+	}
+	return tree
+}
+
+// isOwn reports whether a file is no copy of another project's.
+func (e *evaluator) isOwn(file index.FileID) bool {
+	return !source.RoleOf(e.Path(file)).Has(source.Vendored)
+}
+
+// holding returns the files that may hold one of some texts as whole words.
+func (e *evaluator) holding(words ...string) []index.FileID {
+	var filter index.Filter
+	for _, word := range words {
+		filter.Any = append(filter.Any, index.Filter{Literal: word, StartsWord: true, EndsWord: true})
+	}
+	files, _ := e.Nominate(context.Background(), filter) // it fails only when cancelled
+	return files
+}
+
+// users returns, in order, the files that use some libraries, and notes which each one does.
+func (e *evaluator) users(families map[string]bool, wanted func(*library) bool) (files []index.FileID) {
+	for _, l := range libraries() {
+		if !families[l.family] || !wanted(l) {
+			continue
+		}
+		marks := l.marks
+		if marks == nil {
+			marks = l.imports
+		}
+		for _, file := range e.holding(marks...) {
+			if e.familyOf(file) == l.family && e.isOwn(file) && e.File(file).Gap != facts.TooComplex && e.uses(file, l) {
+				u := e.frameOf(file).unit
+				u.marked, files = append(u.marked, l), append(files, file)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+func (e *evaluator) uses(file index.FileID, l *library) bool {
+	if l.paths != nil && !slices.ContainsFunc(l.paths, func(part string) bool { return strings.Contains("/"+e.Path(file), part) }) {
+		return false
+	}
+	return l.traits[bare] || (&unit{File: e.resolver.Facts(file), family: l.family}).mayUse(l)
+}
+
+func (v *surveyor) visit(file index.FileID) {
+	if !v.visited[file] && v.familyOf(file) != "" && v.isOwn(file) {
+		v.visited[file], v.queue = true, append(v.queue, file)
+	}
+}
+
+// run judges the calls of each file in the queue. Those that meant nothing are judged again while mounts are being found.
+func (v *surveyor) run() {
+	var waiting []*invocation
+	for round := 0; round < maxRounds; round++ {
+		before := v.mounts
+		waiting = slices.DeleteFunc(waiting, v.judge)
+		for ; len(v.queue) > 0; v.queue = v.queue[1:] {
+			f := v.frameOf(v.queue[0])
+			waiting = append(waiting, slices.DeleteFunc(v.candidates(f), v.judge)...)
+			v.followAssignments(f)
+			v.followHandles(f)
+		}
+		if v.mounts == before {
+			return
+		}
+	}
+}
+
+// candidates returns the calls and annotations of a file that a rule may name, outer ones first.
+func (v *surveyor) candidates(f frame) (calls []*invocation) {
+	annotations := map[facts.ExprID]bool{}
+	for i, ref := range slices.Backward(f.Refs) {
+		if ref.Kind != facts.Decorates && (ref.Kind != facts.Calls || annotations[ref.Expr]) {
+			continue
+		}
+		call := invocationAt(f, &f.Refs[i])
+		annotations[ref.Expr] = call.annotates
+		if op := f.Exprs[call.callee].Op; v.names[f.family][strings.ToLower(call.name)] || v.names[""][plainRPC(call.name)] ||
+			op == facts.Name && f.family != "ruby" || op == facts.Local && f.family == "script" {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// followHandles queues the files that a library's objects reach from this one.
+func (v *surveyor) followHandles(f frame) {
+	isShared := func(held value) bool {
+		h := v.handleOf(held)
+		return h != nil && (h.isObject || h.isRoot) && !h.traits[variables]
+	}
+	follow := func(to index.Symbol, types index.TypeSet) {
+		for _, file := range v.referrers(to, types) {
+			v.visit(file)
+		}
+	}
+	for id := 1; id < len(f.Decls); id++ {
+		at := f.declared(facts.DeclID(id))
+		v.steps = 0
+		held := v.declaration(f, at.Decl)
+		if called, isFunction := held.(function); isFunction {
+			held = v.result(called, nil)
+		}
+		if isShared(held) {
+			follow(at.Symbol, index.AllTypes)
+		}
+		if f.Decls[id].Kind.IsType() {
+			v.noteJobClass(f, at.Decl)
+		}
+	}
+	for _, export := range f.Exports {
+		if v.steps = 0; f.family == "script" && isShared(v.eval(f.operand(export.Value))) {
+			follow(index.Symbol{File: f.id}, 1<<link.Imports)
+		}
+	}
+	if f.family == "script" || f.family == "python" || f.family == "ruby" || f.family == "php" {
+		v.followArguments(f, isShared)
+	}
+}
+
+// followArguments queues the functions that are passed an object, in languages in which they need not name its type.
+func (v *surveyor) followArguments(f frame, isShared func(value) bool) {
+	for _, ref := range f.Refs {
+		if ref.Kind != facts.Calls {
+			continue
+		}
+		v.steps = 0
+		passesOne := slices.ContainsFunc(f.Items(f.Exprs[ref.Expr].List()), func(id facts.ExprID) bool {
+			op := f.Exprs[id].Op
+			return (op == facts.Name || op == facts.Named || op.IsVariable()) && isShared(v.eval(f.operand(id)))
+		})
+		if passesOne {
+			if target := v.meaning(f.operand(ref.Expr), (*link.Inquiry).Target); target.Sort == link.Declaration {
+				v.visit(target.File)
+			}
+		}
+	}
+}
+
+func orderSites(sites []Site) []Site {
+	slices.SortFunc(sites, compareSites)
+	return slices.Compact(sites)
+}
+
+func (v *surveyor) orderChannels() {
+	for _, c := range v.channels {
+		v.Channels = append(v.Channels, Channel{c.Transport, c.Name, orderSites(c.Emitters), orderSites(c.Listeners)})
+	}
+	slices.SortFunc(v.Channels, func(a, b Channel) int {
+		return cmp.Or(cmp.Compare(a.Transport, b.Transport), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// orderRoutes sorts the routes, and makes one of those that a file declares twice.
+func (v *surveyor) orderRoutes() {
+	slices.SortStableFunc(v.Routes, func(a, b Route) int {
+		return cmp.Or(compareSites(a.Site, b.Site), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method))
+	})
+	type key struct {
+		file index.FileID
+		name string
+	}
+	places, merged := map[key]int{}, v.Routes[:0]
+	for _, r := range v.Routes {
+		if i, seen := places[key{r.In.File, r.Name()}]; seen {
+			merged[i].Handlers = slices.Concat(merged[i].Handlers, r.Handlers)
+		} else {
+			places[key{r.In.File, r.Name()}], merged = len(merged), append(merged, r)
+		}
+	}
+	for i := range merged {
+		handlers := slices.Clone(merged[i].Handlers)
+		slices.SortFunc(handlers, func(a, b Handler) int { return compareSites(a.Site, b.Site) })
+		merged[i].Handlers = slices.Compact(handlers)
+	}
+	v.Routes = merged
+}

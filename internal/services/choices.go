@@ -1,0 +1,178 @@
+package services
+
+import (
+	"slices"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+// A call whose path is a parameter, or an item of a list, is evaluated once for each
+// caller or item. That sees through wrappers, tables of routes and routers passed around.
+
+// Limits on the choices that are tried for one call.
+const (
+	maxChoices  = 5 // one inside another
+	maxAttempts = 5_000
+)
+
+// choice is a function whose caller is not known, or a loop whose item is not.
+type choice struct {
+	at    place
+	items list
+}
+
+// option is a caller or an item.
+type option struct {
+	call *invocation
+	item operand
+}
+
+func (e *evaluator) eachOf(at place, items list) value {
+	e.doubts++
+	if chosen, ok := e.chosen[at]; ok {
+		return e.eval(chosen.item)
+	}
+	return &hole{open: &choice{at, items}}
+}
+
+func (e *evaluator) parameter(o operand) value {
+	x := o.expr()
+	name := o.Text(x.Name)
+	p, isFiled := o.params[o.id]
+	if !isFiled {
+		return &hole{name: name}
+	}
+	e.doubts++
+	call := e.chosen[p.of].call
+	for b := o.calls; b != nil; b = b.outer {
+		if b.function == p.of {
+			call = b.call
+			break
+		}
+	}
+	if call != nil {
+		argument := e.passed(call, p, name)
+		if !argument.exists() && x.Op == facts.OptionalParam {
+			if argument = o.operand(x.Y); x.Y == 0 {
+				return record{}
+			}
+		} else if !argument.exists() && o.family == "script" {
+			return record{} // undefined, which has no fields
+		}
+		return e.typed(e.eval(argument), o.operand(x.X), p.of, name)
+	}
+	if parents := e.mounted[p.of]; parents != nil && p.number == 0 {
+		return &handle{library: parents[0].library, isObject: true, origin: &p.of}
+	}
+	if supplied := o.Exprs[x.Y]; supplied.Op == facts.Supplied && p.number == 0 && o.Exprs[supplied.X].Op == facts.Call {
+		loop := newInvocation(o.operand(supplied.X))
+		if slices.Contains([]string{"forEach", "map", "each"}, loop.name) {
+			if items, isList := e.eval(loop.object()).(list); isList {
+				return e.eachOf(p.of, items)
+			}
+		}
+	}
+	return e.typed(&hole{name: name, open: &choice{at: p.of}}, o.operand(x.X), p.of, name)
+}
+
+// passed returns a call's argument for a parameter, if it has one.
+func (e *evaluator) passed(call *invocation, p parameter, name string) operand {
+	if named := call.named(name); named.exists() {
+		return named
+	}
+	args := call.positional()
+	if _, flags := e.Traits(p.of.Symbol); call.family == "csharp" && flags.Has(facts.Extends) {
+		args = slices.Concat(list{call.object()}, args)
+	}
+	return args[min(p.number, len(args)):].first()
+}
+
+// options returns the ways to make a choice. Tests are no callers of other code.
+func (e *evaluator) options(c *choice) (options []option) {
+	for _, item := range c.items {
+		options = append(options, option{item: item})
+	}
+	if c.items == nil && c.at.expr == 0 {
+		for _, call := range e.callers(c.at.Symbol) {
+			options = append(options, option{call: call})
+		}
+	}
+	return options
+}
+
+func (e *evaluator) callers(function index.Symbol) []*invocation {
+	calls, known := e.callersOf[function]
+	if known {
+		return calls
+	}
+	sites := e.Sites(nil, function, index.In, 1<<link.Calls)
+	for _, overridden := range e.Sites(nil, function, index.Out, 1<<link.Override) {
+		sites = e.Sites(sites, overridden.Other, index.In, 1<<link.Calls)
+	}
+	lines := map[index.FileID][]uint32{}
+	var files []index.FileID
+	for _, site := range sites {
+		if file := site.Other.File; isTest(e.Path(function.File)) || !isTest(e.Path(file)) {
+			files, lines[file] = append(files, file), append(lines[file], site.Line)
+		}
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		f := e.frameOf(file)
+		for i, ref := range f.Refs {
+			if ref.Kind == facts.Calls && slices.Contains(lines[file], ref.Line) && e.runs(f.operand(ref.Expr), function) {
+				calls = append(calls, invocationAt(f, &f.Refs[i]))
+			}
+		}
+	}
+	e.callersOf[function] = calls
+	return calls
+}
+
+// runs reports whether a call is of a function, or of a method that it overrides.
+func (e *evaluator) runs(call operand, function index.Symbol) bool {
+	target := e.meaning(call, (*link.Inquiry).Target)
+	return target.Sort == link.Declaration && (target.Symbol == function ||
+		slices.ContainsFunc(e.Sites(nil, function, index.Out, 1<<link.Override), func(s index.Site) bool { return s.Other == target.Symbol }))
+}
+
+// outcome is what evaluating a call gave.
+type outcome struct {
+	// open is a choice that would tell more. If moves is set, the path is then the caller's own, and so is the finding.
+	open  *choice
+	moves bool
+	// commit records the finding as it stands, at a site.
+	commit func(Site)
+}
+
+// explore evaluates a call for each way of making the choices that it needs. It reports whether anything was found.
+func (e *evaluator) explore(call *invocation, attempt func() outcome) bool {
+	attempts := 0
+	var try func(holder *invocation) bool
+	try = func(holder *invocation) (found bool) {
+		e.steps = 0
+		attempts++
+		result := attempt()
+		if c := result.open; c != nil && len(e.chosen) < maxChoices && attempts < maxAttempts {
+			if _, taken := e.chosen[c.at]; !taken {
+				for _, o := range e.options(c) {
+					next := holder
+					if result.moves && o.call != nil && holder.unit.id == c.at.File && holder.isWithin(holder.in, c.at.Decl) {
+						next = o.call
+					}
+					e.chosen[c.at] = o
+					found = try(next) || found
+				}
+				delete(e.chosen, c.at)
+			}
+		}
+		if !found && result.commit != nil {
+			result.commit(holder.site)
+			return true
+		}
+		return found
+	}
+	return try(call)
+}

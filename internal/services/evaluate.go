@@ -1,0 +1,352 @@
+package services
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+// Limits on the work of evaluating one call's operands.
+const (
+	maxSteps = 20_000
+	maxDepth = 2_000
+	// maxWriters bounds the files that are searched for the values given to a variable.
+	maxWriters = 8
+)
+
+// evaluator works out the values of expressions, as far as the source fixes them.
+type evaluator struct {
+	*index.Snapshot
+	resolver *link.Inquiry
+	units    map[index.FileID]*unit
+	byFamily map[string][]*library
+	// stubs are the libraries that the project's gRPC services make, by the names of their objects.
+	stubs map[string][]*library
+	// mounted says under what each router, function or file was put.
+	mounted   map[place][]*handle
+	chosen    map[place]option
+	callersOf map[index.Symbol][]*invocation
+
+	known map[place]value
+	busy  map[place]bool
+	// doubts counts the steps whose result may differ the next time. What led to one is not remembered.
+	doubts                int
+	steps, depth, nesting int
+}
+
+func newEvaluator(s *index.Snapshot) *evaluator {
+	e := &evaluator{Snapshot: s, resolver: s.Linker().Inquire(), units: map[index.FileID]*unit{}, byFamily: map[string][]*library{},
+		stubs: map[string][]*library{}, mounted: map[place][]*handle{}, chosen: map[place]option{}, callersOf: map[index.Symbol][]*invocation{},
+		known: map[place]value{}, busy: map[place]bool{}}
+	for _, l := range libraries() {
+		e.byFamily[l.family] = append(e.byFamily[l.family], l)
+	}
+	return e
+}
+
+func (e *evaluator) familyOf(file index.FileID) string { return familyOf(e.Language(file).Name) }
+
+func (e *evaluator) frameOf(file index.FileID) frame {
+	u := e.units[file]
+	if u == nil {
+		if family := e.familyOf(file); family == "elixir" {
+			u = newUnit(file, e.Path(file), family, readElixirCalls(e.Text(file)))
+			u.unlinked = true
+		} else {
+			u = newUnit(file, e.Path(file), family, e.resolver.Facts(file))
+		}
+		e.units[file] = u
+	}
+	return frame{unit: u}
+}
+
+// meaning asks the resolver.
+func (e *evaluator) meaning(o operand, ask func(*link.Inquiry, index.FileID, facts.ExprID) link.Meaning) link.Meaning {
+	if o.unlinked {
+		return link.Meaning{}
+	}
+	return ask(e.resolver, o.unit.id, o.id)
+}
+
+// remember computes the value at a place once, unless it depends on a choice, a cycle or a limit.
+func (e *evaluator) remember(at place, compute func() value) value {
+	if v, ok := e.known[at]; ok {
+		return v
+	}
+	if e.busy[at] {
+		e.doubts++
+		return nil
+	}
+	doubts := e.doubts
+	e.busy[at] = true
+	v := compute()
+	if delete(e.busy, at); doubts == e.doubts {
+		e.known[at] = v
+	}
+	return v
+}
+
+func (e *evaluator) eval(o operand) value {
+	if !o.exists() || o.id == 0 {
+		return nil
+	}
+	if e.steps++; e.steps > maxSteps || e.depth > maxDepth {
+		e.doubts++
+		return nil
+	}
+	e.depth++
+	defer func() { e.depth-- }()
+	switch op := o.expr().Op; {
+	case o.calls == nil && (op == facts.Call || op == facts.New || op == facts.Name || op == facts.Local):
+		return e.remember(o.at(o.id), func() value { return e.compute(o) })
+	default:
+		return e.compute(o)
+	}
+}
+
+func (e *evaluator) compute(o operand) value {
+	x := o.expr()
+	first, second := o.operand(x.X), o.operand(x.Y)
+	switch x.Op {
+	case facts.Literal, facts.Valued, facts.Sequence:
+		if quoted, ok := o.Quoted(o.id); ok {
+			return literal(quoted)
+		}
+		return e.eval(second)
+	case facts.Joined, facts.Formatted, facts.Tuple, facts.Object:
+		return e.compose(x.Op, o.frame, o.Items(x.List()))
+	case facts.Local:
+		return e.local(o)
+	case facts.Param, facts.OptionalParam:
+		return e.parameter(o)
+	case facts.Name:
+		return e.name(o)
+	case facts.Imported:
+		return e.imported(o.frame, facts.Import{Module: x.Name})
+	case facts.Member:
+		return e.member(o)
+	case facts.Call, facts.New:
+		return e.call(newInvocation(o))
+	case facts.Declared:
+		return e.declaration(o.frame, x.Decl())
+	case facts.Lambda:
+		return function{o.frame, o.at(o.id)}
+	case facts.Self:
+		return e.meant(e.meaning(o, (*link.Inquiry).Value))
+	case facts.Cast:
+		return e.cast(o)
+	case facts.Element, facts.Iterated, facts.Nth:
+		return e.item(o)
+	case facts.Either, facts.Otherwise:
+		return unite(e.eval(first), e.eval(second))
+	case facts.Generic:
+		if o.IsLiteral(x.X, "Promise") {
+			first = o.operand(o.Items(x.List())[0])
+		}
+		return e.eval(first)
+	case facts.Pointer:
+		if m := e.meaning(o, (*link.Inquiry).Value); m.Sort == link.Declaration {
+			return e.meant(m)
+		}
+		return e.eval(first)
+	case facts.Same, facts.Named, facts.Await, facts.Qualifier:
+		return e.eval(first)
+	default:
+		return nil
+	}
+}
+
+func (e *evaluator) compose(form facts.Op, f frame, items []facts.ExprID) value {
+	if form == facts.Object {
+		return record{frame: f, items: items}
+	}
+	operands := make(list, len(items))
+	for i, id := range items {
+		operands[i] = f.operand(id)
+	}
+	switch form {
+	case facts.Joined:
+		return e.sum(operands)
+	case facts.Formatted:
+		return e.format(operands)
+	default:
+		return operands
+	}
+}
+
+// meant returns the value of what the resolver found.
+func (e *evaluator) meant(m link.Meaning) value {
+	switch m.Sort {
+	case link.Declaration:
+		return e.declaration(e.frameOf(m.File), m.Decl)
+	case link.Instance:
+		return instance(m.Symbol)
+	case link.WholeFile:
+		return e.export(m.File, "")
+	default:
+		return nil
+	}
+}
+
+func (e *evaluator) declaration(f frame, id facts.DeclID) value {
+	switch d, at := &f.Decls[id], f.declared(id); {
+	case d.Kind.IsCallable() && d.Flags.Has(facts.Property):
+		return e.remember(at, func() value { return e.result(function{f, at}, nil) })
+	case d.Kind.IsCallable():
+		return function{f, at}
+	case d.Kind == facts.Variable || d.Kind == facts.Field:
+		return e.remember(at, func() value { return e.variable(frame{unit: f.unit}, id) })
+	default:
+		return class(at.Symbol)
+	}
+}
+
+// variable returns what a variable or field starts with or is given, or else what its type says.
+func (e *evaluator) variable(f frame, id facts.DeclID) value {
+	d, at := &f.Decls[id], f.declared(id)
+	v, name := e.eval(f.operand(d.Value)), f.Text(d.Name)
+	if _, isHandle := v.(*handle); !isHandle && (v == nil || !d.Flags.Has(facts.Const)) {
+		for _, file := range e.writers(at.Symbol) {
+			v = unite(v, e.stored(e.frameOf(file), at.Symbol, name, d.Parent))
+		}
+	}
+	return e.typed(v, f.operand(d.Type), at, name)
+}
+
+func (e *evaluator) writers(variable index.Symbol) []index.FileID {
+	files := slices.DeleteFunc(e.referrers(variable, 1<<link.Writes), func(file index.FileID) bool {
+		return file == variable.File || isTest(e.Path(file))
+	})
+	if len(files) > maxWriters {
+		files = nil
+	}
+	return append(files, variable.File)
+}
+
+// referrers returns, in order, the files with edges of some types to a symbol.
+func (e *evaluator) referrers(to index.Symbol, types index.TypeSet) (files []index.FileID) {
+	for _, site := range e.Sites(nil, to, index.In, types) {
+		files = append(files, site.Other.File)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// stored returns the values that one file gives a variable.
+func (e *evaluator) stored(f frame, variable index.Symbol, name string, parent facts.DeclID) (v value) {
+	for _, s := range f.stores[name] {
+		if s.op == facts.Assigned && (s.target != 0 && e.meaning(f.operand(s.target), (*link.Inquiry).Value).Symbol == variable ||
+			s.holder != 0 && e.meaning(f.operand(s.holder), (*link.Inquiry).Type).Symbol == index.Symbol{File: variable.File, Decl: parent}) {
+			v = unite(v, e.eval(f.operand(s.value)))
+		}
+	}
+	return v
+}
+
+// typed completes what is known of a variable from its declared type.
+func (e *evaluator) typed(v value, typ operand, at place, name string) value {
+	if weight(v) > weight(&hole{env: "_"}) {
+		return v
+	}
+	unknown, _ := v.(*hole)
+	switch made := e.instantiate(typ, at).(type) {
+	case *handle:
+		if unknown != nil {
+			made.open = unknown.open
+		}
+		return made
+	case instance:
+		if unknown == nil || unknown.open == nil || e.inherited(index.Symbol(made)) != nil {
+			return made
+		}
+	}
+	return cmp.Or(unknown, &hole{name: name})
+}
+
+// instantiate returns a value of the type that an expression spells, which is new if it is a handle.
+func (e *evaluator) instantiate(typ operand, at place) value {
+	if typ.id == 0 {
+		return nil
+	}
+	if x := typ.expr(); x.Op == facts.Generic && isWrapper(typ.nameOf(x.X)) && x.Y != 0 {
+		return e.instantiate(typ.operand(typ.Items(x.List())[0]), at)
+	}
+	switch t := e.eval(typ).(type) {
+	case *handle:
+		if t.isObject {
+			made := *t
+			made.origin = &at
+			return &made
+		}
+	case class:
+		return instance(t)
+	}
+	return nil
+}
+
+func isWrapper(typeName string) bool {
+	return slices.Contains([]string{"Arc", "Rc", "Box", "Data", "State", "Promise", "Result"}, typeName)
+}
+
+func (e *evaluator) local(o operand) value {
+	x := o.expr()
+	v, name := e.eval(o.operand(x.Y)), o.Text(x.Name)
+	var appended []texts
+	for _, s := range o.stores[name] {
+		if _, isHandle := v.(*handle); s.target != o.id || isHandle {
+			continue
+		}
+		if given := e.eval(o.operand(s.value)); s.op == facts.Assigned {
+			v = unite(v, given)
+		} else if more := e.textsOf(given); strings.IndexAny(more[0].String(), "?&") != 0 {
+			appended = append(appended, more)
+		}
+	}
+	if start, isText := asString(v); isText && len(appended) == 1 {
+		return concatenate(start, appended[0])
+	} else if isText && len(appended) > 1 {
+		return &hole{name: name} // which of them ran is not known
+	}
+	return e.typed(v, o.operand(x.X), o.at(o.id), name)
+}
+
+// cast evaluates a conversion, or a literal of a named type, which a library's rule may treat as a call.
+func (e *evaluator) cast(o operand) value {
+	x := o.expr()
+	v := e.eval(o.operand(x.Y))
+	fields, isRecord := v.(record)
+	if !isRecord {
+		return e.typed(v, o.operand(x.X), o.at(o.id), "")
+	}
+	made := e.instantiate(o.operand(x.X), o.at(o.id))
+	if h, ok := made.(*handle); ok {
+		return e.libraryCall(h, &invocation{operand: o, name: h.last, args: fields.items})
+	}
+	fields.of = made
+	return fields
+}
+
+// item evaluates an element of a collection. Of a list, it is the one that has been chosen.
+func (e *evaluator) item(o operand) value {
+	x := o.expr()
+	whole, key := e.eval(o.operand(x.X)), ""
+	if x.Op == facts.Element && x.Y != 0 {
+		key = e.texts(o.operand(x.Y)).first()
+	}
+	items, isList := whole.(list)
+	switch {
+	case x.Op == facts.Nth && isList && int(x.Y) < len(items):
+		return e.eval(items[x.Y])
+	case x.Op == facts.Nth && x.Y == 0:
+		return whole // the first of several results
+	case isList && x.Y == 0:
+		return e.eachOf(o.at(o.id), items)
+	case key != "":
+		return e.memberOf(whole, key)
+	}
+	return nil
+}

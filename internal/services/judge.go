@@ -1,0 +1,262 @@
+package services
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
+
+// served is a route whose router may yet be mounted.
+type served struct {
+	on   *handle // with the route's own path and methods
+	site Site
+	// handlers are those that were given as values, and action the name of one in the scope's controller.
+	handlers []Handler
+	action   string
+}
+
+// asked is a request whose client may yet be given a base.
+type asked struct {
+	by      *handle
+	site    Site
+	url     texts
+	methods []string
+}
+
+// judge records what a call does, if it is a library's. It reports false if more mounts may give the call a meaning.
+func (v *surveyor) judge(call *invocation) (settled bool) {
+	written := call.name
+	settled = true
+	found := v.explore(call, func() outcome {
+		call.name = written
+		switch on := v.receiver(call).(type) {
+		case *handle:
+			return v.act(on, call)
+		case *hole:
+			if settled = settled && on.open == nil; on.open != nil && v.isPromising(call) {
+				return outcome{open: on.open}
+			}
+		case function:
+			settled = false
+			return v.enqueue(on.Symbol, call)
+		case class:
+			settled = false
+			return v.enqueue(index.Symbol(on), call)
+		}
+		return outcome{}
+	})
+	return found || settled
+}
+
+// isPromising reports whether a call on a parameter of no known type is worth a look at the callers.
+func (v *surveyor) isPromising(call *invocation) bool {
+	if !slices.Contains(verbs, strings.ToUpper(call.name)) {
+		return true
+	}
+	return slices.ContainsFunc(v.texts(call.positional().first()), func(t text) bool { return strings.Contains(t.String(), "/") })
+}
+
+// act applies the first of a library's rules that fits a call.
+func (v *surveyor) act(h *handle, call *invocation) outcome {
+	made := h.madeAt(call)
+	if call.annotates {
+		if h.origin == nil {
+			made.origin = new(call.declared(call.in))
+		}
+		if !call.Decls[call.in].Kind.IsType() {
+			made.scope = made.then(v.annotatedScope(h.library, call))
+		}
+	}
+	for _, r := range h.rulesFor(call.name) {
+		if r.traits[annotation] && !call.annotates {
+			continue
+		}
+		var result outcome
+		switch on := new(*made); r.action {
+		case serves:
+			result = v.serve(on, call, r)
+		case mounts, scopes:
+			result = v.mount(on, call, r)
+		case rebases:
+			result = v.rebase(h, call, r)
+		case expands:
+			result = v.expand(on, call, r)
+		case requests:
+			result = v.ask(h, on, call, r)
+		case emits, listens:
+			result = v.signal(on, call, r)
+		case defines:
+			result = v.defineJob(on, call, r)
+		case registers:
+			result = v.register(h, call, r)
+		default:
+		}
+		if result.commit != nil || result.open != nil {
+			return result
+		}
+	}
+	return outcome{}
+}
+
+// annotations returns those of a declaration.
+func annotations(f frame, of facts.DeclID) (found []*invocation) {
+	if f.annotated == nil {
+		f.annotated = map[facts.DeclID][]*facts.Ref{}
+		for i, ref := range f.Refs {
+			if ref.Kind == facts.Decorates {
+				f.annotated[ref.In] = append(f.annotated[ref.In], &f.Refs[i])
+			}
+		}
+	}
+	for _, ref := range f.annotated[of] {
+		found = append(found, invocationAt(f, ref))
+	}
+	return found
+}
+
+// annotatedScope returns what the other annotations of a method, and those of its class, add to one.
+func (v *surveyor) annotatedScope(l *library, call *invocation) scope {
+	outer := v.classScope(l, call.frame, call.Decls[call.in].Parent, 0)
+	return outer.then(v.scopeAmong(l, slices.DeleteFunc(annotations(call.frame, call.in), func(other *invocation) bool { return other.name == call.name })))
+}
+
+const maxAncestors = 4
+
+func (v *surveyor) classScope(l *library, f frame, id facts.DeclID, depth int) scope {
+	own := v.scopeAmong(l, annotations(f, id))
+	for _, base := range f.Items(f.Decls[id].Bases) {
+		if c, ok := v.eval(f.operand(base)).(class); ok && own.steps == nil && depth < maxAncestors {
+			own = own.then(v.classScope(l, v.frameOf(c.File), c.Decl, depth+1))
+		}
+	}
+	return own
+}
+
+func (v *surveyor) scopeAmong(l *library, annotations []*invocation) (all scope) {
+	for _, a := range annotations {
+		h, _ := v.receiver(a).(*handle)
+		if h == nil || h.library != l {
+			continue
+		}
+		for _, r := range h.rulesFor(a.name) {
+			if r.action != refines {
+				continue
+			}
+			if own := v.scopeOf(a, r); len(all.steps) == 1 && len(own.steps) == 1 && !own.isClient && !all.isClient {
+				all.steps = []texts{slices.Concat(all.steps[0], own.steps[0])} // each is a path of its own
+			} else {
+				all = all.then(own)
+			}
+		}
+	}
+	return all
+}
+
+// chainedMethods returns the methods that later calls of a chain name, as in HandleFunc(…).Methods("GET").
+func (v *surveyor) chainedMethods(l *library, call *invocation) []string {
+	for id := call.next[call.id]; id != 0; id = call.next[id] {
+		later := newInvocation(call.frame.operand(id))
+		for _, r := range l.rulesFor(later.name) {
+			if r.action != refines {
+				return nil
+			}
+			if methods, _ := v.methods(later, r); methods != nil {
+				return methods
+			}
+		}
+	}
+	return nil
+}
+
+func (s scope) open() *choice {
+	for _, step := range s.steps {
+		if c := step.open(); c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
+	if call.annotates && (call.Decls[call.in].Kind.IsType() && call.family != "python" || r.traits[alone] && v.hasOtherRoute(on.library, call)) {
+		return outcome{}
+	}
+	own := v.scopeOf(call, r)
+	_, unsure := v.methods(call, r)
+	if own.methods == nil || r.verb == "" && r.options["method"] == nil {
+		own.methods = v.chainedMethods(on.library, call)
+	}
+	var route served
+	if !v.findHandlers(&route, &own, on, call, r) {
+		return outcome{}
+	}
+	if r.traits[fresh] {
+		on.origin, on.scope = new(call.at(call.id)), scope{}
+	}
+	if on.style == "aspnet" {
+		on.scope, own = scope{}, aspNetScope(on.scope, own, call)
+	}
+	if on.scope = on.then(own); on.isClient {
+		return outcome{commit: func(site Site) {
+			v.asked = append(v.asked, asked{on, site, literal(""), on.methods})
+		}}
+	}
+	route.on = on
+	return outcome{open: cmp.Or(own.open(), unsure, on.scope.open(), on.open), moves: own.open() != nil, commit: func(site Site) {
+		route.site = site
+		v.served = append(v.served, route)
+	}}
+}
+
+func (v *surveyor) hasOtherRoute(l *library, call *invocation) bool {
+	return slices.ContainsFunc(annotations(call.frame, call.in), func(other *invocation) bool {
+		return slices.ContainsFunc(l.rulesFor(other.name), func(r *rule) bool { return r.action == serves && !r.traits[alone] })
+	})
+}
+
+func (v *surveyor) ask(called, on *handle, call *invocation, r *rule) outcome {
+	given, doubt := v.seek(call, r.options["path"])
+	url := v.texts(given)
+	switch {
+	case on.protocol == GRPC:
+		url = literal(r.word("rpc", ""))
+	case r.options["path"] == nil:
+		url = literal("")
+	case doubt != nil:
+		url = v.textsOf(doubt)
+	case !given.exists() && on.steps == nil:
+		return outcome{}
+	case !given.exists():
+		url = literal("")
+	}
+	methods, unsure := v.methods(call, r)
+	if methods == nil {
+		methods = v.chainedMethods(on.library, call)
+	}
+	if methods == nil {
+		methods = on.methods
+	}
+	if methods == nil {
+		methods = []string{r.word("usually", AnyMethod)}
+	}
+	if called.origin == nil {
+		on.origin = nil
+	}
+	result := outcome{commit: func(site Site) { v.asked = append(v.asked, asked{on, site, url, methods}) }}
+	if on.protocol != HTTP {
+		return result
+	}
+	if result.open = lacking(url); result.open != nil {
+		result.moves = true
+	} else if result.open = unsure; unsure != nil {
+		result.moves = true
+	} else if start := url[0]; len(start) > 0 && start[0].hole != nil {
+		result.open = start[0].open
+	} else if !strings.Contains(start.String(), "://") {
+		result.open = cmp.Or(on.scope.open(), on.open)
+	}
+	return result
+}

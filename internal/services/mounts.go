@@ -1,0 +1,192 @@
+package services
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
+
+func (v *surveyor) mount(on *handle, call *invocation, r *rule) outcome {
+	if r.traits[fresh] {
+		on.origin, on.scope = new(call.at(call.id)), scope{}
+	}
+	own := v.scopeOf(call, r)
+	on.scope = on.then(own)
+	on.replaces = r.traits[replaces] && own.steps != nil
+	given := list{v.argument(call, r, "child")}
+	if r.word("child", "") == "all" {
+		given = call.positional()
+	}
+	found := children{surveyor: v, rule: r, from: call}
+	for _, child := range given {
+		found.add(v.eval(child), on)
+	}
+	if found.places == nil {
+		return outcome{open: found.open}
+	}
+	return outcome{open: cmp.Or(on.scope.open(), on.open), commit: func(Site) {
+		for i, child := range found.places {
+			v.put(child, found.under[i], call)
+		}
+	}}
+}
+
+// put records that a router, function or file lies under a router. Tests do not move other code's routes.
+func (v *surveyor) put(child place, under *handle, call *invocation) {
+	if !call.isTest || isTest(v.Path(child.File)) {
+		v.mounted[child] = append(v.mounted[child], under)
+		v.mounts++
+		v.visit(child.File)
+	}
+}
+
+// children gathers what one call mounts.
+type children struct {
+	*surveyor
+	rule   *rule
+	from   *invocation
+	places []place
+	under  []*handle
+	open   *choice
+	depth  int
+}
+
+func (c *children) add(child value, under *handle) {
+	if c.depth++; c.depth > maxCalls {
+		child = nil
+	}
+	defer func() { c.depth-- }()
+	put := func(at place) { c.places, c.under = append(c.places, at), append(c.under, under) }
+	if h := c.handleOf(child); h != nil && h.isObject && h.protocol == under.protocol {
+		put(*h.madeAt(c.from).origin)
+		return
+	}
+	switch child := child.(type) {
+	case list:
+		for _, item := range child {
+			c.add(c.eval(item), under)
+		}
+	case record:
+		for _, id := range child.items {
+			if x := child.Exprs[id]; c.rule.traits[keyed] && x.Op == facts.Named {
+				deeper := *under
+				deeper.scope = under.then(scope{steps: []texts{literal(child.Text(x.Name))}})
+				c.add(c.eval(child.operand(x.X)), &deeper)
+			}
+		}
+	case function:
+		if c.rule.action == scopes {
+			put(child.place)
+		}
+	case module:
+		if own := c.export(index.FileID(child), "default"); own != value(child) {
+			c.add(own, under)
+		} else {
+			put(place{Symbol: index.Symbol{File: index.FileID(child)}})
+		}
+	case texts:
+		if spelled := child[0].String(); c.rule.action == scopes && strings.HasSuffix(spelled, ".php") {
+			if file, found := c.fileEndingIn(c.from.unit, strings.TrimLeft(spelled, holeMark+"./")); found {
+				c.add(module(file), under)
+			}
+		}
+	case *hole:
+		if c.open == nil && child.open != nil && (child.open.items != nil || c.rule.action == scopes) {
+			c.open = child.open
+		}
+	}
+}
+
+// included returns the module that a dotted string names, or the routers that it is given. Of anything else it returns otherwise.
+func (e *evaluator) included(call *invocation, given operand, otherwise *handle) value {
+	v := e.eval(given)
+	if pair, isList := v.(list); isList && given.expr().Op == facts.Tuple { // with the application's name
+		v = e.eval(pair.first())
+	}
+	switch v := v.(type) {
+	case texts:
+		name := strings.ReplaceAll(v.first(), ".", "/")
+		for _, ending := range []string{".py", "/__init__.py"} {
+			if file, found := e.fileEndingIn(call.unit, name+ending); found {
+				return module(file)
+			}
+		}
+	case list, module, *handle:
+		return v
+	}
+	return otherwise
+}
+
+// fileEndingIn finds a relative path from the nearest folder above a file that has it, or else wherever only one has.
+func (e *evaluator) fileEndingIn(from *unit, tail string) (index.FileID, bool) {
+	for folder := path.Dir(from.path); ; folder = path.Dir(folder) {
+		if file, found := e.Find(path.Join(folder, tail)); found {
+			return file, true
+		}
+		if folder == "." || path.Base(folder) == ".." {
+			break
+		}
+	}
+	var found []index.FileID
+	for file := range index.FileID(e.Len()) {
+		if strings.HasSuffix(e.Path(file), "/"+tail) {
+			found = append(found, file)
+		}
+	}
+	return append(found, 0)[0], len(found) == 1
+}
+
+// prefix is a path that holds for the files below a folder.
+type prefix struct {
+	folder string
+	path   texts
+}
+
+// rebase records a path that is put before all those of an object, or of the whole library.
+func (v *surveyor) rebase(h *handle, call *invocation, r *rule) outcome {
+	own := v.scopeOf(call, r)
+	if own.steps == nil {
+		return outcome{}
+	}
+	return outcome{commit: func(Site) {
+		switch {
+		case h.origin != nil && !r.traits[global]:
+			v.bases[*h.origin] = own.steps[0]
+		case !call.isTest:
+			v.prefixes[h.library] = append(v.prefixes[h.library], prefix{v.packageOf(call.path), own.steps[0]})
+		}
+	}}
+}
+
+// packageOf returns, with its slash, the nearest folder above a file that has a package.json, or else "".
+func (v *surveyor) packageOf(file string) string {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if _, found := v.Find(folder + "/package.json"); found {
+			return folder + "/"
+		}
+	}
+	return ""
+}
+
+// followAssignments applies the rules for properties, such as a client's base address, whose names end in "=".
+func (v *surveyor) followAssignments(f frame) {
+	for _, x := range f.Exprs {
+		if x.Op != facts.Assigned {
+			continue
+		}
+		target := f.Exprs[x.X]
+		if target.Op != facts.Member || !v.names[f.family][strings.ToLower(f.Text(target.Name))+"="] {
+			continue
+		}
+		v.steps = 0
+		if h := v.handleOf(v.eval(f.operand(target.X))); h != nil {
+			call := &invocation{operand: f.operand(x.X), args: []facts.ExprID{x.Y}}
+			for _, r := range h.rulesFor(f.Text(target.Name) + "=") {
+				v.rebase(h, call, r).commit(Site{})
+			}
+		}
+	}
+}

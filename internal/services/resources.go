@@ -1,0 +1,226 @@
+package services
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
+
+// restAction is one of the routes of a resource.
+type restAction struct {
+	name, methods string
+	isMember      bool
+	// form is the last segment of a page that shows one.
+	form string
+}
+
+func restActions(style string) []restAction {
+	switch style {
+	case "laravel":
+		return []restAction{{"index", "GET", false, ""}, {"create", "GET", false, "create"}, {"store", "POST", false, ""},
+			{"show", "GET", true, ""}, {"edit", "GET", true, "edit"}, {"update", "PUT PATCH", true, ""}, {"destroy", "DELETE", true, ""}}
+	case "django":
+		return []restAction{{"list", "GET", false, ""}, {"create", "POST", false, ""}, {"retrieve", "GET", true, ""},
+			{"update", "PUT", true, ""}, {"partial_update", "PATCH", true, ""}, {"destroy", "DELETE", true, ""}}
+	}
+	remove := map[string]string{"rails": "destroy", "phoenix": "delete"}[style]
+	return []restAction{{"index", "GET", false, ""}, {"new", "GET", false, "new"}, {"create", "POST", false, ""},
+		{"show", "GET", true, ""}, {"edit", "GET", true, "edit"}, {"update", "PUT PATCH", true, ""}, {remove, "DELETE", true, ""}}
+}
+
+// expand evaluates a call that serves the usual actions of a controller.
+func (v *surveyor) expand(on *handle, call *invocation, r *rule) outcome {
+	if on.style == "django" {
+		return v.expandViewSet(on, call, r)
+	}
+	names := list{v.argument(call, r, "path")}
+	block, _ := v.eval(v.argument(call, r, "child")).(function)
+	if on.style == "rails" {
+		names = slices.DeleteFunc(call.positional(), func(o operand) bool { return o.expr().Op == facts.Lambda })
+	}
+	only, except := v.restriction(call, "only"), v.restriction(call, "except")
+	var routes []served
+	var inside []*handle
+	for _, given := range names {
+		under := *on
+		under.scope = on.then(v.resourceScope(call, r, on.style, given))
+		inside = append(inside, &under)
+		for _, a := range restActions(on.style) {
+			if only != nil && !slices.Contains(only, a.name) || slices.Contains(except, a.name) ||
+				r.traits[singular] && a.name == "index" || r.traits[api] && a.form != "" {
+				continue
+			}
+			routes = append(routes, a.under(under))
+		}
+	}
+	return outcome{open: v.textsOf(names).open(), commit: func(site Site) {
+		for _, route := range routes {
+			route.site = site
+			v.served = append(v.served, route)
+		}
+		for i := 0; i < len(inside) && block.unit != nil; i++ {
+			v.put(block.place, inside[i], call)
+		}
+	}}
+}
+
+func (a restAction) under(resource handle) served {
+	own := scope{methods: strings.Fields(a.methods), on: "collection", steps: []texts{literal(a.form)}}
+	if a.isMember {
+		own.on = "member"
+	}
+	resource.scope = resource.then(own)
+	return served{on: &resource, action: a.name}
+}
+
+// restriction returns the actions that an option, or a later call of the chain, lists. It is nil if there is neither.
+func (v *surveyor) restriction(call *invocation, name string) []string {
+	given, _ := v.seek(call, []string{name})
+	found := list{given}
+	for id := call.next[call.id]; id != 0 && !given.exists(); id = call.next[id] {
+		if later := newInvocation(call.frame.operand(id)); later.name == name {
+			found = later.positional()
+		}
+	}
+	if !found.first().exists() {
+		return nil
+	}
+	return append(v.textsOf(found).whole(), "")
+}
+
+func (v *surveyor) resourceScope(call *invocation, r *rule, style string, given operand) scope {
+	s := v.scopeOf(call, r)
+	name := strings.Trim(v.word(given), "/")
+	if name == "" {
+		s.steps = []texts{v.texts(given)}
+		return s
+	}
+	last := name[strings.LastIndexAny(name, "/.")+1:]
+	key := cmp.Or(v.word(call.named("param")), "id")
+	s.member, s.nested = ":"+key, ":"+singularOf(last)+"_"+key
+	switch style {
+	case "laravel":
+		s.member = ":" + strings.ReplaceAll(singularOf(last), "-", "_")
+		if parent, child, isNested := strings.Cut(name, "."); isNested {
+			name = parent + "/:" + singularOf(parent) + "/" + child
+		}
+	case "rails":
+		if s.controller == "" && r.traits[singular] {
+			s.controller = pluralOf(name)
+		}
+		s.controller, name = cmp.Or(s.controller, name), cmp.Or(v.word(call.named("path")), name)
+	}
+	if s.steps = []texts{literal(name)}; r.traits[singular] {
+		s.member, s.nested = "", ""
+	}
+	return s
+}
+
+func singularOf(noun string) string {
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"uses", "us"}, {"people", "person"}, {"ss", "ss"}, {"s", ""}} {
+		if stem, ok := strings.CutSuffix(noun, ending[0]); ok {
+			return stem + ending[1]
+		}
+	}
+	return noun
+}
+
+func pluralOf(noun string) string {
+	for _, ending := range [][2]string{{"ey", "eys"}, {"ay", "ays"}, {"y", "ies"}, {"ss", "sses"}, {"us", "uses"}, {"s", "s"}, {"x", "xes"}, {"ch", "ches"}, {"sh", "shes"}} {
+		if stem, ok := strings.CutSuffix(noun, ending[0]); ok {
+			return stem + ending[1]
+		}
+	}
+	return noun + "s"
+}
+
+// expandViewSet serves the actions that a view set of Django REST framework writes, takes from its mixins, or marks with @action.
+func (v *surveyor) expandViewSet(on *handle, call *invocation, r *rule) outcome {
+	set, isClass := v.eval(v.argument(call, r, "handler")).(class)
+	if !isClass {
+		return outcome{}
+	}
+	typ, own := index.Symbol(set), v.scopeOf(call, r)
+	f := v.frameOf(typ.File)
+	key := "pk"
+	if m := v.resolver.Member(typ, "lookup_field"); m.Decl != 0 {
+		key = cmp.Or(v.textsOf(v.meant(m)).first(), key)
+	}
+	own.member = ":" + key
+	on.scope = on.then(own)
+	var routes []served
+	bases := strings.ToLower(strings.Join(v.libraryBases(typ, 0), " ")) + " "
+	for _, a := range restActions("django") {
+		route := a.under(*on)
+		route.action, route.handlers = "", v.methodNamed(typ, a.name)
+		reads := a.methods == "GET" && strings.Contains(bases, "readonlymodelviewset")
+		writes := strings.Contains(strings.ReplaceAll(bases, "readonlymodelviewset", ""), "modelviewset")
+		if route.handlers == nil && (reads || writes || strings.Contains(bases, strings.TrimPrefix(a.name, "partial_")+"modelmixin")) {
+			route.handlers = []Handler{v.handlerAt(typ)}
+		}
+		if route.handlers != nil {
+			routes = append(routes, route)
+		}
+	}
+	for _, method := range v.functionsIn(typ, func(string) bool { return true }) {
+		for _, a := range annotations(f, method.In.Decl) {
+			if a.name == "action" {
+				routes = append(routes, v.extraAction(a, method, *on))
+			}
+		}
+	}
+	return outcome{commit: func(site Site) {
+		for _, route := range routes {
+			route.site = site
+			v.served = append(v.served, route)
+		}
+	}}
+}
+
+func (v *surveyor) extraAction(annotation *invocation, method Handler, on handle) served {
+	d := &annotation.Decls[method.In.Decl]
+	methods := cmp.Or(strings.ToUpper(strings.Join(v.texts(annotation.named("methods")).whole(), " ")), "GET")
+	head := strings.ReplaceAll(string(v.Text(method.In.File)[d.Start:max(d.Start, d.SigStart)]), " ", "") // facts keep no booleans
+	route := restAction{methods: methods, isMember: strings.Contains(head, "detail=True"),
+		form: cmp.Or(withoutRegex(v.texts(annotation.named("url_path"))).first(), annotation.Text(d.Name))}.under(on)
+	route.handlers = []Handler{method}
+	return route
+}
+
+// libraryBases returns the names of a class's ancestors that are not the project's.
+func (v *surveyor) libraryBases(typ index.Symbol, depth int) (names []string) {
+	f := v.frameOf(typ.File)
+	for _, id := range f.Items(f.Decls[typ.Decl].Bases) {
+		if base, isOwn := v.eval(f.operand(id)).(class); !isOwn {
+			names = append(names, f.nameOf(id))
+		} else if depth < maxAncestors {
+			names = append(names, v.libraryBases(index.Symbol(base), depth+1)...)
+		}
+	}
+	return names
+}
+
+// aspNetScope joins the paths of a controller and an action, of which one that starts at the root stands alone, and fills their tokens.
+func aspNetScope(outer, own scope, call *invocation) scope {
+	joined := outer.then(own)
+	if !call.annotates {
+		return joined
+	}
+	d := &call.Decls[call.in]
+	tokens := strings.NewReplacer("[controller]", strings.TrimSuffix(call.Text(call.Decls[d.Parent].Name), "Controller"),
+		"[action]", strings.TrimSuffix(call.Text(d.Name), "Async"), "~/", "/")
+	var steps []texts
+	for _, step := range joined.steps {
+		if spelled := step.first(); strings.HasPrefix(spelled, "/") || strings.HasPrefix(spelled, "~/") {
+			steps = nil
+		}
+		steps = append(steps, step.rewritten(tokens.Replace))
+	}
+	if joined.steps = steps; steps == nil { // routed by convention
+		joined.steps = []texts{literal(tokens.Replace("[controller]/[action]"))}
+	}
+	return joined
+}

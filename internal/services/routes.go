@@ -1,0 +1,245 @@
+package services
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"goshawk/internal/index"
+)
+
+// maxPlacements bounds the places at which one router is taken to be mounted.
+const maxPlacements = 64
+
+// placer works out the whole paths of routers.
+type placer struct {
+	*surveyor
+	placed map[place][]scope
+}
+
+// placeRoutes joins each route's path to those of the routers above it.
+func (v *surveyor) placeRoutes() {
+	p := placer{v, map[place][]scope{}}
+	for _, route := range v.served {
+		v.steps = 0
+		on := route.on
+		if on.traits[parts] && v.mounted[*on.origin] == nil && on.steps == nil {
+			continue
+		}
+		for _, s := range p.scopesOf(on) {
+			if base := v.prefixFor(on.library, route.site); base != nil && on.protocol == HTTP {
+				s = scope{steps: []texts{base}}.then(s)
+			}
+			v.addRoute(route, s)
+		}
+	}
+}
+
+// scopesOf returns a router's own scope inside each of those that it is mounted in.
+func (p placer) scopesOf(h *handle) (all []scope) {
+	own := h.scope
+	if base := p.bases[*h.origin]; base != nil {
+		own = scope{steps: []texts{base}}.then(own)
+	}
+	outers := p.above(*h.origin, h.library)
+	if outers == nil {
+		return []scope{own}
+	}
+	for _, outer := range outers {
+		inner := own
+		if outer.replaces && own.made > 0 {
+			inner.steps = own.steps[own.made:]
+		}
+		joined := outer.then(inner)
+		joined.replaces = own.replaces
+		all = append(all, joined)
+	}
+	return all
+}
+
+// above returns the scopes that a router, function or file lies in. It is nil if there are none.
+func (p placer) above(at place, l *library) (all []scope) {
+	if known, ok := p.placed[at]; ok {
+		return known
+	}
+	p.placed[at] = nil // a router that is mounted in itself gains nothing by it
+	for _, parent := range p.mounted[at] {
+		if *parent.origin != at {
+			all = append(all, p.scopesOf(parent)...)
+		}
+	}
+	if all == nil && l.traits[ambient] {
+		all = p.surroundings(at, l)
+	}
+	all = all[:min(len(all), maxPlacements)]
+	p.placed[at] = all
+	return all
+}
+
+// surroundings returns the scopes of the block, function or file that a place is written in.
+func (p placer) surroundings(at place, l *library) (all []scope) {
+	f := p.frameOf(at.File)
+	if at.expr != 0 {
+		for _, block := range f.around(at.expr) {
+			if p.mounted[block] != nil {
+				return p.above(block, l)
+			}
+		}
+		if ref := f.refTo(at.expr); ref != nil {
+			return p.above(f.declared(ref.In), l)
+		}
+	}
+	if at.Decl == 0 {
+		return p.conventionalScope(f, l)
+	}
+	for _, call := range p.callers(at.Symbol) {
+		all = append(all, p.above(call.at(call.id), l)...)
+	}
+	if all == nil {
+		return p.above(f.declared(0), l)
+	}
+	return all
+}
+
+// conventionalScope returns the prefix that a framework gives a file which nothing mounts.
+func (p placer) conventionalScope(f frame, l *library) []scope {
+	if l.style == "laravel" && strings.HasSuffix("/"+f.path, "/routes/api.php") {
+		return []scope{{steps: []texts{literal("api")}}}
+	}
+	return nil
+}
+
+// prefixFor returns the innermost of a library's prefixes that holds at a site, or nil.
+func (v *surveyor) prefixFor(l *library, site Site) (path texts) {
+	longest := -1
+	for _, p := range v.prefixes[l] {
+		if len(p.folder) > longest && v.packageOf(v.Path(site.In.File)) == p.folder {
+			path, longest = p.path, len(p.folder)
+		}
+	}
+	return path
+}
+
+func (v *surveyor) addRoute(route served, s scope) {
+	l, handlers := route.on.library, route.handlers
+	if route.action != "" || s.controller != "" && handlers == nil {
+		if controller, found := v.controllerOf(s, l.style, route.site.In.File); found {
+			handlers = v.methodNamed(controller, route.action)
+		}
+	}
+	// The path "/" of a router is the router's own.
+	if n := len(s.steps); n > 1 && len(s.steps[n-1]) == 1 && s.steps[n-1].first() == "/" {
+		s.steps = s.steps[:n-1]
+	}
+	paths := joinPaths(s.steps...).whole()
+	if paths == nil {
+		v.UnknownRoutes = append(v.UnknownRoutes, route.site)
+	}
+	for _, path := range paths {
+		methods := s.methods
+		if l.style == "servemux" {
+			methods, path = splitPattern(path)
+		}
+		if methods == nil {
+			methods = []string{AnyMethod}
+		}
+		for _, method := range methods {
+			v.Routes = append(v.Routes, Route{l.protocol, method, spellRoute(l.protocol, method, path), l.name, route.site, handlers})
+		}
+	}
+}
+
+var servePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)([A-Z]+) +[^/]*(.*)$`) })
+
+// splitPattern takes the method out of a pattern of Go's ServeMux, which a prefix may stand before.
+func splitPattern(pattern string) (methods []string, path string) {
+	if parts := servePattern().FindStringSubmatch(pattern); parts != nil {
+		return parts[2:3], parts[1] + parts[3]
+	}
+	return nil, pattern
+}
+
+func spellRoute(protocol Protocol, method, path string) string {
+	switch protocol {
+	case TRPC:
+		return strings.ReplaceAll(strings.Trim(path, "/"), "/", ".")
+	case GraphQL:
+		return graphQLPath(method, path[strings.LastIndexByte(path, '/')+1:])
+	default:
+		return spellPath(path)
+	}
+}
+
+var parameterForms = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\$\}` + // the end of a path, in Go
+		`|\{(\*{0,2})(\w*)((?:[^{}]|\{[^{}]*\})*)\}` + // {id}, {id:int}, {*rest}, {rest...}
+		`|<(?:(\w+)(?:\([^>]*\))?:)?(\w+)(\.\.)?>` + // <id>, <int:id>, <rest..>
+		`|([/.(-]):(\w+)(?:\([^/]*\)|\{[^/]*\}|<[^>]*>)?([?*+]?)` + // :id, :id(\d+), :id?
+		`|/\*+(\w*)`)
+})
+
+// spellPath writes a route's path with one slash between segments, parameters as {name}, and those that take the rest as {name...}.
+func spellPath(path string) string {
+	path = parameterForms().ReplaceAllStringFunc("/"+path, func(form string) string {
+		m := parameterForms().FindStringSubmatch(form)
+		name := m[2] + m[5] + m[8] + m[10]
+		takesRest := m[1] != "" || slices.Contains([]string{"...", ":path", ":.*", ":.+", ": .*", ": .+"}, m[3]) || m[4] == "path" || m[6] != "" || m[9] == "*" || m[9] == "+"
+		switch {
+		case form == "{$}":
+			return ""
+		case form[0] == '/' && m[7] == "" && name == "":
+			return "/*"
+		case form[0] == '/' && m[7] == "":
+			return "/{" + name + "...}"
+		case takesRest:
+			return m[7] + "{" + name + "...}"
+		}
+		return m[7] + "{" + name + "}"
+	})
+	path, _, _ = strings.Cut(strings.TrimSuffix(path, "(.{format})"), "?")
+	for strings.Contains(path, "//") {
+		path = strings.ReplaceAll(path, "//", "/")
+	}
+	return path
+}
+
+func (ts texts) rewritten(rewrite func(string) string) (all texts) {
+	for _, t := range ts {
+		t = slices.Clone(t)
+		for i := range t {
+			t[i].literal = rewrite(t[i].literal)
+		}
+		all = append(all, t)
+	}
+	return all
+}
+
+var regexParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(\?P<(\w+)>(?:[^()]|\([^()]*\))*\)|\((?:[^()]|\([^()]*\))*\)|\\Z|\\(.)|/\?|[$^]`)
+})
+
+// withoutRegex turns the groups of a regular expression into parameters, and drops its anchors.
+func withoutRegex(pattern texts) texts {
+	return pattern.rewritten(func(expression string) string {
+		return regexParts().ReplaceAllStringFunc(expression, func(part string) string {
+			m := regexParts().FindStringSubmatch(part)
+			if part[0] == '(' {
+				return "{" + m[1] + "}"
+			}
+			return m[2]
+		})
+	})
+}
+
+// functionsNamed returns the functions of a name, in any letter case, that are no tests.
+func (e *evaluator) functionsNamed(name string) (found []index.Symbol) {
+	for _, s := range e.Declared(nil, name) {
+		outline := e.Outline(s.File)
+		if d := &outline.Decls[s.Decl]; d.Kind.IsCallable() && d.IsNode() && plainRPC(outline.Text(d.Name)) == plainRPC(name) &&
+			e.familyOf(s.File) != "" && !isTest(e.Path(s.File)) && !e.isGenerated(s.File) {
+			found = append(found, s)
+		}
+	}
+	return found
+}
