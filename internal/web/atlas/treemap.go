@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"goshawk/internal/analysis"
 	"goshawk/internal/facts"
@@ -84,12 +85,10 @@ func MapOf(ctx context.Context, s *index.Snapshot, folder, colour string) (*Map,
 		}
 		for _, child := range cell.of.children {
 			// Folders that hold only another folder share its cell.
-			name := child.name
 			for len(child.children) == 1 && !child.children[0].isFile() {
 				child = child.children[0]
-				name += "/" + child.name
 			}
-			cell.Children = append(cell.Children, cellOf(name, child))
+			cell.Children = append(cell.Children, cellOf(strings.TrimPrefix(child.path[len(cell.of.path):], "/"), child))
 		}
 		cells += len(cell.Children)
 	}
