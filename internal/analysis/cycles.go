@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"slices"
+	"strings"
 
 	"goshawk/internal/index"
 	"goshawk/internal/link"
@@ -27,24 +27,24 @@ type digraph[V comparable] map[V][]V
 // Cycles lists the import cycles between folders and between files, and mutual recursion.
 // The kinds take turns, each with its largest first.
 func (s *Survey) Cycles(ctx context.Context) (List[Cycle], error) {
-	folders, files, calls := digraph[string]{}, digraph[index.FileID]{}, digraph[index.Symbol]{}
-	var scratch []index.Site
+	if known := s.cycles.Load(); known != nil {
+		return *known, nil
+	}
+	calls, err := s.recursiveCalls(ctx)
+	if err != nil {
+		return List[Cycle]{}, err
+	}
+	folders, files := digraph[string]{}, digraph[index.FileID]{}
 	for _, file := range s.own {
-		if err := ctx.Err(); err != nil {
-			return List[Cycle]{}, err
-		}
+		from := folderName(s.g.Path(file))
 		for _, t := range s.ties[file] {
 			if t.imports && s.isOwn[t.to] {
 				if t.uses > 0 || !importsPackages(s.g.Language(file)) {
 					files[file] = append(files[file], t.to)
 				}
-				from := path.Dir(s.g.Path(file)) + "/"
-				folders[from] = append(folders[from], path.Dir(s.g.Path(t.to))+"/")
-			}
-		}
-		for from, sites := range s.g.SitesFrom(file, 1<<link.Calls, &scratch) {
-			for _, site := range sites {
-				calls[from] = append(calls[from], site.Other)
+				if to := folderName(s.g.Path(t.to)); !slices.Contains(folders[from], to) {
+					folders[from] = append(folders[from], to)
+				}
 			}
 		}
 	}
@@ -61,7 +61,61 @@ func (s *Survey) Cycles(ctx context.Context) (List[Cycle], error) {
 			}
 		}
 	}
-	return listOf(turns, func(turn [2]int) Cycle { return kinds[turn[0]].row(turn[1]) }), nil
+	all := listOf(turns, func(turn [2]int) Cycle { return kinds[turn[0]].row(turn[1]) })
+	s.cycles.Store(&all)
+	return all, nil
+}
+
+// folderName is "folder/" for a file's path, and "./" at the root.
+func folderName(file string) string { return cmp.Or(file[:strings.LastIndexByte(file, '/')+1], "./") }
+
+// recursiveCalls returns the calls that can be reached from a cycle, which are few. It finds
+// them by peeling off each function that nothing calls, until there is no such function.
+func (s *Survey) recursiveCalls(ctx context.Context) (digraph[index.Symbol], error) {
+	var (
+		callees []index.UnitID
+		// Caller i has the callees from starts[i] to starts[i+1].
+		callers []index.UnitID
+		starts  = []int{0}
+		scratch []index.Site
+	)
+	// By unit: its place among the callers, plus one, and how many calls lead to it.
+	place, calledBy := make([]int32, s.g.UnitLimit()), make([]int32, s.g.UnitLimit())
+	for _, file := range s.own {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for from, sites := range s.g.SitesFrom(file, 1<<link.Calls, &scratch) {
+			for _, site := range sites {
+				if site.Other != from {
+					callee := s.g.UnitOf(site.Other)
+					callees = append(callees, callee)
+					calledBy[callee]++
+				}
+			}
+			callers, starts = append(callers, s.g.UnitOf(from)), append(starts, len(callees))
+			place[s.g.UnitOf(from)] = int32(len(callers))
+		}
+	}
+	calleesOf := func(unit index.UnitID) []index.UnitID { return callees[starts[place[unit]-1]:starts[place[unit]]] }
+	uncalled := slices.DeleteFunc(slices.Clone(callers), func(unit index.UnitID) bool { return calledBy[unit] > 0 })
+	for i := 0; i < len(uncalled); i++ {
+		for _, callee := range calleesOf(uncalled[i]) {
+			if calledBy[callee]--; calledBy[callee] == 0 && place[callee] > 0 {
+				uncalled = append(uncalled, callee)
+			}
+		}
+	}
+	calls := digraph[index.Symbol]{}
+	for _, caller := range callers {
+		if calledBy[caller] > 0 {
+			from := s.g.SymbolOf(caller)
+			for _, callee := range calleesOf(caller) {
+				calls[from] = append(calls[from], s.g.SymbolOf(callee))
+			}
+		}
+	}
+	return calls, nil
 }
 
 func cyclesOf[V comparable](g digraph[V], kind string, order func(a, b V) int, name func(V) string) List[Cycle] {

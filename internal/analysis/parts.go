@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
@@ -20,6 +21,8 @@ type part struct {
 	lines  int
 	// uses and usedBy count dependent pairs of declarations, by the other part's number.
 	uses, usedBy map[int]int
+	// through names what the part uses most in each of the others, once that has been asked.
+	through atomic.Pointer[map[string][]string]
 }
 
 // partition holds the parts, the weightiest first.
@@ -231,39 +234,41 @@ func (s *Survey) Boundaries() List[Boundary] {
 		}
 	}
 	order := func(a, b crossing) int { return cmp.Or(a.from-b.from, strings.Compare(a.to, b.to)) }
-	usedBy := map[int]map[string]map[index.Symbol]int{}
 	return listOf(largest(tally, order), func(c crossing) Boundary {
-		if usedBy[c.from] == nil {
-			usedBy[c.from] = s.usedBy(all.parts[c.from].files, target)
+		from := all.parts[c.from]
+		if from.through.Load() == nil {
+			from.through.Store(new(s.mostUsedBy(from, target)))
 		}
-		through := []string{}
-		for _, symbol := range first(largest(usedBy[c.from][c.to], index.CompareSymbols), 3) {
-			through = append(through, titleOf(s.g, symbol))
-		}
-		return Boundary{all.parts[c.from].name, c.to, tally[c], slices.Compact(through)}
+		return Boundary{from.name, c.to, tally[c], append([]string{}, (*from.through.Load())[c.to]...)}
 	})
 }
 
-// usedBy counts what some files use in other files, grouped by a name for each of those.
-func (s *Survey) usedBy(files []index.FileID, group func(index.FileID) string) map[string]map[index.Symbol]int {
+// mostUsedBy names what a part uses most outside itself, grouped by a name for each file.
+func (s *Survey) mostUsedBy(p *part, group func(index.FileID) string) map[string][]string {
 	counts := map[index.Symbol]int{}
 	var scratch []index.Site
-	for _, file := range files {
+	inside := make([]bool, s.g.Len())
+	for _, file := range p.files {
+		inside[file] = true
+	}
+	for _, file := range p.files {
 		for _, sites := range s.g.SitesFrom(file, dependsOn, &scratch) {
 			for _, site := range sites {
-				if site.Other.File != file && site.Other.Decl != 0 && s.isTelling(site.Other) {
+				if !inside[site.Other.File] && site.Other.Decl != 0 {
 					counts[site.Other]++
 				}
 			}
 		}
 	}
-	groups := map[string]map[index.Symbol]int{}
-	for symbol, count := range counts {
-		name := group(symbol.File)
-		if groups[name] == nil {
-			groups[name] = map[index.Symbol]int{}
+	const named = 3
+	groups := map[string][]string{}
+	for _, symbol := range largest(counts, index.CompareSymbols) {
+		if name := group(symbol.File); len(groups[name]) < named && s.isTelling(symbol) {
+			groups[name] = append(groups[name], titleOf(s.g, symbol))
 		}
-		groups[name][symbol] = count
+	}
+	for name, titles := range groups {
+		groups[name] = slices.Compact(titles)
 	}
 	return groups
 }

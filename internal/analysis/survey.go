@@ -31,7 +31,8 @@ type Survey struct {
 	// with more weight for other folders; and how many files of tests and examples use it.
 	users, distantUsers, clients []atomic.Int32
 
-	parts func() *partition
+	parts  func() *partition
+	cycles atomic.Pointer[List[Cycle]]
 }
 
 // tie is one file's use of another.

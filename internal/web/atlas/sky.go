@@ -15,6 +15,8 @@ import (
 const (
 	// maxBodies is the budget of one view.
 	maxBodies = 16000
+	// unseenPerBody is how many declarations cost as much to read as one does to show.
+	unseenPerBody = 20
 	// nearest is the least distance of an eye.
 	nearest = 1e-6
 )
@@ -61,6 +63,8 @@ type astronomer struct {
 	// stars gives the bodies of the declarations of the open files.
 	stars map[index.Symbol]int
 	open  []index.FileID
+	// unseen counts the declarations of those files that are not shown.
+	unseen int
 }
 
 // SkyOf lays out one galaxy for each project, in most detail near the eye. A body's place does not depend on the eye.
@@ -73,7 +77,7 @@ func SkyOf(ctx context.Context, s *index.Snapshot, eye Eye) (*Sky, error) {
 		a.addEntry(projects[i], -1, place)
 		a.Names[i], a.Paths = path.Base(a.Names[i]), append(a.Paths, projects[i].path)
 	}
-	for a.closed.Len() > 0 && len(a.Names) < maxBodies {
+	for a.closed.Len() > 0 && len(a.Names)+a.unseen/unseenPerBody < maxBodies {
 		if b := a.closed.take(); b.of.isFile() {
 			a.openFile(b)
 		} else {
@@ -170,17 +174,15 @@ func (a *astronomer) openFile(b body) {
 			ids = append(ids, id)
 		}
 	}
-	size := func(id facts.DeclID) float64 {
-		return math.Sqrt(float64(outline.Decls[id].EndLine-outline.Decls[id].StartLine) + 2)
-	}
-	slices.SortStableFunc(ids, func(x, y facts.DeclID) int { return cmp.Compare(size(y), size(x)) })
+	length := func(id facts.DeclID) int { return int(outline.Decls[id].EndLine - outline.Decls[id].StartLine) }
+	slices.SortFunc(ids, func(x, y facts.DeclID) int { return cmp.Or(length(y)-length(x), int(x)-int(y)) })
 	sizes := make([]float64, min(len(ids), maxStars))
 	for i := range sizes {
-		sizes[i] = size(ids[i])
+		sizes[i] = math.Sqrt(float64(length(ids[i]) + 2))
 	}
 	for i, place := range scatter(sizes) {
 		d := &outline.Decls[ids[i]]
 		a.stars[index.Symbol{File: file, Decl: ids[i]}] = a.add(outline.Path(ids[i]), d.Kind.Label(), b.number, int(d.StartLine), b.holds(place, tilt(b.of.name)))
 	}
-	a.open = append(a.open, file)
+	a.open, a.unseen = append(a.open, file), a.unseen+len(outline.Decls)-len(sizes)
 }

@@ -51,6 +51,7 @@ export interface Step extends Row {
 export interface Trace extends Answer {
   function?: Row;
   suggestions?: Row[];
+  candidates?: number;
   callers?: Step[];
   callees?: Step[];
   unresolved?: (Row & { line: number })[];

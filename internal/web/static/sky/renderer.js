@@ -39,20 +39,34 @@ const segments = 6;
 const crossingColour = [1, 0.85, 0.5];
 
 /**
- * Appends the segments of some edges, which bow upwards.
+ * Returns for each end of some edges how many end near it.
+ * @param {number[]} places
+ * @param {number[]} edges
+ * @param {number} near
+ */
+function crowds(places, edges, near) {
+  const cells = edges.map((body, i) => (i % 3 === 2 ? "" : places.slice(4 * body, 4 * body + 3).map((n) => Math.round(n / near)).join()));
+  const counts = new Map();
+  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return cells.map((cell) => counts.get(cell));
+}
+
+/**
+ * Appends the segments of some edges, which bow upwards. Where many run together each is fainter, so that they do not glare.
  * @param {number[]} vertices
  * @param {Scene} scene
  * @param {number[]} edges
  * @param {number} strength
  * @param {number[]} [colour] in place of that of the ends
  */
-function addArcs(vertices, { sky: { places }, colours }, edges, strength, colour) {
+function addArcs(vertices, { sky: { places }, colours, distance }, edges, strength, colour) {
+  const crowd = crowds(places, edges, distance / 12);
   for (let i = 0; i < edges.length; i += 3) {
     const [from, to] = [edges[i], edges[i + 1]];
     const [x, y, z] = places.slice(4 * from, 4 * from + 3);
     const [dx, dy, dz] = [places[4 * to] - x, places[4 * to + 1] - y, places[4 * to + 2] - z];
     const bow = 0.5 * Math.hypot(dx, dy, dz);
-    const light = strength * (1 + Math.log10(edges[i + 2]));
+    const light = (strength * (1 + Math.log10(edges[i + 2]) / 2)) / Math.max(1, Math.max(crowd[i], crowd[i + 1]) / 150) ** 0.7;
     for (let end = 1; end <= 2 * segments; end++) {
       const t = (end >> 1) / segments;
       vertices.push(x + dx * t, y + dy * t + bow * t * (1 - t), z + dz * t, 0, ...(colour ?? colours[t < 0.5 ? from : to]), light);

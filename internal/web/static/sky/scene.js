@@ -7,8 +7,12 @@ const palette = [
 ];
 
 export class Scene {
-  /** @param {import("../types.js").Sky} sky */
-  constructor(sky) {
+  /**
+   * @param {import("../types.js").Sky} sky
+   * @param {number} distance of the eye that it was made for
+   */
+  constructor(sky, distance) {
+    this.distance = distance;
     this.sky = sky;
     const { parents, places } = sky;
     /** Whether each body is shown by those inside it. */

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { box, layered } from "../layers.js";
-import { card, choices, count, counted, empty, field, hint, lineLegend, listCard, loader, notes, place, symbolLink, titleOf, toolbar } from "../parts.js";
+import { choices, count, counted, empty, field, hint, lineLegend, listCard, loader, notes, place, symbolLink, titleOf, toolbar } from "../parts.js";
 import { amended, go, remember, rowAddress, sourceAddress } from "../route.js";
 
 /** @import {Client} from "../api.js" */
@@ -47,11 +47,12 @@ async function neighbours(client, name, side, limit, shown) {
  * @param {Client} client
  * @param {string} title
  * @param {Row[]} [rows] the most used functions, if left out
+ * @param {number} [total]
  */
-async function chooser(client, title, rows) {
+async function chooser(client, title, rows, total) {
   rows ??= /** @type {Architecture} */ (await client.tool("get_architecture", { aspects: ["hotspots"], limit: 20 })).hotspots;
   if (rows.length === 0) return empty("No calls yet", "Name a function, method or type above.");
-  return h("div.page", {}, card(title, undefined, rows.map((row) => symbolLink(row, undefined, amended({ symbol: row.qualified_name })))));
+  return h("div.page", {}, listCard(title, rows.map((row) => symbolLink(row, undefined, amended({ symbol: row.qualified_name }))), total));
 }
 
 /**
@@ -77,7 +78,7 @@ export async function calls(main, parameters, client) {
   if (!symbol) return fill(body, await chooser(client, "Start from one of the most used functions"));
   /** @type {Trace} */
   const trace = await client.tool("trace_path", { function_name: symbol, direction: "inbound", depth: 1, limit: 12, include_tests: tests.value === "yes" });
-  if (!trace.function) return fill(body, await chooser(client, `Several symbols are named ${symbol}`, trace.suggestions));
+  if (!trace.function) return fill(body, await chooser(client, `Several symbols are named ${symbol}`, trace.suggestions, trace.candidates));
 
   const start = trace.function;
   // What cannot be called is shown with its uses.

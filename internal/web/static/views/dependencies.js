@@ -2,7 +2,7 @@
 
 import { fill, h, styled } from "../dom.js";
 import { box, layered } from "../layers.js";
-import { badge, choices, count, counted, crumbs, empty, folderOf, hint, lineLegend, listCard, notes, place, roughly, toolbar } from "../parts.js";
+import { badge, choices, count, counted, crumbs, empty, folderOf, hint, lineLegend, listCard, loader, notes, place, roughly, toolbar } from "../parts.js";
 import { address, amended, sourceAddress } from "../route.js";
 
 /** @import {Architecture} from "../types.js" */
@@ -81,7 +81,7 @@ export async function dependencies(main, parameters, client) {
   fill(main, top);
   /** @type {Architecture[]} */
   const [parts, ties] = await Promise.all([
-    client.tool("get_architecture", { path, aspects: ["packages", "cycles"], limit: mostPackages }),
+    client.tool("get_architecture", { path, aspects: ["packages"], limit: mostPackages }),
     client.tool("get_architecture", { path, aspects: ["boundaries", "layers"], limit: 5000 }),
   ]);
   const levels = new Map(ties.layers.flatMap((layer) => layer.packages.map((name) => [name, layer.level])));
@@ -97,10 +97,16 @@ export async function dependencies(main, parameters, client) {
     .map((use) => ({ ...use, closes: (levels.get(use.to) ?? 0) > (levels.get(use.from) ?? 0) && !!reach.get(use.to)?.has(use.from) }));
 
   const picture = uses.length === 0 ? empty("No dependencies here", "No part of this folder uses another.") : (form.value === "graph" ? graph : matrix)(packages, uses);
+  const side = h("aside.side", { "aria-label": "Cycles" });
   const cut = parts.pages.packages.has_more && `The weightiest ${packages.length} of ${count(parts.pages.packages.total)} packages. `;
   fill(main, top,
-    h("div.split", {}, picture, h("aside.side", {}, listCard("Cycles", parts.cycles.map(loop), parts.pages.cycles.total))),
+    h("div.split", {}, picture, side),
     h("footer.toolbar", {}, lineLegend(["uses", "uses"], ["cycle", "closes a cycle"]), h("span.grow"),
       hint(cut, form.value === "graph" && "Only the heaviest uses are drawn. ", "Click a package to look inside.")),
     notes(parts.notes));
+  await loader(side, client)(async (client) => {
+    /** @type {Architecture} */
+    const { cycles, pages } = await client.tool("get_architecture", { path, aspects: ["cycles"], limit: mostPackages });
+    return listCard("Cycles", cycles.map(loop), pages.cycles.total);
+  });
 }

@@ -31,6 +31,15 @@ function describe(scene, body) {
   return /^(Project|Folder|File)$/.test(kinds[body]) ? `${path || names[body]} · ${counted(lines[body], "line")}` : `${names[body]} · ${kinds[body].toLowerCase()} at ${path}:${lines[body]}`;
 }
 
+/**
+ * @param {Client} client
+ * @param {Camera} camera
+ */
+async function sceneFor(client, camera) {
+  const eye = camera.eye();
+  return new Scene(await client.ask("galaxy", { eye }), eye.distance);
+}
+
 /** @type {import("../parts.js").View} */
 export async function galaxy(main, parameters, client) {
   const stars = h("canvas");
@@ -45,7 +54,7 @@ export async function galaxy(main, parameters, client) {
 
   const renderer = new Renderer(gl);
   const camera = new Camera(parameters.get("eye"), moved);
-  let scene = new Scene(await client.ask("galaxy", { eye: camera.eye() }));
+  let scene = await sceneFor(client, camera);
   if (scene.sky.names.length === 0) return fill(main, top, empty("No code to show", "The project has no file in a programming language."));
   let [chosen, frame, rest] = [-1, 0, 0];
   let asking = new AbortController();
@@ -88,13 +97,15 @@ export async function galaxy(main, parameters, client) {
   async function refine() {
     if (client.signal.aborted) return;
     remember({ eye: String(camera) });
-    if (asked === (asked = JSON.stringify(camera.eye()))) return;
+    const eye = JSON.stringify(camera.eye());
+    if (eye === asked) return;
+    asked = eye;
     asking.abort();
     asking = new AbortController();
     const signal = AbortSignal.any([client.signal, asking.signal]);
     summary.ariaBusy = "true";
     try {
-      show(new Scene(await new Client(client.project, signal).ask("galaxy", { eye: camera.eye() })));
+      show(await sceneFor(new Client(client.project, signal), camera));
       summary.ariaBusy = null;
     } catch (error) {
       if (!signal.aborted) fill(main, top, failure(error));

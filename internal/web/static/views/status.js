@@ -30,7 +30,7 @@ export async function status(main, parameters, client) {
     toolbar("Status", badge(index.state.replace("_", " "), index.state === "ready" ? "good" : "warn"), hint(index.watched ? "Edits are watched." : "Each question checks the files for edits.")),
     h("div.page", {},
       h("div.figures", {}, figure(count(index.files_indexed), "files"), figure(count(index.symbols_indexed), "symbols"), figure(count(index.edges), "edges"),
-        figure(`${(index.index_bytes / 1e6).toFixed(1)} MB`, "of index")),
+        figure(`${(index.index_bytes / 1e6).toLocaleString("en", { maximumSignificantDigits: 3 })} MB`, "of index")),
       card("Files by language", undefined, h("div.capped", { tabindex: 0 }, languageRows)),
       card("Coverage gaps", gaps.total, h("p.hint", {}, whole.paths[0].reason), gapRows.length > 0 && table(["File", "Status", "Why"], gapRows),
         h("nav.chips", {}, offset > 0 && h("a", { href: amended({ offset: Math.max(offset - pageSize, 0) }) }, "Previous"), gaps.has_more && h("a", { href: amended({ offset: offset + pageSize }) }, "Next"))),
