@@ -70,6 +70,7 @@ export interface Architecture extends Answer {
   boundaries: { from: string; to: string; uses: number; through: string[] }[];
   layers: { level: number; packages: string[] }[];
   routes: Route[];
+  channels: Channel[];
   services: Service[];
   cycles: { kind: string; size: number; loop: string[] }[];
   pages: Record<string, Page>;
@@ -82,6 +83,13 @@ export interface Route {
   line: number;
   handlers: string[];
   callers: number;
+}
+
+export interface Channel {
+  name: string;
+  transport: string;
+  emitters: string[];
+  listeners: string[];
 }
 
 export interface Service {

@@ -66,7 +66,7 @@ function addArcs(vertices, { sky: { places }, colours, distance }, edges, streng
     const [x, y, z] = places.slice(4 * from, 4 * from + 3);
     const [dx, dy, dz] = [places[4 * to] - x, places[4 * to + 1] - y, places[4 * to + 2] - z];
     const bow = 0.5 * Math.hypot(dx, dy, dz);
-    const light = (strength * (1 + Math.log10(edges[i + 2]) / 2)) / Math.max(1, Math.max(crowd[i], crowd[i + 1]) / 150) ** 0.7;
+    const light = (strength * (1 + Math.log10(edges[i + 2]) / 2)) / Math.max(1, Math.max(crowd[i], crowd[i + 1]) / 150) ** 0.9;
     for (let end = 1; end <= 2 * segments; end++) {
       const t = (end >> 1) / segments;
       vertices.push(x + dx * t, y + dy * t + bow * t * (1 - t), z + dz * t, 0, ...(colour ?? colours[t < 0.5 ? from : to]), light);

@@ -10,7 +10,7 @@ import { amended, go, remember, rowAddress, sourceAddress } from "../route.js";
 /** @import {Architecture, Row, Trace} from "../types.js" */
 /** @typedef {-1 | 1} Side callers are on the left */
 
-const firstFew = 8;
+const [firstFew, mostNeighbours] = [8, 600];
 const otherUses = ["CALL_REFERENCE", "USAGE", "READS", "WRITES", "THROWS", "DECORATES", "INHERITS", "IMPLEMENTS"];
 
 /**
@@ -152,7 +152,7 @@ export async function calls(main, parameters, client) {
           join(near, id, style, `${step.via}, line ${step.line}`);
         }
         if (found.left > 0 || found.steps.length === 0) {
-          const attributes = found.left > 0 ? { onclick: () => change(key, Math.min(limit * 3, 2000)) } : { disabled: true };
+          const attributes = found.left > 0 && limit < mostNeighbours ? { onclick: () => change(key, Math.min(limit * 3, mostNeighbours)) } : { disabled: true };
           addAfter(idOf(name), `rest ${key}`, box({ title: found.left > 0 ? `${count(found.left)} more…` : `No known ${side < 0 ? "callers" : "callees"}`, style: "rest", attributes }));
           join(idOf(name), `rest ${key}`, "faint");
         }

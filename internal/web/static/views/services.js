@@ -1,19 +1,32 @@
-// Which service calls which, and the table of routes.
+// Which service calls which, and the tables of routes and channels.
 
 import { fill, h } from "../dom.js";
 import { box, layered } from "../layers.js";
 import { badge, card, count, empty, hint, lineLegend, notes, place, table, toolbar } from "../parts.js";
 import { address, remember, sourceAddress } from "../route.js";
 
-/** @import {Architecture, Route, Service} from "../types.js" */
+/** @import {Architecture, Channel, Route, Service} from "../types.js" */
 
-const [mostServices, mostRoutes, mostShown] = [150, 20000, 300];
+const [mostServices, mostRoutes, mostShown, fewNames] = [150, 20000, 300, 4];
 
 /**
  * @param {string} path
  * @param {number} line
  */
 const placeLink = (path, line) => h("a.at", { href: sourceAddress(path, line) }, place(`${path}:${line}`));
+
+/** @param {string} name a qualified one */
+const nameLink = (name) => h("a.at", { href: address("calls", { symbol: name }), title: name }, place(name.split(/::|\//).pop() ?? name));
+
+/**
+ * @param {Channel[]} channels
+ * @param {number} total
+ */
+function channelCard(channels, total) {
+  const some = (/** @type {string[]} */ names) => [...names.slice(0, fewNames).map(nameLink), names.length > fewNames && hint(`and ${count(names.length - fewNames)} more`)];
+  const rows = channels.slice(0, mostShown).map((channel) => [h("code", {}, channel.name), channel.transport, some(channel.emitters), some(channel.listeners)]);
+  return card("Channels", total, table(["Name", "Carried by", "Emitters", "Listeners"], rows), total > rows.length && h("p.hint", {}, `and ${count(total - rows.length)} more`));
+}
 
 /**
  * @param {Service[]} all
@@ -37,8 +50,7 @@ function serviceCard(all, total) {
 /** @param {Route} route */
 function routeRow(route) {
   const tone = { GET: "good", POST: "warn", PUT: "warn", PATCH: "warn", DELETE: "bad" }[route.method];
-  const handlers = route.handlers.map((name) => h("a.at", { href: address("calls", { symbol: name }), title: name }, place(name.split(/::|\//).pop() ?? name)));
-  return [badge(route.method, tone), h("code", {}, route.path), handlers, route.callers > 0 && count(route.callers), placeLink(route.file_path, route.line)];
+  return [badge(route.method, tone), h("code", {}, route.path), route.handlers.map(nameLink), route.callers > 0 && count(route.callers), placeLink(route.file_path, route.line)];
 }
 
 /**
@@ -73,6 +85,7 @@ export async function services(main, parameters, client) {
   const cards = [
     deployed.services.length > 0 && serviceCard(deployed.services, deployed.pages.services.total),
     served.routes.length > 0 && routeCard(served.routes, served.pages.routes.total, parameters.get("q") ?? ""),
+    served.channels.length > 0 && channelCard(served.channels, served.pages.channels.total),
   ];
   const none = empty("No routes or services", "Routes are read from web, gRPC and GraphQL code, and services from Compose, Kubernetes and Docker files.");
   fill(main, top, cards.some(Boolean) ? h("div.page", {}, cards) : none, notes([...deployed.notes, ...served.notes]));
