@@ -84,6 +84,9 @@ func (b *bench) askCold() error {
 }
 
 func percentiles(times []time.Duration) string {
+	if len(times) == 0 {
+		return "none"
+	}
 	slices.Sort(times)
 	at := func(percent int) float64 { return times[(len(times)-1)*percent/100].Seconds() * 1000 }
 	return fmt.Sprintf("p50 %.1f ms, p99 %.1f ms", at(50), at(99))
@@ -94,20 +97,20 @@ const editEvery = 20
 
 // load has clients ask without a pause, each time in a workspace taken at random.
 func (b *bench) load(ctx context.Context, clients int, duration time.Duration) error {
-	times := make([][]time.Duration, clients)
+	questions, edits := make([][]time.Duration, clients), make([][]time.Duration, clients)
 	started, cpu := time.Now(), b.server.cpu()
 	group, ctx := errgroup.WithContext(ctx)
 	for client := range clients {
 		group.Go(func() (err error) {
 			random := rand.New(rand.NewPCG(uint64(clients), uint64(client)))
 			for err == nil && ctx.Err() == nil && time.Since(started) < duration {
-				asked := time.Now()
-				if random.IntN(editEvery) == 0 {
+				if asked := time.Now(); random.IntN(editEvery) == 0 {
 					err = b.edit(client, random)
+					edits[client] = append(edits[client], time.Since(asked))
 				} else {
 					err = b.question(&b.workspaces[random.IntN(len(b.workspaces))], random)
+					questions[client] = append(questions[client], time.Since(asked))
 				}
-				times[client] = append(times[client], time.Since(asked))
 			}
 			return err
 		})
@@ -115,9 +118,10 @@ func (b *bench) load(ctx context.Context, clients int, duration time.Duration) e
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	all, name := slices.Concat(times...), fmt.Sprintf("%d asking at once", clients)
-	report(name, "%.0f answers a second; %s; %.2f ms of server CPU each",
-		float64(len(all))/time.Since(started).Seconds(), percentiles(all), 1000*(b.server.cpu()-cpu)/float64(len(all)))
+	asked, edited := slices.Concat(questions...), slices.Concat(edits...)
+	answers := float64(len(asked) + len(edited))
+	report(fmt.Sprintf("%d asking at once", clients), "%.0f answers a second, %.1f ms of server CPU each; %s; with an edit first, %s",
+		answers/time.Since(started).Seconds(), 1000*(b.server.cpu()-cpu)/answers, percentiles(asked), percentiles(edited))
 	report("Memory after that", "%.0f MB of heap, %.0f MB of mapped files; peak %.0f MB in all",
 		b.server.memory("RssAnon"), b.server.memory("RssFile"), b.server.memory("VmHWM"))
 	return nil

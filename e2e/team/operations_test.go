@@ -59,7 +59,7 @@ func TestNodesAreStatelessAndKeepTheirBudget(t *testing.T) {
 			}
 		})
 		askAll()
-	}, fmt.Sprint("cache_size=", budget))
+	}, fmt.Sprint("cache_size=", budget), "team_open_indexes=2")
 }
 
 func TestShutdownFinishesRequests(t *testing.T) {

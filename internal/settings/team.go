@@ -17,15 +17,15 @@ type Team struct {
 	// Jobs has a server do a worker's jobs too.
 	Jobs bool
 	// Quota is in bytes, for each workspace; MaxWorkspaces and Rate are for each person.
-	Quota                                         int64
-	MaxWorkspaces, Rate, TokenSeconds, JobSeconds int
+	Quota                                                      int64
+	MaxWorkspaces, Rate, OpenIndexes, TokenSeconds, JobSeconds int
 
 	OTLPEndpoint string
 	OTLPHeaders  []string
 }
 
 func defaultTeam() Team {
-	return Team{Claim: "sub", Jobs: true, Quota: 4 << 30, MaxWorkspaces: 1000, Rate: 50, TokenSeconds: 900, JobSeconds: 1800}
+	return Team{Claim: "sub", Jobs: true, Quota: 4 << 30, MaxWorkspaces: 1000, Rate: 50, OpenIndexes: 256, TokenSeconds: 900, JobSeconds: 1800}
 }
 
 func teamKeys() []key {
@@ -59,6 +59,7 @@ func teamKeys() []key {
 			func(s *Settings) *int64 { return &s.Team.Quota }, parseSize(largestCache, "1024 TB")),
 		count("team_max_workspaces", "the workspaces that one person may register", plenty, func(t *Team) *int { return &t.MaxWorkspaces }),
 		count("team_rate", "one person's requests a second, on each node", plenty, func(t *Team) *int { return &t.Rate }),
+		count("team_open_indexes", "the indexes that a node keeps open while idle, which bounds its memory", plenty, func(t *Team) *int { return &t.OpenIndexes }),
 		count("team_token_lifetime_s", "seconds until an access token must be renewed", day, func(t *Team) *int { return &t.TokenSeconds }),
 		count("team_job_timeout_s", "seconds that a job may take, after which it is run again", day, func(t *Team) *int { return &t.JobSeconds }),
 		text("otlp_endpoint", "the OTLP/HTTP collector of a team server's telemetry", func(t *Team) *string { return &t.OTLPEndpoint }),

@@ -11,12 +11,8 @@ import (
 	"goshawk/internal/team/bucket"
 )
 
-const (
-	// maxOpenViews bounds the projects that stay open while idle: each holds mappings and caches.
-	maxOpenViews = 256
-	// abandoned is the age at which a file that was being written has surely lost its writer.
-	abandoned = time.Hour
-)
+// abandoned is the age at which a file that was being written has surely lost its writer.
+const abandoned = time.Hour
 
 func (n *Node) noteGrowth() {
 	select {
@@ -58,7 +54,7 @@ func (n *Node) trim() {
 	}
 	slices.SortFunc(entries, func(a, b cached) int { return a.used.Compare(b.used) })
 	for _, c := range entries {
-		if n.evict(c.entry, total > n.budget) {
+		if n.evict(c.entry, total > n.budget.Bytes) {
 			total -= c.bytes
 		}
 	}
@@ -73,7 +69,7 @@ func (n *Node) trim() {
 func (n *Node) evict(entry string, remove bool) bool {
 	n.mu.Lock()
 	v := n.views[entry]
-	if v != nil && (v.holders > 0 || !remove && len(n.views) <= maxOpenViews) {
+	if v != nil && (v.holders > 0 || !remove && len(n.views) <= n.budget.Open) {
 		v.changed = v.changed || v.holders > 0 && remove // so that its release asks for another trim
 		n.mu.Unlock()
 		return false

@@ -29,7 +29,7 @@ type Node struct {
 	Bucket bucket.Bucket
 
 	dir    string
-	budget int64
+	budget Budget
 	log    *slog.Logger
 
 	// life ends with Close. Loading outlives the calls that ask for it.
@@ -46,8 +46,15 @@ type Node struct {
 	used  map[string]time.Time
 }
 
-// New returns a node that caches at most budget bytes in a folder, beyond what calls are using.
-func New(database *store.Store, objects bucket.Bucket, dir string, budget int64, log *slog.Logger) (*Node, error) {
+// Budget bounds what a node keeps beyond what calls are using.
+type Budget struct {
+	// Bytes is for its folder. Open counts projects, each of which holds mappings and caches in memory.
+	Bytes int64
+	Open  int
+}
+
+// New returns a node whose cache is in a folder.
+func New(database *store.Store, objects bucket.Bucket, dir string, budget Budget, log *slog.Logger) (*Node, error) {
 	for _, folder := range []string{viewsFolder, packsFolder, spoolFolder} {
 		if err := os.MkdirAll(filepath.Join(dir, folder), 0o700); err != nil {
 			return nil, err

@@ -50,7 +50,8 @@ func Open(ctx context.Context, config settings.Settings, role, version string) (
 	}
 	b := &Backend{config: config.Team, log: slog.New(slog.NewJSONHandler(os.Stderr, nil)),
 		collector: telemetry.Collector{URL: config.Team.OTLPEndpoint, Headers: config.Team.OTLPHeaders}}
-	if b.node, err = node.New(database, objects, filepath.Join(config.CacheDir, "team", role), config.CacheSize, b.log); err != nil {
+	budget := node.Budget{Bytes: config.CacheSize, Open: config.Team.OpenIndexes}
+	if b.node, err = node.New(database, objects, filepath.Join(config.CacheDir, "team", role), budget, b.log); err != nil {
 		_ = database.Close()
 		return nil, err
 	}

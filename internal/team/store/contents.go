@@ -29,8 +29,10 @@ func (s *Store) Places(ctx context.Context, workspace, hash string) ([]Place, er
 
 // AddObject notes an object before it is put in the bucket.
 func (s *Store) AddObject(ctx context.Context, name string) error {
-	_, err := s.DB.ExecContext(ctx, `INSERT INTO objects (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET orphaned = 0`, name)
-	return err
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `INSERT INTO objects (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET orphaned = 0`, name)
+		return err
+	})
 }
 
 // AddContents gives a workspace contents that are in the bucket, unless that takes it past its quota.
@@ -108,15 +110,36 @@ func (s *Store) Claim(ctx context.Context, caller Caller, workspace string, hash
 	return s.claim(ctx, workspace, missing)
 }
 
-func (s *Store) claim(ctx context.Context, workspace string, hashes []string) (missing []string, err error) {
-	present := map[string]bool{}
+// claim writes only to the rows whose last claim is getting old, so most pushes only read.
+func (s *Store) claim(ctx context.Context, workspace string, hashes []string) ([]string, error) {
+	type claimed struct {
+		hash string
+		time int64
+	}
+	now, present := time.Now(), map[string]bool{}
 	for batch := range slices.Chunk(hashes, batchRows) {
-		found, err := list(ctx, s.DB, one[string], `UPDATE contents SET claimed = $1 WHERE workspace = $2 AND hash IN `+
-			placeholders(2, 1, len(batch))+` RETURNING hash`, arguments(batch, time.Now().Unix(), workspace)...)
+		found, err := list(ctx, s.DB, func(c *claimed) []any { return []any{&c.hash, &c.time} },
+			`SELECT hash, claimed FROM contents WHERE workspace = $1 AND hash IN `+placeholders(1, 1, len(batch)), arguments(batch, workspace)...)
 		if err != nil {
 			return nil, err
 		}
-		for _, hash := range found {
+		var old []string
+		for _, c := range found {
+			if present[c.hash] = c.time > now.Add(-Grace/2).Unix(); !present[c.hash] {
+				old = append(old, c.hash)
+			}
+		}
+		if len(old) > 0 {
+			err = s.inTx(ctx, func(tx *sql.Tx) (err error) {
+				old, err = list(ctx, tx, one[string], `UPDATE contents SET claimed = $1 WHERE workspace = $2 AND hash IN `+
+					placeholders(2, 1, len(old))+` RETURNING hash`, arguments(old, now.Unix(), workspace)...)
+				return err
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, hash := range old {
 			present[hash] = true
 		}
 	}

@@ -27,6 +27,12 @@ type querier interface {
 }
 
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
+	if s.writing != nil {
+		if err := s.writing.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer s.writing.Release(1)
+	}
 	tx, err := s.DB.BeginTx(ctx, nil)
 	if err != nil {
 		return err

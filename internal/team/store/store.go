@@ -24,6 +24,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
+	"golang.org/x/sync/semaphore"
 
 	"goshawk/internal/notes"
 )
@@ -39,6 +40,10 @@ type Store struct {
 	DB    *sql.DB
 	Notes *notes.DB
 	Jobs  riverdriver.Driver[*sql.Tx]
+
+	// writing queues this process's writers to SQLite. Left to its lock, they would
+	// sleep and retry out of turn, and hold every connection while readers wait.
+	writing *semaphore.Weighted
 }
 
 // Open brings a database up to date. Its address is a postgres:// URL or the path of an SQLite file.
@@ -80,7 +85,7 @@ func openSQLite(ctx context.Context, s *Store, file string) error {
 	if s.DB, err = sql.Open("sqlite", address.String()); err != nil {
 		return err
 	}
-	s.Jobs = riversqlite.New(s.DB)
+	s.Jobs, s.writing = riversqlite.New(s.DB), semaphore.NewWeighted(1)
 	return s.migrate(ctx, goose.DialectSQLite3)
 }
 
