@@ -174,3 +174,14 @@ func TestSetupWithoutRemoteIndexesLocally(t *testing.T) {
 	want(t, p.call("index_status", nil), `"state":"ready"`)
 	want(t, p.refused("login", nil), "local use needs no sign-in")
 }
+
+func TestRemoteProfileFitsItsBudget(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	listed, err := newPerson(newMachine(t), "shop").agent("--remote", tm.url).session.ListTools(t.Context(), nil)
+	check(t, err)
+	list := encode(listed.Tools)
+	if want(t, list, `"context_search"`, `"setup_workspace"`, `"login"`, `"confirm_login"`); len(list) > 7<<10 {
+		t.Errorf("the list of tools has %d bytes:\n%s", len(list), list)
+	}
+}

@@ -124,8 +124,12 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 	done.Store(true)
 	load.Wait()
 
-	// A new node has only the database and the bucket, and a plain client pushes nothing.
-	fresh := newTeam(t, settings...)
+	// A new node has only a backup of the database and the bucket, and a plain client pushes nothing.
+	address := strings.TrimPrefix(settings[1], "team_database=")
+	restored := database.create(t)
+	database.run(t, "pg_dump", "--format=custom", "--file=team.dump", address)
+	database.run(t, "pg_restore", "--dbname="+restored, "team.dump")
+	fresh := newTeam(t, append(settings, "team_database="+restored)...)
 	fresh.expect(http.StatusOK, "GET", "/readyz", "", nil)
 	for _, e := range editors {
 		plain := fresh.plainAgent(fresh.token(e.name))

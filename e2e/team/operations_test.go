@@ -172,7 +172,7 @@ func TestBackupAndRestore(t *testing.T) {
 	tm.waitForIndexes()
 	backup, data := t.TempDir(), filepath.Join(tm.dir, "data", "team")
 	tm.run("team", "backup", filepath.Join(backup, "team.db"))
-	check(t, os.CopyFS(filepath.Join(backup, "objects"), os.DirFS(filepath.Join(data, "objects"))))
+	check(t, os.CopyFS(filepath.Join(backup, "objects", "packs"), os.DirFS(filepath.Join(data, "objects", "packs"))))
 	alice.commit("Go on", "step1.go", "package shop\n\nfunc AfterTheBackup() {}\n")
 	alice.grep("func")
 
@@ -180,6 +180,11 @@ func TestBackupAndRestore(t *testing.T) {
 	check(t, os.RemoveAll(data))
 	check(t, os.CopyFS(data, os.DirFS(backup)))
 	tm.restartCold()
+	tm.run("team", "reindex")
+	eventually(t, "the index is stored again", func() bool {
+		indexes, _ := filepath.Glob(filepath.Join(data, "objects", "indexes", "ws_*"))
+		return len(indexes) == 1
+	})
 	want(t, alice.grep("func")+alice.call("search_memory", nil), "AfterTheBackup", "It is backed up.")
 }
 

@@ -60,11 +60,18 @@ func scaledOut(t *testing.T, database *postgres) []string {
 	if database == nil {
 		database = services.database
 	}
-	name := "t" + strings.ToLower(rand.Text())
-	database.run(t, "createdb", "--host=127.0.0.1", "--port="+database.port, "--username=goshawk", name)
-	eventually(t, "the bucket is made", func() bool { return makeBucket(t, services.s3+"/"+name) })
-	return []string{"team_jobs=false", "team_database=postgres://goshawk@127.0.0.1:" + database.port + "/" + name + "?sslmode=disable",
-		"team_bucket=" + services.s3 + "/" + name, "team_bucket_key=" + s3Key, "team_bucket_secret=" + s3Secret}
+	bucket := services.s3 + "/" + newName()
+	eventually(t, "the bucket is made", func() bool { return makeBucket(t, bucket) })
+	return []string{"team_jobs=false", "team_database=" + database.create(t), "team_bucket=" + bucket, "team_bucket_key=" + s3Key, "team_bucket_secret=" + s3Secret}
+}
+
+func newName() string { return "t" + strings.ToLower(rand.Text()) }
+
+// create returns the address of a new database.
+func (p *postgres) create(t *testing.T) string {
+	name := newName()
+	p.run(t, "createdb", "--host=127.0.0.1", "--port="+p.port, "--username=goshawk", name)
+	return "postgres://goshawk@127.0.0.1:" + p.port + "/" + name + "?sslmode=disable"
 }
 
 func freePort(t *testing.T) string {

@@ -101,8 +101,10 @@ func (tm *team) sweep() {
 	backend, err := server.Open(context.Background(), config, "worker", "test")
 	check(tm.t, err)
 	defer backend.Close()
-	for day := range time.Duration(3) {
-		check(tm.t, backend.Worker().Sweep(context.Background(), time.Now().Add((2*day+2)*store.Grace)))
+	now := time.Now()
+	for range 3 {
+		now = now.Add(2 * store.Grace)
+		check(tm.t, backend.Worker().Sweep(context.Background(), now))
 	}
 }
 

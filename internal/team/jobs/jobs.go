@@ -121,7 +121,7 @@ func (w *Worker) index(ctx context.Context, workspace string) error {
 	}
 	defer release()
 	object := fmt.Sprintf("indexes/%s-%s-%s", workspace, shared.TreeID, filepath.Base(open.IndexDir()))
-	if stored, err := database.ArtifactObject(ctx, workspace); stored == object || err != nil {
+	if done, err := w.isStored(ctx, workspace, object); done || err != nil {
 		return err
 	}
 	spool, discard, err := w.Node.Spool()
@@ -147,6 +147,15 @@ func (w *Worker) index(ctx context.Context, workspace string) error {
 		err = w.Node.Bucket.Delete(ctx, unneeded)
 	}
 	return err
+}
+
+// isStored asks the bucket too, as a restored one may lack what the database names.
+func (w *Worker) isStored(ctx context.Context, workspace, object string) (bool, error) {
+	if named, err := w.Node.Store.ArtifactObject(ctx, workspace); named != object {
+		return false, err
+	}
+	stored, err := w.Node.Bucket.Get(ctx, object)
+	return err == nil && stored.Close() == nil, nil
 }
 
 // Sweep removes what nothing has needed for a while, as of some time.

@@ -22,7 +22,10 @@ const API = "/api/v1"
 func IsPattern(project string) bool { return strings.Contains(project, "*") }
 
 // A workspace's ID is this prefix and so many random characters.
-const WorkspacePrefix, WorkspaceIDLength = "ws_", 16
+const (
+	WorkspacePrefix   = "ws_"
+	WorkspaceIDLength = 16
+)
 
 // IsWorkspaceID tells an ID from a name.
 func IsWorkspaceID(text string) bool {
