@@ -31,7 +31,7 @@ var ErrNoRemote = errors.New("no team server is named, and local use needs no si
 func loginTool() *Tool {
 	return define(Tool{
 		Name:    "login",
-		Summary: "Start signing in to the team server. Show the user the link and code, then call confirm_login.",
+		Summary: "Sign in to the team server. Show the user the link and code.",
 		Effect:  Additive,
 		Local:   true,
 	}, func(ctx context.Context, c *Call, _ *struct{}) (*signInResult, error) {
@@ -47,7 +47,7 @@ func loginTool() *Tool {
 func confirmLoginTool() *Tool {
 	return define(Tool{
 		Name:    "confirm_login",
-		Summary: "Finish signing in, once the user has approved the code.",
+		Summary: "Finish signing in once the user approves.",
 		Details: "It answers pending if the user has not done so within the call's time; call it again.",
 		Effect:  Additive,
 		Local:   true,

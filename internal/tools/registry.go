@@ -60,6 +60,8 @@ type Profile struct {
 	Terse bool
 	// listedAs gives the name under which the profile lists a tool, or "" if it does not.
 	listedAs func(*Tool) string
+	// unlisted are arguments that it accepts and does not show.
+	unlisted func(*Tool, Param) bool
 }
 
 // Profiles returns the profiles. The first is the default.
@@ -94,6 +96,11 @@ func where(allowed func(*Tool) bool) func(*Tool) string {
 func (p Profile) WithRemote() Profile {
 	if own, added := p.listedAs, only("context_search", "setup_workspace", "login", "confirm_login"); p.Name == "core" {
 		p.listedAs = func(t *Tool) string { return cmp.Or(own(t), added(t)) }
+		// This makes room for the four. The server's instructions name project and format.
+		p.unlisted = func(t *Tool, param Param) bool {
+			return param.Name == "project" && t.Name != "locate" ||
+				slices.Contains([]string{"format", "csv", "risk_labels", "include_superseded", "semantic_query", "join"}, param.Name)
+		}
 	}
 	return p
 }
@@ -134,7 +141,9 @@ func (p Profile) Tools() []*Tool {
 	for _, tool := range All() {
 		if name := p.listedAs(tool); name != "" {
 			renamed := *tool
-			renamed.Name = name
+			if renamed.Name = name; p.unlisted != nil {
+				renamed.Params = slices.DeleteFunc(slices.Clone(tool.Params), func(param Param) bool { return p.unlisted(tool, param) })
+			}
 			listed = append(listed, &renamed)
 		}
 	}

@@ -49,8 +49,8 @@ type Registration struct {
 func setupWorkspaceTool() *Tool {
 	return define(Tool{
 		Name:    "setup_workspace",
-		Summary: "Register this repository with the team server and upload it. Safe to repeat. Without a server it indexes locally.",
-		Details: "It uploads only the files that the server lacks, and none that is ignored or secret. From then on, edits are pushed as they are saved.",
+		Summary: "Upload this repository to the team server. Safe to repeat.",
+		Details: "Without a server it indexes locally. It uploads only the files that the server lacks, and none that is ignored or secret. From then on, edits are pushed as they are saved.",
 		Effect:  Additive,
 		Local:   true,
 		Verb:    Verb{Usage: "setup [DIR]", Operands: []string{"project"}, Example: "goshawk setup --remote https://goshawk.example.com"},
