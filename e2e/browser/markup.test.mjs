@@ -36,6 +36,9 @@ test("markup in names, comments and notes stays text in every view", async (t) =
     assert.equal(await page.locator("marquee, main img, body script").count(), 0, view);
   }
 
+  await visit(page, "changes");
+  await shows(page, ".card:has-text('Routes affected')", `/${markup}`);
+
   await visit(page, "galaxy");
   await page.keyboard.press("n");
   await shows(page, ".readout", markup);

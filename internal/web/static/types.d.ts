@@ -131,6 +131,7 @@ export interface Changes extends Answer {
   seed_symbols: (Row & { change: string; risk: Risk })[];
   impacted: Reached[];
   tests: Reached[];
+  routes?: Route[];
   usually_changed_too?: { path: string; with: string; together: number; of: number }[];
   risk: Risk;
   pages: Record<string, Page>;

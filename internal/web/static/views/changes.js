@@ -51,6 +51,8 @@ export async function changes(main, parameters, client) {
   if (pages.changed_files.total === 0) return fill(main, top, empty("No changes", `The files are the same as in ${answer.base}.`), notes(answer.notes));
   const companions = (answer.usually_changed_too ?? []).map((c) =>
     h("a.item", { href: sourceAddress(c.path) }, place(c.path), hint(`with ${c.with.split("/").pop()} in ${c.together} of ${c.of} commits`)));
+  const routes = (answer.routes ?? []).map((route) =>
+    h("a.item", { href: sourceAddress(route.file_path, route.line) }, badge(route.method), h("span.name", {}, route.path), place(route.file_path)));
   fill(main, top, h("div.page", {},
     h("div.lead", {}, h("h1", {}, "Against ", answer.base, " ", badge(`${risk.level} risk`, toneOf(risk.level))), risk.reasons.map((reason) => h("p", {}, reason))),
     h("div.cards", {},
@@ -60,6 +62,7 @@ export async function changes(main, parameters, client) {
     h("div.cards", {},
       listCard("Impacted", answer.impacted.map((row) => symbolLink(row, hint(`hop ${row.hop}`))), pages.impacted.total),
       listCard("Tests to run", answer.tests.map((row) => symbolLink(row)), pages.tests.total),
+      routes.length > 0 && listCard("Routes affected", routes, pages.routes.total),
       companions.length > 0 && listCard("Usually changed too", companions)),
     notes(answer.notes)));
 }
