@@ -2,8 +2,10 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
+	"goshawk/internal/analysis"
 	"goshawk/internal/diagram"
 	"goshawk/internal/graph"
 )
@@ -90,14 +92,17 @@ func (r *architectureResult) draw() *diagram.Graph {
 		}
 	}
 	for _, p := range r.Packages {
-		g.Add(diagram.Box{Key: p.Name, Title: p.Name, Detail: roughly(p.Lines) + " lines"})
+		// A package whose arrows were all cut would seem to stand alone.
+		if p.FanIn+p.FanOut == 0 || slices.ContainsFunc(r.Boundaries, func(b analysis.Boundary) bool { return b.From == p.Name || b.To == p.Name }) {
+			g.Add(diagram.Box{Key: p.Name, Title: p.Name, Detail: roughly(p.Lines) + " lines"})
+		}
 	}
 	for _, b := range r.Boundaries {
 		g.Join(diagram.Arrow{From: b.From, To: b.To, Label: strconv.Itoa(b.Uses), Red: levels[b.From] > 0 && levels[b.To] > levels[b.From]})
 	}
 	if packages, uses := r.Pages["packages"], r.Pages["boundaries"]; packages.HasMore || uses.HasMore {
-		g.Remarks = append(g.Remarks, fmt.Sprintf("The weightiest %d of %d packages and %d of %d dependencies are drawn. Raise limit for more.",
-			len(r.Packages), packages.Total, len(r.Boundaries), uses.Total))
+		g.Remarks = append(g.Remarks, fmt.Sprintf("The heaviest %d of %d dependencies among %d packages are drawn. Raise limit for more.",
+			len(r.Boundaries), uses.Total, packages.Total))
 	}
 	return g
 }
