@@ -9,7 +9,6 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/manifest"
 	"goshawk/internal/overlay"
-	"goshawk/internal/services"
 )
 
 // The labels of the layer's nodes.
@@ -50,7 +49,7 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 		b.linkResource(p, builds)
 		b.linkSettings(p)
 	}
-	for _, read := range services.EnvReads(s) {
+	for _, read := range variableReads(s) {
 		b.join(overlay.End{Code: read.In}, reads, b.variable(read.Name, read.In.File, int(read.Line)), int(read.Line))
 	}
 	b.linkManifests()

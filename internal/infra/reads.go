@@ -1,0 +1,87 @@
+package infra
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/lang"
+	"goshawk/internal/services"
+)
+
+// spelling is a way to read a variable that leaves no call with a string in the
+// facts, where package services would find it. The pattern's group is the name.
+type spelling struct {
+	languages string
+	// files, if set, is a glob for the base name.
+	files string
+	// mark is text that such a file holds.
+	mark    string
+	pattern func() *regexp.Regexp
+	// quoted is set if it stands within a string.
+	quoted bool
+}
+
+var spellings = [...]spelling{
+	{languages: "c cpp", mark: "getenv", pattern: lazily(`\b(?:secure_|g_|q)?getenv\s*\(\s*"(\w+)"\s*\)`)},
+	{languages: "perl", mark: "ENV", pattern: lazily(`\$ENV\{\s*["']?([A-Za-z_]\w*)["']?\s*\}(?:\s*==|\s*=~|\s*[^\s=]|\s*$)`), quoted: true},
+	{languages: "php", mark: "_ENV", pattern: lazily(`\$_ENV\[\s*["'](\w+)["']\s*\](?:\s*==|\s*[^\s=])`)},
+	{languages: "elixir", mark: "_env", pattern: lazily(`\bSystem\.(?:get|fetch)_env!?[( ]"(\w+)"`)},
+	{languages: "rust", mark: "env!", pattern: lazily(`\b(?:option_)?env!\(\s*"(\w+)"`)},
+	{languages: "go", mark: `env:"`, pattern: lazily("[` ]env:\"([A-Z]\\w*)[\",]"), quoted: true},
+	{languages: "go", mark: `envconfig:"`, pattern: lazily("[` ]envconfig:\"([A-Z]\\w*)\""), quoted: true},
+	{languages: "csharp", mark: "Configuration", pattern: lazily(`[cC]onfiguration\["([A-Z][A-Z0-9_]*)"\]`)},
+	{languages: "java kotlin", mark: "@Value", pattern: lazily(`@Value\("\\?\$\{([A-Z][A-Z0-9_]*)[:}]`)},
+	{languages: "yaml properties", files: "application*", pattern: lazily(`\$\{([A-Z][A-Z0-9_]*)[:}]`), quoted: true},
+}
+
+// variableReads returns the places that read environment variables.
+func variableReads(s *index.Snapshot) []services.EnvRead {
+	found := slices.Clone(services.EnvReads(s))
+	var reader lang.Reader
+	defer reader.Close()
+	for i := range spellings {
+		way := &spellings[i]
+		languages := strings.Fields(way.languages)
+		if !slices.ContainsFunc(languages, func(name string) bool { return s.Totals().Languages[name] > 0 }) {
+			continue
+		}
+		for _, file := range s.MustNominate(index.Filter{Literal: way.mark}) {
+			if named, _ := path.Match(way.files, path.Base(s.Path(file))); way.files != "" && !named || !slices.Contains(languages, s.Language(file).Name) {
+				continue
+			}
+			for _, name := range index.FileMemo(s, file, way, func() []mention { return way.find(&reader, s.Language(file), s.Text(file)) }) {
+				outline := s.Outline(file)
+				decl := outline.Enclosing(name.line)
+				for decl != 0 && !outline.Decls[decl].IsNode() {
+					decl = outline.Decls[decl].Parent
+				}
+				found = append(found, services.EnvRead{Name: name.name, Site: services.Site{In: index.Symbol{File: file, Decl: decl}, Line: uint32(name.line)}})
+			}
+		}
+	}
+	return found
+}
+
+// find passes over comments and strings, for which it reads the file again.
+func (way *spelling) find(reader *lang.Reader, language *lang.Language, text []byte) (names []mention) {
+	matches := way.pattern().FindAllSubmatchIndex(text, -1)
+	if len(matches) == 0 {
+		return nil
+	}
+	spans, line, counted := reader.Read(language, text).Spans, 1, 0
+	for _, at := range matches {
+		i := sort.Search(len(spans), func(i int) bool { return int(spans[i].End) > at[0] })
+		if i < len(spans) && int(spans[i].Start) <= at[0] && (spans[i].Kind == facts.Comment || !way.quoted) {
+			continue
+		}
+		line, counted = line+bytes.Count(text[counted:at[2]], []byte("\n")), at[2]
+		names = append(names, mention{string(text[at[2]:at[3]]), line})
+	}
+	return names
+}
