@@ -10,10 +10,16 @@ import (
 	"goshawk/internal/index"
 )
 
-func (v *surveyor) channel(transport, name string) *Channel {
-	key := [2]string{transport, name}
+// inProcess is the transport that never leaves its program, and so joins no two members of a workspace.
+const inProcess = "events"
+
+func (v *surveyor) channel(transport, name string, at Site) *Channel {
+	key := [3]string{transport, name}
+	if transport == inProcess && v.MemberOf(at.In.File) > 0 {
+		key[2] = v.Members()[v.MemberOf(at.In.File)].Prefix
+	}
 	if v.channels[key] == nil {
-		v.channels[key] = &Channel{Transport: transport, Name: name}
+		v.channels[key] = &Channel{Transport: transport, Name: name, Scope: key[2]}
 	}
 	return v.channels[key]
 }
@@ -54,7 +60,7 @@ func (v *surveyor) signal(on *handle, call *invocation, r *rule) outcome {
 			if slices.Contains(on.ignored, name) {
 				continue
 			}
-			if c := v.channel(r.word("transport", on.transport), name); r.action == emits {
+			if c := v.channel(r.word("transport", on.transport), name, site); r.action == emits {
 				c.Emitters = append(c.Emitters, site)
 			} else {
 				c.Listeners = append(append(c.Listeners, site), named...)
@@ -117,7 +123,7 @@ func (v *surveyor) noteJobClass(f frame, id facts.DeclID) {
 }
 
 func (v *surveyor) addJob(job index.Symbol, transport, name string, listener Site) {
-	c := v.channel(transport, name)
+	c := v.channel(transport, name, listener)
 	c.Listeners, v.jobs[job] = append(c.Listeners, listener), c
 	v.mounts++
 	for _, file := range v.referrers(job, index.AllTypes) {

@@ -42,7 +42,7 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 	}
 	for _, c := range m.Channels {
 		first := slices.MinFunc(slices.Concat(c.Emitters, c.Listeners), compareSites)
-		node := l.Add(overlay.Node{Label: ChannelLabel, Name: c.Name, QualifiedName: "channel::" + c.Transport + ":" + c.Name,
+		node := l.Add(overlay.Node{Label: ChannelLabel, Name: c.Name, QualifiedName: c.Scope + "channel::" + c.Transport + ":" + c.Name,
 			File: first.In.File, StartLine: int(first.Line), EndLine: int(first.Line), Properties: map[string]any{"transport": c.Transport}})
 		for _, listener := range c.Listeners {
 			join(listener, "LISTENS_ON", node, "")

@@ -85,7 +85,9 @@ type Request struct {
 // Channel is a named event, topic or queue.
 type Channel struct {
 	// Transport is what carries it, such as kafka or events. Channels of one name differ by it.
-	Transport, Name     string
+	Transport, Name string
+	// Scope is the prefix of the workspace's member that it cannot leave, if there is one.
+	Scope               string
 	Emitters, Listeners []Site
 }
 

@@ -23,7 +23,7 @@ type surveyor struct {
 
 	served   []served
 	asked    []asked
-	channels map[[2]string]*Channel // by transport and name
+	channels map[[3]string]*Channel // by transport, name and scope
 	jobs     map[index.Symbol]*Channel
 	// bases holds what was put before the paths of one object.
 	bases map[place]texts
@@ -39,7 +39,7 @@ const maxRounds = 8
 
 func survey(s *index.Snapshot) *Map {
 	v := &surveyor{evaluator: newEvaluator(s), names: map[string]map[string]bool{}, visited: map[index.FileID]bool{},
-		channels: map[[2]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
+		channels: map[[3]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
 	tree := v.takeStock()
 	for family := range tree.families {
 		v.names[family] = map[string]bool{}
@@ -235,10 +235,10 @@ func orderSites(sites []Site) []Site {
 
 func (v *surveyor) orderChannels() {
 	for _, c := range v.channels {
-		v.Channels = append(v.Channels, Channel{c.Transport, c.Name, orderSites(c.Emitters), orderSites(c.Listeners)})
+		v.Channels = append(v.Channels, Channel{c.Transport, c.Name, c.Scope, orderSites(c.Emitters), orderSites(c.Listeners)})
 	}
 	slices.SortFunc(v.Channels, func(a, b Channel) int {
-		return cmp.Or(cmp.Compare(a.Transport, b.Transport), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Transport, b.Transport), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Scope, b.Scope))
 	})
 }
 
