@@ -1,6 +1,7 @@
 package infra
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,26 +16,43 @@ func (s *Service) note(other *Service, e Evidence) {
 	}
 }
 
-// followAddresses finds the services that a service's variables point to.
-func (t *topology) followAddresses(s *Service) {
-	for _, p := range s.resources {
-		for _, v := range t.environment(p) {
-			for _, host := range v.hosts {
-				for _, other := range t.reachedAt(p, host) {
-					s.note(other, Evidence{"address", v.name, v.in.path, v.line, high})
+// followAddresses finds the services that each one's variables point to.
+func (t *topology) followAddresses() {
+	// A variable that is set outside has one value for all the files of a folder.
+	type outside struct{ folder, name string }
+	type use struct {
+		outside
+		by *Service
+		at setting
+	}
+	var uses []use
+	meant := map[outside]*Service{}
+	for _, s := range t.Services {
+		for _, p := range s.resources {
+			for _, v := range t.environment(p) {
+				t.followHosts(s, p, v)
+				for _, name := range v.unknown {
+					if subject, isAddress := addressee(name); isAddress && len(v.hosts) == 0 && p.runs {
+						variable := outside{folderOf(p.path), name}
+						uses, meant[variable] = append(uses, use{variable, s, v}), cmp.Or(meant[variable], t.namedBy(s, p, subject))
+					}
 				}
 			}
-			for _, name := range v.unknown {
-				subject, isAddress := addressee(name)
-				if !isAddress || len(v.hosts) > 0 || !p.runs {
-					continue
-				}
-				if other := t.namedBy(s, p, subject); other != nil {
-					s.note(other, Evidence{"name", name, v.in.path, v.line, medium})
-				} else {
-					t.Unknown++
-				}
-			}
+		}
+	}
+	for _, u := range uses {
+		if other := meant[u.outside]; other != nil {
+			u.by.note(other, Evidence{"name", u.name, u.at.in.path, u.at.line, medium})
+		} else {
+			t.Unknown++
+		}
+	}
+}
+
+func (t *topology) followHosts(s *Service, p *placed, v setting) {
+	for _, host := range v.hosts {
+		for _, other := range t.reachedAt(p, host) {
+			s.note(other, Evidence{"address", v.name, v.in.path, v.line, high})
 		}
 	}
 }
@@ -92,7 +110,7 @@ func (t *topology) namedBy(s *Service, from *placed, subject []string) *Service 
 func (t *topology) followRequests() {
 	found := services.Of(t.Snapshot)
 	for _, request := range found.Requests {
-		if t.followHost(request) {
+		if t.followURL(request) {
 			continue
 		}
 		for _, number := range request.Routes {
@@ -111,8 +129,8 @@ func (t *topology) followRequests() {
 	}
 }
 
-// followHost notes a request whose URL spells a service's host, and reports whether it does.
-func (t *topology) followHost(request services.Request) (spelt bool) {
+// followURL notes a request whose URL spells a service's host, and reports whether it does.
+func (t *topology) followURL(request services.Request) (spelt bool) {
 	file := t.Path(request.In.File)
 	host, _, _ := strings.Cut(strings.ToLower(request.Host), ":")
 	if callers := t.holders(file); len(callers) == 1 && len(callers[0].resources) > 0 && t.counts(file) {

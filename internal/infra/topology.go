@@ -76,9 +76,7 @@ func TopologyOf(s *index.Snapshot, folder string) Topology {
 	t.findDeclared()
 	t.findUndeclared()
 	t.nameApart()
-	for _, service := range t.Services {
-		t.followAddresses(service)
-	}
+	t.followAddresses()
 	t.followRequests()
 	for _, service := range t.Services {
 		t.finish(service)
