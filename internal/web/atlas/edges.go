@@ -116,6 +116,9 @@ func eachMessage(s *index.Snapshot, visit func(from, to services.Site)) {
 	found := services.Of(s)
 	for _, request := range found.Requests {
 		for _, route := range request.Routes {
+			if len(found.Routes[route].Handlers) == 0 {
+				visit(request.Site, found.Routes[route].Site)
+			}
 			for _, handler := range found.Routes[route].Handlers {
 				visit(request.Site, handler.Site)
 			}
