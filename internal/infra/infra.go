@@ -98,11 +98,21 @@ const (
 type model struct {
 	*index.Snapshot
 	all    []*placed
-	byName map[[2]string][]*placed // by kind and name
+	byName map[nameKey][]*placed
 	byFile map[index.FileID][]*placed
 	// byLabel has the workloads.
 	byLabel map[string][]*placed
 	broken  []Broken
+}
+
+// nameKey has a folder for the tools whose names hold only within one.
+type nameKey struct{ kind, name, folder string }
+
+func (p *placed) keyFor(kind, name string) nameKey {
+	if p.tool == terraform || kind == composeService {
+		return nameKey{kind, name, folderOf(p.path) + "/"}
+	}
+	return nameKey{kind: kind, name: name}
 }
 
 // Broken is a place from which a file could not be parsed.
@@ -115,7 +125,7 @@ type modelKey struct{}
 
 func modelOf(s *index.Snapshot) *model {
 	return index.Memo(s, modelKey{}, func() *model {
-		m := &model{Snapshot: s, byName: map[[2]string][]*placed{}, byFile: map[index.FileID][]*placed{}, byLabel: map[string][]*placed{}}
+		m := &model{Snapshot: s, byName: map[nameKey][]*placed{}, byFile: map[index.FileID][]*placed{}, byLabel: map[string][]*placed{}}
 		mayBeObjects := s.MustNominate(index.Filter{Literal: "apiVersion", StartsWord: true, EndsWord: true})
 		for file := range index.FileID(s.Len()) {
 			if s.Indexed(file) {
@@ -133,7 +143,7 @@ func (m *model) add(file index.FileID, d document) {
 	}
 	for i := range d.resources {
 		p := &placed{&d.resources[i], file, m.Path(file)}
-		key := [2]string{p.kind, p.name}
+		key := p.keyFor(p.kind, p.name)
 		m.all, m.byName[key], m.byFile[file] = append(m.all, p), append(m.byName[key], p), append(m.byFile[file], p)
 		for _, label := range p.labels {
 			m.byLabel[label] = append(m.byLabel[label], p)
@@ -219,15 +229,9 @@ func (m *model) targets(from *placed, r reference) []*placed {
 	if r.kind == "" {
 		return m.at(beside(from.path, r.name))
 	}
-	named := m.byName[[2]string{r.kind, r.name}]
-	if from.tool == terraform { // whose names hold within a folder
-		return slices.DeleteFunc(slices.Clone(named), func(p *placed) bool { return folderOf(p.path) != folderOf(from.path) })
-	}
-	if r.kind == composeService || r.kind == chartKind { // whose names mean nothing to the rest of the tree
-		named = slices.DeleteFunc(slices.Clone(named), func(p *placed) bool {
-			folder := folderOf(from.path)
-			return folderOf(p.path) != folder && (r.kind != chartKind || !strings.HasPrefix(p.path, beside(from.path, "charts")+"/"))
-		})
+	named := m.byName[from.keyFor(r.kind, r.name)]
+	if r.kind == chartKind { // which is another's unless it was unpacked here
+		named = slices.DeleteFunc(slices.Clone(named), func(p *placed) bool { return !strings.HasPrefix(p.path, beside(from.path, "charts")+"/") })
 	}
 	return nearest(from, named)
 }
