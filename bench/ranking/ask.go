@@ -92,11 +92,7 @@ func askRanker(snapshot *index.Snapshot, q question) (a answer, err error) {
 		times[i] = cpuTime() - start
 	}
 	slices.Sort(times[1:])
-	a = answer{confidence: string(result.Confidence), first: times[0], again: times[2]}
-	for _, c := range result.Citations {
-		a.citations = append(a.citations, span{c.Path, c.StartLine, c.EndLine})
-	}
-	return a, nil
+	return answer{citations: spans(result.Citations), confidence: string(result.Confidence), first: times[0], again: times[2]}, nil
 }
 
 func askBinary(binary, root string, q question) (a answer, err error) {

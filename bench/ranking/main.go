@@ -6,6 +6,7 @@
 //	ranking bm25  -data DIR -checkouts DIR snippets
 //	ranking tokens -data DIR -checkouts DIR -binary goshawk files
 //	ranking tiers -data DIR -checkouts DIR -binary goshawk -server URL -exchanges FILE -scout-model M -deep-model M SET...
+//	ranking ask   -data DIR -checkouts DIR [-sample N] declarations snippets
 //	ranking dump  -data DIR -checkouts DIR -dumps DIR [-every N] SET...
 //	ranking fit   -dumps DIR [-without SIGNAL,...] [-model FILE] SET...
 //	ranking mine  REPOSITORY... > CHECKOUTS/commits.jsonl
@@ -27,14 +28,14 @@ type options struct {
 	folders
 	tiers                               tierOptions
 	binary, dumps, without, model, only string
-	every                               int
+	every, sample                       int
 	verbose                             bool
 }
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: ranking score|bm25|tokens|tiers|dump|fit|mine [flags] SET...")
+		log.Fatal("usage: ranking score|bm25|tokens|tiers|ask|dump|fit|mine [flags] SET...")
 	}
 	var o options
 	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
@@ -46,6 +47,7 @@ func main() {
 	flags.StringVar(&o.model, "model", "", "fit on everything too, and write the model here")
 	flags.StringVar(&o.only, "only", "", "take only the repositories that match this regular expression")
 	flags.IntVar(&o.every, "every", 1, "take only every nth tree")
+	flags.IntVar(&o.sample, "sample", -1, "for ask, keep of each tree the files with answers and at most this many others; -1 keeps all")
 	flags.BoolVar(&o.verbose, "v", false, "show the questions that were not answered first")
 	o.tiers.register(flags)
 	_ = flags.Parse(os.Args[2:]) // it exits on an error
@@ -67,6 +69,8 @@ func run(verb string, o options, arguments []string) error {
 		each = func(set string) error { return tokens(o, set) }
 	case "tiers":
 		each = func(set string) error { return tiers(o, set) }
+	case "ask":
+		each = func(set string) error { return transformer(o, set) }
 	case "dump":
 		each = func(set string) error { return dump(o, set) }
 	case "mine":

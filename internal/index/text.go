@@ -50,6 +50,12 @@ func (s *Snapshot) Source(file FileID, buf []byte) ([]byte, error) {
 	return text.Bytes, nil
 }
 
+// Hash returns the SHA-256 of an indexed file's text.
+func (s *Snapshot) Hash(file FileID) [sha256.Size]byte {
+	c, row := s.contentOf(file)
+	return c.rows.at(row).hash
+}
+
 // Text is Source for callers that cannot return an error: Guard returns it for
 // them. A file that was not read has no text.
 func (s *Snapshot) Text(file FileID) []byte { return s.TextInto(file, nil) }

@@ -66,7 +66,7 @@ func keys() []key {
 			func(s *Settings) *int64 { return &s.CacheSize }, parseSize(largestCache, "1024 TB")),
 		field(key{name: "data_dir", help: "the folder for the user's own data"},
 			func(s *Settings) *string { return &s.DataDir }, parseFolder),
-	}, slices.Concat(modelKeys(), teamKeys())...)
+	}, slices.Concat(modelKeys(), encoderKeys(), teamKeys())...)
 }
 
 func addIgnore(s *Settings, value any) error {

@@ -51,7 +51,9 @@ func DefaultModels() Models {
 }
 
 // NamesKey reports whether any model server is to be given a key.
-func (s Settings) NamesKey() bool { return s.Models.KeyVariable != "" }
+func (s Settings) NamesKey() bool {
+	return s.Models.KeyVariable != "" || s.Encoders.Own.KeyVariable != "" || s.Encoders.Escalation.KeyVariable != ""
+}
 
 // Server returns the options with which to reach the server.
 func (m Models) Server() model.Options {

@@ -62,8 +62,9 @@ type Settings struct {
 	// HTTPToken is the bearer token of the HTTP server, or empty if the user chose none.
 	HTTPToken string
 
-	Models Models
-	Team   Team
+	Models   Models
+	Encoders Encoders
+	Team     Team
 
 	origins map[string]string // by key; missing for a default
 }
@@ -72,7 +73,7 @@ type Settings struct {
 func Load(root string) (Settings, error) {
 	s := Settings{
 		Encoding: "utf-8", MaxFileSize: source.DefaultMaxFileSize, Watch: true, CacheSize: defaultCacheSize, ToolProfile: "core",
-		Models: DefaultModels(), Team: defaultTeam(), origins: map[string]string{},
+		Models: DefaultModels(), Encoders: defaultEncoders(), Team: defaultTeam(), origins: map[string]string{},
 	}
 	s.CacheDir, s.DataDir, s.ConfigFile = defaultPlaces()
 	s.ConfigFile = cmp.Or(os.Getenv("GOSHAWK_CONFIG"), s.ConfigFile)

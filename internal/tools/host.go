@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"goshawk/internal/encoder"
 	"goshawk/internal/index"
 	"goshawk/internal/project"
 	"goshawk/internal/settings"
@@ -32,6 +33,8 @@ type Host struct {
 	Team Team
 
 	pool *project.Pool
+	// runner holds the llama-server of ask, once there is one.
+	runner *encoder.Runner
 	// guest is set if the pool is not the host's own.
 	guest bool
 	// Both are zero on the command line, which waits.
@@ -64,14 +67,15 @@ func newHost(access project.Access, pool *project.Pool, workDir, repo string) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Host{Settings: config, pool: pool, Scope: &project.Scope{
+	return &Host{Settings: config, pool: pool, runner: &encoder.Runner{}, Scope: &project.Scope{
 		Access: access, Repo: repo, WorkDir: workDir, Allowed: config.AllowedRoots, Private: []string{config.DataDir},
 		Indexed: func() []string { return project.Known(config.CacheDir) },
 	}}, nil
 }
 
-// Close releases the open projects.
+// Close releases the open projects, and stops the encoder.
 func (h *Host) Close() {
+	h.runner.Close()
 	if !h.guest {
 		h.pool.Close()
 	}

@@ -83,14 +83,26 @@ func locateCode(ctx context.Context, c *Call, a *locateArguments) (*locateResult
 		if !a.IncludeSource {
 			return nil
 		}
-		var lines readResult
-		lines.Path = cited.Path
-		cut, err := lines.fill(s.Text(cited.of.File), cited.StartLine, cited.EndLine)
-		if cited.Source = lines.Content; lines.Truncated {
-			c.Notef("%s: %s", cited.Path, cut)
-		}
-		return err
+		return c.addSource(s, cited)
 	})
+}
+
+func (c *Call) addSource(s *index.Snapshot, cited *citation) error {
+	var lines readResult
+	lines.Path = cited.Path
+	cut, err := lines.fill(s.Text(cited.of.File), cited.StartLine, cited.EndLine)
+	if cited.Source = lines.Content; lines.Truncated {
+		c.Notef("%s: %s", cited.Path, cut)
+	}
+	return err
+}
+
+func newCitation(s *index.Snapshot, f rank.Citation, tier int) citation {
+	return citation{
+		Path: f.Path, Project: s.ProjectOf(f.Path), StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
+		Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale, SourceTier: tier,
+		Score: math.Round(f.Score*1e4) / 1e4, Line: f.Line, LineText: f.LineText, of: f.Of,
+	}
 }
 
 // rank answers a question, with no mode from the index alone, and lets the caller add to each citation.
@@ -114,11 +126,7 @@ func (c *Call) rank(ctx context.Context, q question, language string, mode locat
 		found.Citations, r.Page = paged(found.Citations, q.Offset, q.Limit)
 		r.Citations, r.Confidence = make([]citation, len(found.Citations)), string(found.Confidence)
 		for i, f := range found.Citations {
-			r.Citations[i] = citation{
-				Path: f.Path, Project: s.ProjectOf(f.Path), StartLine: f.StartLine, EndLine: f.EndLine, Symbol: f.Symbol, Kind: strings.ToLower(f.Kind.Label()),
-				Language: f.Language, IsDefinition: f.IsDefinition, Role: f.Role, Rationale: f.Rationale, SourceTier: f.Tier,
-				Score: math.Round(f.Score*1e4) / 1e4, Line: f.Line, LineText: f.LineText, of: f.Of,
-			}
+			r.Citations[i] = newCitation(s, f.Citation, f.Tier)
 			if err := enrich(s, &r.Citations[i]); err != nil {
 				return err
 			}
@@ -127,11 +135,16 @@ func (c *Call) rank(ctx context.Context, q question, language string, mode locat
 		if r.Total == 0 {
 			c.noteIfNoFile(s, admit)
 		}
-		c.noteFlaws(s, func(info index.FileInfo) bool {
-			return isUnreadText(info) && admit(info.Path) ||
-				slices.ContainsFunc(r.Citations, func(cited citation) bool { return cited.Path == info.Path })
-		})
+		c.noteCitedFlaws(s, r.Citations, admit)
 		return nil
+	})
+}
+
+// noteCitedFlaws names the flaws of the cited files, and the admitted ones that could not be read.
+func (c *Call) noteCitedFlaws(s *index.Snapshot, citations []citation, admit func(path string) bool) {
+	c.noteFlaws(s, func(info index.FileInfo) bool {
+		return isUnreadText(info) && admit(info.Path) ||
+			slices.ContainsFunc(citations, func(cited citation) bool { return cited.Path == info.Path })
 	})
 }
 
@@ -163,8 +176,21 @@ func (r *locateResult) Render(t *Text) {
 		return
 	}
 	onThisPage := Page{Offset: r.Offset, Total: r.Offset + len(r.Citations)}
-	shown := t.List(onThisPage, len(r.Citations), func(i int) {
-		cited := &r.Citations[i]
+	shown := listCitations(t, onThisPage, r.Citations)
+	footer := "confidence: " + r.Confidence
+	if len(r.TiersRun) > 1 {
+		footer += fmt.Sprintf("; tiers run: %v", r.TiersRun)
+	}
+	if r.HasMore && shown == len(r.Citations) {
+		footer += "; for weaker matches pass " + t.Argument("offset", onThisPage.Total)
+	}
+	t.Footer(footer)
+}
+
+// listCitations returns how many there was room for.
+func listCitations(t *Text, page Page, citations []citation) int {
+	return t.List(page, len(citations), func(i int) {
+		cited := &citations[i]
 		what := cited.Kind
 		if cited.Role != "source" {
 			what += ", " + cited.Role
@@ -174,17 +200,9 @@ func (r *locateResult) Render(t *Text) {
 		case cited.surroundings != nil:
 			cited.render(t)
 		case cited.Source != "":
-			t.Excerpt(cited.Path, cited.StartLine, cited.Source, len(r.Citations)-i)
+			t.Excerpt(cited.Path, cited.StartLine, cited.Source, len(citations)-i)
 		case cited.LineText != "":
 			t.Linef("  %s %s", Faint(fmt.Sprintf("%d:", cited.Line)), terms.Clip(strings.TrimSpace(cited.LineText), 160))
 		}
 	})
-	footer := "confidence: " + r.Confidence
-	if len(r.TiersRun) > 1 {
-		footer += fmt.Sprintf("; tiers run: %v", r.TiersRun)
-	}
-	if r.HasMore && shown == len(r.Citations) {
-		footer += "; for weaker matches pass " + t.Argument("offset", onThisPage.Total)
-	}
-	t.Footer(footer)
 }

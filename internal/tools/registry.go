@@ -15,6 +15,7 @@ var All = sync.OnceValue(func() []*Tool {
 	return []*Tool{
 		locateTool(),
 		contextSearchTool(),
+		askTool(),
 		readTool(),
 		getCodeSnippetTool(),
 		searchCodeTool(),
@@ -43,10 +44,10 @@ var All = sync.OnceValue(func() []*Tool {
 })
 
 // Verbs returns the tools that have a verb on the command line. The last of them
-// read or write files that the user names, so no server offers them.
+// read or write files that the user names, or run for long, so no server offers them.
 func Verbs() []*Tool {
 	verbs := slices.DeleteFunc(slices.Clone(All()), func(t *Tool) bool { return t.Verb.Usage == "" })
-	onFiles := []*Tool{exportTool(), importTool()}
+	onFiles := []*Tool{exportTool(), importTool(), fetchModelTool(), embedTool()}
 	for _, tool := range onFiles {
 		tool.Local = true
 	}

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package vectorlog
+
+func dot(question []int16, stored []byte) int32 { return plainDot(question, stored) }
