@@ -6,6 +6,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -75,6 +76,8 @@ type Impact struct {
 	// Seeds has the riskiest first; Impacted and Tests the nearest.
 	Seeds           []Seed
 	Impacted, Tests List[Reached]
+	// Changed holds the seeds that still exist and whose code is not what it was.
+	Changed []graph.Node
 	// TestFiles are the files of Tests, in the same order.
 	TestFiles []string
 	Risk      Risk
@@ -142,6 +145,9 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	}
 	for _, s := range seeds {
 		impact.Seeds = append(impact.Seeds, assess(g, s, testReach{tested[s.symbol], imported[s.symbol.File]}))
+		if s.exists && !strings.HasSuffix(s.change, "comments") {
+			impact.Changed = append(impact.Changed, graph.NodeOf(s.symbol))
+		}
 	}
 	slices.SortStableFunc(impact.Seeds, func(a, b Seed) int {
 		return cmp.Or(b.Risk.points-a.Risk.points, trueFirst(!a.IsTest, !b.IsTest), b.FanIn-a.FanIn)

@@ -60,7 +60,7 @@ const (
 	Formatted // List Y: a format, then its arguments
 	Assigned  // the target X is given the value Y
 	Appended  // Y is added to the target X
-	Returned  // the function whose DeclID is X returns Y
+	Yielded   // the declaration whose DeclID is X returns or starts with Y
 	Body      // stands just before a Lambda that makes references; X is the first expression inside that
 )
 

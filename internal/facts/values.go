@@ -91,10 +91,10 @@ func (b *Builder) Store(op Op, target, value ExprID) {
 	}
 }
 
-// Yield records a value that the innermost function returns, in a language in which its declared type is all that the resolver uses.
-func (b *Builder) Yield(value ExprID) {
-	if b.hasValue(value) && !b.InLambda() {
-		b.Add(Expr{Op: Returned, X: ExprID(b.Current()), Y: value})
+// Yield records what a function returns or a variable starts with, where its declared type is all that the resolver uses.
+func (b *Builder) Yield(of DeclID, value ExprID) {
+	if b.hasValue(value) {
+		b.Add(Expr{Op: Yielded, X: ExprID(of), Y: value})
 	}
 }
 

@@ -51,6 +51,7 @@ type layerEdge struct {
 	Edge
 	lines      []int
 	confidence string
+	endLine    uint32
 }
 
 type layerKey int
@@ -80,7 +81,8 @@ func mergeEdges(given []overlay.Edge, group index.FileID) (merged []layerEdge) {
 	}
 	all := make([]layerEdge, len(given))
 	for i, e := range given {
-		all[i] = layerEdge{Edge: Edge{From: node(e.From), To: node(e.To), Type: types[e.Type], Line: e.Line, Strategy: link.ByImport}, confidence: e.Confidence}
+		all[i] = layerEdge{Edge: Edge{From: node(e.From), To: node(e.To), Type: types[e.Type], Line: e.Line, Strategy: link.ByImport},
+			confidence: e.Confidence, endLine: e.EndLine}
 	}
 	slices.SortStableFunc(all, func(a, b layerEdge) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line))
@@ -159,6 +161,12 @@ func (g *Graph) layerEdge(wanted Edge) (layerEdge, bool) {
 func (g *Graph) Confidence(e Edge) string {
 	found, _ := g.layerEdge(e)
 	return found.confidence
+}
+
+// EndLine returns the last line of the anonymous function that gives an edge, or zero if a whole declaration does.
+func (g *Graph) EndLine(e Edge) int {
+	found, _ := g.layerEdge(e)
+	return int(found.endLine)
 }
 
 // CountLayerEdges returns the number of edges of a type that CountEdges leaves out, as they are built on first use.

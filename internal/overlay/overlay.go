@@ -37,6 +37,8 @@ type Edge struct {
 	Type string
 	// Line is in the file of From, or zero.
 	Line uint32
+	// EndLine is set if only the lines from Line to there are meant, as of an anonymous function.
+	EndLine uint32
 	// Confidence is high, medium or low for an edge that was matched, and empty for one that is proven.
 	Confidence string
 }

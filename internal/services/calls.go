@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/index"
 	"goshawk/internal/link"
 )
 
@@ -75,9 +76,14 @@ func (e *evaluator) receiver(call *invocation) value {
 		}
 	}
 	var holder value
+	if object.exists() && call.expr().Op == facts.Call {
+		if target := e.meaning(call.operand, (*link.Inquiry).Target); target.Sort == link.Declaration && !e.isGenerated(target.File) {
+			return nil
+		}
+	}
 	if object.exists() && call.expr().Op != facts.New {
 		holder = e.eval(object)
-		if h := e.handleOf(holder); h != nil && (holder == value(h) || e.meaning(call.operand, (*link.Inquiry).Target).Sort != link.Declaration) {
+		if h := e.handleOf(holder); h != nil {
 			return h
 		}
 		if _, isOpen := holder.(*hole); isOpen {
@@ -116,11 +122,21 @@ func (e *evaluator) call(call *invocation) value {
 		if args := call.positional(); call.family == "go" && len(args) == 1 {
 			return e.eval(args[0]) // a conversion
 		}
-		return instance(callee)
+		return e.construct(callee, call)
 	case function:
 		return e.result(callee, call)
 	}
 	return &hole{name: call.name}
+}
+
+// construct returns an instance. If its class extends a router or client whose constructor takes a prefix, so does it.
+func (e *evaluator) construct(made class, call *invocation) value {
+	if base := e.inherited(index.Symbol(made)); base != nil && slices.ContainsFunc(base.rulesFor(base.last), func(r *rule) bool { return r.action == refines }) {
+		asBase := *call
+		asBase.name = base.last
+		return e.libraryCall(base.named(base.last), &asBase)
+	}
+	return instance(made)
 }
 
 // maxCalls bounds the calls, one inside another, that are followed to their results.
@@ -142,10 +158,7 @@ func (e *evaluator) result(f function, call *invocation) value {
 		return e.eval(inside.operand(f.Exprs[f.expr].X))
 	}
 	d := &f.Decls[f.Decl]
-	v := e.eval(inside.operand(d.Value))
-	for _, id := range f.returns[f.Decl] {
-		v = unite(v, e.eval(inside.operand(id)))
-	}
+	v := e.given(inside, f.Decl)
 	typ := d.Type
 	if results := f.Exprs[typ]; results.Op == facts.Tuple && results.Y != 0 {
 		typ = f.Items(results.List())[0]

@@ -3,8 +3,10 @@ package services
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -153,6 +155,26 @@ func TestEveryLibraryHasACase(t *testing.T) {
 	for _, l := range libraries() {
 		if !shown[l] {
 			t.Errorf("no case shows %s of %s", l.name, l.family)
+		}
+	}
+}
+
+// TestDamagedFiles cuts stretches out of the cases. Whatever is left must be surveyed without a fault, and alike each time.
+func TestDamagedFiles(t *testing.T) {
+	const copies = 6
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range readCases(t, "libraries") {
+		var damaged txtar.Archive
+		for n := range copies {
+			for _, file := range c.archive.Files {
+				from := random.IntN(len(file.Data) + 1)
+				to := min(from+random.IntN(12), len(file.Data))
+				damaged.Files = append(damaged.Files, txtar.File{Name: fmt.Sprint(n, "/", file.Name), Data: slices.Concat(file.Data[:from], file.Data[to:])})
+			}
+		}
+		s := projecttest.Snapshot(t, string(txtar.Format(&damaged)))
+		if first, second := survey(s), survey(s); !reflect.DeepEqual(first, second) || len(findings(s, true)) == 0 {
+			t.Errorf("%s: two surveys differ, or found nothing:\n%+v\n%+v", c.path, first, second)
 		}
 	}
 }

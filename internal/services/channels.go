@@ -131,13 +131,25 @@ func (v *surveyor) addJob(job index.Symbol, transport, name string, listener Sit
 	}
 }
 
-// enqueue evaluates a call on a function or class, which sends it if it is a job.
-func (v *surveyor) enqueue(job index.Symbol, call *invocation) outcome {
-	c := v.jobs[job]
-	for _, l := range v.byFamily[call.family] {
-		if c != nil && l.transport == c.Transport && slices.ContainsFunc(l.rulesFor(call.name), func(r *rule) bool { return r.action == enqueues }) {
-			return outcome{commit: func(site Site) { c.Emitters = append(c.Emitters, site) }}
-		}
+// enqueue records a call that sends a job. If the call has the form of one, it reports whether that job is known yet.
+func (v *surveyor) enqueue(call *invocation) (sent, hasForm bool) {
+	sends := func(l *library) bool {
+		return slices.ContainsFunc(l.rulesFor(call.name), func(r *rule) bool { return r.action == enqueues })
 	}
-	return outcome{}
+	if !slices.ContainsFunc(v.byFamily[call.family], sends) {
+		return false, false
+	}
+	var c *Channel
+	switch v.steps = 0; job := v.eval(call.object()).(type) {
+	case function:
+		c = v.jobs[job.Symbol]
+	case class:
+		c = v.jobs[index.Symbol(job)]
+	default:
+		return false, false
+	}
+	if c != nil {
+		c.Emitters = append(c.Emitters, call.site)
+	}
+	return c != nil, true
 }

@@ -44,16 +44,18 @@ func (e *evaluator) parameter(o operand) value {
 	if !isFiled {
 		return &hole{name: name}
 	}
-	e.doubts++
-	call := e.chosen[p.of].call
-	for b := o.calls; b != nil; b = b.outer {
+	var call *invocation
+	for b := o.calls; b != nil && call == nil; b = b.outer {
 		if b.function == p.of {
 			call = b.call
-			break
 		}
 	}
+	if call == nil {
+		call = e.chosen[p.of].call
+		e.doubts++
+	}
 	if call != nil {
-		argument := e.passed(call, p, name)
+		argument := passed(call, p, name)
 		if !argument.exists() && x.Op == facts.OptionalParam {
 			if argument = o.operand(x.Y); x.Y == 0 {
 				return record{}
@@ -78,13 +80,13 @@ func (e *evaluator) parameter(o operand) value {
 }
 
 // passed returns a call's argument for a parameter, if it has one.
-func (e *evaluator) passed(call *invocation, p parameter, name string) operand {
+func passed(call *invocation, p parameter, name string) operand {
 	if named := call.named(name); named.exists() {
 		return named
 	}
 	args := call.positional()
-	if _, flags := e.Traits(p.of.Symbol); call.family == "csharp" && flags.Has(facts.Extends) {
-		args = slices.Concat(list{call.object()}, args)
+	if p.number == receiverNumber {
+		return call.object()
 	}
 	return args[min(p.number, len(args)):].first()
 }
@@ -118,17 +120,41 @@ func (e *evaluator) callers(function index.Symbol) []*invocation {
 			files, lines[file] = append(files, file), append(lines[file], site.Line)
 		}
 	}
+	name := e.soleExtension(function)
+	if name != "" {
+		files = slices.DeleteFunc(e.holding(name), func(file index.FileID) bool {
+			return e.familyOf(file) != e.familyOf(function.File) || isTest(e.Path(file))
+		})
+	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
 		f := e.frameOf(file)
 		for i, ref := range f.Refs {
-			if ref.Kind == facts.Calls && slices.Contains(lines[file], ref.Line) && e.runs(f.operand(ref.Expr), function) {
+			if ref.Kind != facts.Calls {
+				continue
+			}
+			call := f.operand(ref.Expr)
+			if slices.Contains(lines[file], ref.Line) && e.runs(call, function) ||
+				name != "" && newInvocation(call).name == name && e.meaning(call, (*link.Inquiry).Target).Sort != link.Declaration {
 				calls = append(calls, invocationAt(f, &f.Refs[i]))
 			}
 		}
 	}
 	e.callersOf[function] = calls
 	return calls
+}
+
+// soleExtension returns the name of an extension function that no other has, or "". The resolver
+// does not know a library's types, so it cannot bind the calls of one that extends them.
+func (e *evaluator) soleExtension(function index.Symbol) string {
+	outline := e.Outline(function.File)
+	if d := &outline.Decls[function.Decl]; d.Flags.Has(facts.Extends) && !slices.ContainsFunc(e.functionsNamed(outline.Text(d.Name)), func(other index.Symbol) bool {
+		_, flags := e.Traits(other)
+		return other != function && flags.Has(facts.Extends)
+	}) {
+		return outline.Text(d.Name)
+	}
+	return ""
 }
 
 // runs reports whether a call is of a function, or of a method that it overrides.
@@ -157,15 +183,20 @@ func (e *evaluator) explore(call *invocation, attempt func() outcome) bool {
 		result := attempt()
 		if c := result.open; c != nil && len(e.chosen) < maxChoices && attempts < maxAttempts {
 			if _, taken := e.chosen[c.at]; !taken {
+				before, mounts := e.current, e.mounts
 				for _, o := range e.options(c) {
 					next := holder
 					if result.moves && o.call != nil && holder.unit.id == c.at.File && holder.isWithin(holder.in, c.at.Decl) {
 						next = o.call
 					}
 					e.chosen[c.at] = o
+					e.current = map[place]value{}
 					found = try(next) || found
 				}
 				delete(e.chosen, c.at)
+				if e.current = before; e.mounts != mounts {
+					clear(e.current)
+				}
 			}
 		}
 		if !found && result.commit != nil {

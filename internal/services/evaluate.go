@@ -27,21 +27,25 @@ type evaluator struct {
 	// stubs are the libraries that the project's gRPC services make, by the names of their objects.
 	stubs map[string][]*library
 	// mounted says under what each router, function or file was put.
-	mounted   map[place][]*handle
+	mounted map[place][]*handle
+	// mounts counts the mounts and jobs found, after each of which a call may mean more than it did.
+	mounts    int
+	generated map[index.FileID]bool
 	chosen    map[place]option
 	callersOf map[index.Symbol][]*invocation
 
-	known map[place]value
-	busy  map[place]bool
-	// doubts counts the steps whose result may differ the next time. What led to one is not remembered.
-	doubts                int
+	// known holds the values that are fixed, and current those that hold until a choice or mount is made.
+	known, current map[place]value
+	busy           map[place]bool
+	// doubts counts the steps that depended on a choice, mount or cycle, and cuts those that met a limit.
+	doubts, cuts          int
 	steps, depth, nesting int
 }
 
 func newEvaluator(s *index.Snapshot) *evaluator {
 	e := &evaluator{Snapshot: s, resolver: s.Linker().Inquire(), units: map[index.FileID]*unit{}, byFamily: map[string][]*library{},
 		stubs: map[string][]*library{}, mounted: map[place][]*handle{}, chosen: map[place]option{}, callersOf: map[index.Symbol][]*invocation{},
-		known: map[place]value{}, busy: map[place]bool{}}
+		generated: map[index.FileID]bool{}, known: map[place]value{}, current: map[place]value{}, busy: map[place]bool{}}
 	for _, l := range libraries() {
 		e.byFamily[l.family] = append(e.byFamily[l.family], l)
 	}
@@ -72,19 +76,27 @@ func (e *evaluator) meaning(o operand, ask func(*link.Inquiry, index.FileID, fac
 	return ask(e.resolver, o.unit.id, o.id)
 }
 
-// remember computes the value at a place once, unless it depends on a choice, a cycle or a limit.
+// remember computes the value at a place once. A value that was cut short is not kept.
 func (e *evaluator) remember(at place, compute func() value) value {
 	if v, ok := e.known[at]; ok {
+		return v
+	}
+	if v, ok := e.current[at]; ok {
+		e.doubts++
 		return v
 	}
 	if e.busy[at] {
 		e.doubts++
 		return nil
 	}
-	doubts := e.doubts
+	doubts, cuts := e.doubts, e.cuts
 	e.busy[at] = true
 	v := compute()
-	if delete(e.busy, at); doubts == e.doubts {
+	switch delete(e.busy, at); {
+	case cuts != e.cuts:
+	case doubts != e.doubts:
+		e.current[at] = v
+	default:
 		e.known[at] = v
 	}
 	return v
@@ -95,7 +107,7 @@ func (e *evaluator) eval(o operand) value {
 		return nil
 	}
 	if e.steps++; e.steps > maxSteps || e.depth > maxDepth {
-		e.doubts++
+		e.cuts++
 		return nil
 	}
 	e.depth++
@@ -120,6 +132,9 @@ func (e *evaluator) compute(o operand) value {
 	case facts.Joined, facts.Formatted, facts.Tuple, facts.Object:
 		return e.compose(x.Op, o.frame, o.Items(x.List()))
 	case facts.Local:
+		if _, isReceiver := o.params[o.id]; isReceiver {
+			return e.parameter(o)
+		}
 		return e.local(o)
 	case facts.Param, facts.OptionalParam:
 		return e.parameter(o)
@@ -142,7 +157,7 @@ func (e *evaluator) compute(o operand) value {
 	case facts.Element, facts.Iterated, facts.Nth:
 		return e.item(o)
 	case facts.Either, facts.Otherwise:
-		return unite(e.eval(first), e.eval(second))
+		return e.either(x.Op, first, second)
 	case facts.Generic:
 		if o.IsLiteral(x.X, "Promise") {
 			first = o.operand(o.Items(x.List())[0])
@@ -153,11 +168,27 @@ func (e *evaluator) compute(o operand) value {
 			return e.meant(m)
 		}
 		return e.eval(first)
-	case facts.Same, facts.Named, facts.Await, facts.Qualifier:
+	case facts.Qualifier:
+		if h := e.libraryAt(o.unit, o.nameOf(x.X)); h != nil && first.expr().Op == facts.Name && e.meaning(first, (*link.Inquiry).Type).Sort != link.Declaration {
+			return h // though a function may have the crate's name
+		}
+		return e.eval(first)
+	case facts.Same, facts.Named, facts.Await:
 		return e.eval(first)
 	default:
 		return nil
 	}
+}
+
+// either evaluates a choice. An option that was given needs no default, as in options.method || "GET".
+func (e *evaluator) either(form facts.Op, first, second operand) value {
+	v := e.eval(first)
+	if given, isText := v.(texts); isText && !slices.ContainsFunc(given, func(t text) bool { return strings.Trim(t.String(), holeMark) == "" }) {
+		if op := first.expr().Op; form == facts.Otherwise || second.expr().Op == facts.Literal && (op == facts.Member || op == facts.Param || op == facts.OptionalParam) {
+			return v
+		}
+	}
+	return unite(v, e.eval(second))
 }
 
 func (e *evaluator) compose(form facts.Op, f frame, items []facts.ExprID) value {
@@ -205,10 +236,21 @@ func (e *evaluator) declaration(f frame, id facts.DeclID) value {
 	}
 }
 
+// given returns what a variable starts with, or a function returns.
+func (e *evaluator) given(f frame, id facts.DeclID) value {
+	v := e.eval(f.operand(f.Decls[id].Value))
+	for _, yielded := range f.yields[id] {
+		v = unite(v, e.eval(f.operand(yielded)))
+	}
+	return v
+}
+
 // variable returns what a variable or field starts with or is given, or else what its type says.
 func (e *evaluator) variable(f frame, id facts.DeclID) value {
+	defer func(outer int) { e.nesting = outer }(e.nesting)
+	e.nesting = 0 // its value must not depend on who asks
 	d, at := &f.Decls[id], f.declared(id)
-	v, name := e.eval(f.operand(d.Value)), f.Text(d.Name)
+	v, name := e.given(f, id), f.Text(d.Name)
 	if _, isHandle := v.(*handle); !isHandle && (v == nil || !d.Flags.Has(facts.Const)) {
 		for _, file := range e.writers(at.Symbol) {
 			v = unite(v, e.stored(e.frameOf(file), at.Symbol, name, d.Parent))

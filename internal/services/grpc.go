@@ -43,7 +43,6 @@ func (v *surveyor) readProtos(files []index.FileID) {
 	slices.SortStableFunc(files, func(a, b index.FileID) int {
 		return cmp.Compare(strings.Count(v.Path(a), "/"), strings.Count(v.Path(b), "/"))
 	})
-	v.names[""] = map[string]bool{}
 	for _, file := range files {
 		if v.CountKind(file, facts.Interface) == 0 {
 			continue
@@ -68,14 +67,14 @@ func (v *surveyor) addService(at index.Symbol, inPackage, name string) {
 		outline := v.Outline(at.File)
 		method := outline.Text(outline.Decls[rpc.In.Decl].Name)
 		if key, whole := plainRPC(method), "/"+s.transport+"/"+method; s.rules[key] == nil {
-			s.routes, v.names[""][key] = append(s.routes, Route{GRPC, "RPC", whole, "grpc", rpc.Site, nil}), true
+			s.routes, v.names[key] = append(s.routes, Route{GRPC, "RPC", whole, "grpc", rpc.Site, nil}), true
 			s.rules[key] = []*rule{{action: requests, verb: "RPC", options: map[string][]string{"rpc": {whole}}}}
 		}
 	}
 	names := slices.Concat(s.objects, []string{name})
 	for form, argument := range enrolForms {
 		enrol := strings.Replace(form, "%", name, 1)
-		names, v.names[""][plainRPC(enrol)] = append(names, enrol), true
+		names, v.names[plainRPC(enrol)] = append(names, enrol), true
 		s.rules[plainRPC(enrol)] = []*rule{{action: registers, options: map[string][]string{"handler": {argument}}}}
 	}
 	for _, own := range names {
@@ -91,8 +90,13 @@ func (v *surveyor) addService(at index.Symbol, inPackage, name string) {
 }
 
 func (e *evaluator) isGenerated(file index.FileID) bool {
-	_, flags := e.Traits(index.Symbol{File: file})
-	return flags.Has(facts.Generated) || source.RoleOf(e.Path(file)).Has(source.Generated) || mentions(path.Base(e.Path(file)), "_pb2", ".pb.", "_pb.")
+	generated, known := e.generated[file]
+	if !known {
+		_, flags := e.Traits(index.Symbol{File: file})
+		generated = flags.Has(facts.Generated) || source.RoleOf(e.Path(file)).Has(source.Generated) || mentions(path.Base(e.Path(file)), "_pb2", ".pb.", "_pb.")
+		e.generated[file] = generated
+	}
+	return generated
 }
 
 // stub returns the generated client or registration that an expression names, or nil. A class that the project wrote itself is neither.

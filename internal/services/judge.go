@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
-	"goshawk/internal/index"
 )
 
 // served is a route whose router may yet be mounted.
@@ -28,6 +27,9 @@ type asked struct {
 
 // judge records what a call does, if it is a library's. It reports false if more mounts may give the call a meaning.
 func (v *surveyor) judge(call *invocation) (settled bool) {
+	if sent, isJob := v.enqueue(call); isJob {
+		return sent
+	}
 	written := call.name
 	settled = true
 	found := v.explore(call, func() outcome {
@@ -39,12 +41,6 @@ func (v *surveyor) judge(call *invocation) (settled bool) {
 			if settled = settled && on.open == nil; on.open != nil && v.isPromising(call) {
 				return outcome{open: on.open}
 			}
-		case function:
-			settled = false
-			return v.enqueue(on.Symbol, call)
-		case class:
-			settled = false
-			return v.enqueue(index.Symbol(on), call)
 		}
 		return outcome{}
 	})

@@ -30,6 +30,7 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 			Properties: map[string]any{"method": r.Method, "path": r.Path, "protocol": string(r.Protocol), "framework": r.Framework}})
 		for _, handler := range r.Handlers {
 			join(handler.Site, "HANDLES", node, "")
+			l.Edges[len(l.Edges)-1].EndLine = handler.EndLine
 		}
 	}
 	for _, request := range m.Requests {

@@ -47,7 +47,7 @@ func parseAddress(url text) (a address) {
 	}
 	for i, holes := 0, strings.Count(spelled, holeMark)-strings.Count(path, holeMark); i < len(url) && holes > 0; i++ {
 		if p := url[i]; p.hole != nil {
-			if holes--; p.env != "" {
+			if holes--; p.env != "" && !strings.HasSuffix(p.env, "PORT") {
 				a.env = append(a.env, p.env)
 			}
 		}
@@ -157,6 +157,7 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 	}
 	slices.Sort(request.Env)
 	request.Env = slices.Compact(request.Env)
+	slices.SortStableFunc(addresses, func(a, b address) int { return len(b.host) - len(a.host) })
 	hasDefault := slices.ContainsFunc(addresses, func(a address) bool { return a.known && !a.openStart })
 	for _, a := range addresses {
 		if !a.known || hasDefault && a.openStart && a.env != nil {
@@ -167,8 +168,10 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 		a.openStart = a.openStart || r.by.traits[intercepted] && a.host == "" || r.by.isClient
 		own.Host, own.OpenStart = cmp.Or(a.host, own.Host), a.openStart
 		own.Path = "/" + strings.ReplaceAll(strings.Join(a.segments, "/"), holeMark, "{}")
-		own.Routes, own.Confidence = m.match(own, a)
-		found = append(found, own)
+		if !slices.ContainsFunc(found, func(other Request) bool { return other.Path == own.Path }) {
+			own.Routes, own.Confidence = m.match(own, a)
+			found = append(found, own)
+		}
 	}
 	if found == nil {
 		return []Request{request}

@@ -39,6 +39,7 @@ func (v *surveyor) put(child place, under *handle, call *invocation) {
 	if !call.isTest || isTest(v.Path(child.File)) {
 		v.mounted[child] = append(v.mounted[child], under)
 		v.mounts++
+		clear(v.current)
 		v.visit(child.File)
 	}
 }
@@ -178,7 +179,7 @@ func (v *surveyor) followAssignments(f frame) {
 			continue
 		}
 		target := f.Exprs[x.X]
-		if target.Op != facts.Member || !v.names[f.family][strings.ToLower(f.Text(target.Name))+"="] {
+		if target.Op != facts.Member || !v.names[strings.ToLower(f.Text(target.Name))+"="] {
 			continue
 		}
 		v.steps = 0

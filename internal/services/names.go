@@ -157,7 +157,7 @@ func (e *evaluator) isPassed(member operand) bool {
 		return true
 	}
 	f := e.frameOf(m.File)
-	if d := &f.Decls[m.Decl]; d.Kind != facts.Field || d.Value != 0 {
+	if d := &f.Decls[m.Decl]; d.Kind != facts.Field || d.Value != 0 || f.yields[m.Decl] != nil {
 		return false
 	}
 	_, isHandle := e.instantiate(f.operand(f.Decls[m.Decl].Type), place{}).(*handle)
@@ -172,8 +172,13 @@ func (e *evaluator) memberOf(holder value, name string) value {
 	case *handle:
 		return holder.memberNamed(name)
 	case record:
-		if field, _ := e.field(holder, name); field.exists() {
+		switch field, doubt := e.field(holder, name); {
+		case field.exists():
 			return e.eval(field)
+		case doubt != nil:
+			return e.memberOf(doubt, name)
+		case holder.of == nil:
+			return nil
 		}
 		return e.memberOf(holder.of, name)
 	case module:

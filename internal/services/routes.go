@@ -124,7 +124,9 @@ func (v *surveyor) prefixFor(l *library, site Site) (path texts) {
 func (v *surveyor) addRoute(route served, s scope) {
 	l, handlers := route.on.library, route.handlers
 	if route.action != "" || s.controller != "" && handlers == nil {
-		if controller, found := v.controllerOf(s, l.style, route.site.In.File); found {
+		if controller, found := v.controllerOf(s, l.style, route.site.In.File); found && route.action == "" {
+			handlers = v.classHandlers(controller)
+		} else if found {
 			handlers = v.methodNamed(controller, route.action)
 		}
 	}

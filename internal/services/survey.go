@@ -16,8 +16,9 @@ import (
 type surveyor struct {
 	*evaluator
 	Map
-	// names holds, by family, the names that some rule has.
-	names   map[string]map[string]bool
+	// names holds the names of the rules of the libraries that are used.
+	names   map[string]bool
+	used    map[*library]bool
 	queue   []index.FileID
 	visited map[index.FileID]bool
 
@@ -29,29 +30,20 @@ type surveyor struct {
 	bases map[place]texts
 	// prefixes holds what was put before all of a library's routes or requests below some folder.
 	prefixes map[*library][]prefix
-	// mounts counts the changes to mounted and jobs, after which a call may mean more than it did.
-	mounts int
-	rpcs   []*rpcService
+	rpcs     []*rpcService
 }
 
 // maxRounds bounds the depth of plugins that register plugins.
 const maxRounds = 8
 
 func survey(s *index.Snapshot) *Map {
-	v := &surveyor{evaluator: newEvaluator(s), names: map[string]map[string]bool{}, visited: map[index.FileID]bool{},
+	v := &surveyor{evaluator: newEvaluator(s), names: map[string]bool{}, used: map[*library]bool{}, visited: map[index.FileID]bool{},
 		channels: map[[3]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
 	tree := v.takeStock()
-	for family := range tree.families {
-		v.names[family] = map[string]bool{}
-		for _, l := range v.byFamily[family] {
-			for name := range l.rules {
-				v.names[family][name] = true
-			}
-		}
-	}
 	v.readProtos(tree.protos)
 	for _, file := range v.users(tree.families, func(l *library) bool { return !l.traits[variables] && !l.does(readsEnv) }) {
 		v.visit(file)
+		v.learnNames(v.units[file].marked)
 	}
 	v.run()
 	v.placeRoutes()
@@ -64,6 +56,17 @@ func survey(s *index.Snapshot) *Map {
 	v.orderChannels()
 	v.UnknownRoutes, v.UnknownChannels = orderSites(v.UnknownRoutes), orderSites(v.UnknownChannels)
 	return new(v.Map) // a copy, so that the facts are not kept
+}
+
+func (v *surveyor) learnNames(used []*library) {
+	for _, l := range used {
+		if !v.used[l] {
+			v.used[l] = true
+			for name := range l.rules {
+				v.names[name] = true
+			}
+		}
+	}
 }
 
 // stock is the files that matter by their language or path alone.
@@ -166,19 +169,44 @@ func (v *surveyor) candidates(f frame) (calls []*invocation) {
 		}
 		call := invocationAt(f, &f.Refs[i])
 		annotations[ref.Expr] = call.annotates
-		if op := f.Exprs[call.callee].Op; v.names[f.family][strings.ToLower(call.name)] || v.names[""][plainRPC(call.name)] ||
-			op == facts.Name && f.family != "ruby" || op == facts.Local && f.family == "script" {
+		if v.mayHaveRule(call) {
+			calls = append(calls, call)
+		}
+	}
+	for id, x := range f.Exprs { // a literal such as Go's Message{Topic: t} counts as a call of its type
+		if x.Op == facts.Cast && f.Exprs[x.Y].Op == facts.Object && v.names[strings.ToLower(f.nameOf(x.X))] && f.refTo(x.X) != nil {
+			call := invocationAt(f, f.refTo(x.X))
+			call.id, call.args = facts.ExprID(id), f.Items(f.Exprs[x.Y].List())
 			calls = append(calls, call)
 		}
 	}
 	return calls
 }
 
+func (v *surveyor) mayHaveRule(call *invocation) bool {
+	if v.names[strings.ToLower(call.name)] || v.rpcs != nil && v.names[plainRPC(call.name)] {
+		return true
+	}
+	callee := call.Exprs[call.callee]
+	if callee.Op != facts.Name && callee.Op != facts.Local {
+		return false
+	}
+	if imp, isImported := call.importOf(callee.Name); isImported && v.libraryAt(call.unit, call.importedPath(imp)) != nil {
+		return true // under another name
+	}
+	return call.family == "script" && v.names[calledItself] && len(call.args) > 0
+}
+
+// glanceSteps bounds the work of asking whether a declaration holds a library's object, which is asked of many.
+const glanceSteps = 150
+
+func (v *surveyor) glance() { v.steps = maxSteps - glanceSteps }
+
 // followHandles queues the files that a library's objects reach from this one.
 func (v *surveyor) followHandles(f frame) {
 	isShared := func(held value) bool {
 		h := v.handleOf(held)
-		return h != nil && (h.isObject || h.isRoot) && !h.traits[variables]
+		return h != nil && (h.isObject || h.isRoot) && v.used[h.library] || h != nil && h.protocol == GRPC
 	}
 	follow := func(to index.Symbol, types index.TypeSet) {
 		for _, file := range v.referrers(to, types) {
@@ -187,9 +215,9 @@ func (v *surveyor) followHandles(f frame) {
 	}
 	for id := 1; id < len(f.Decls); id++ {
 		at := f.declared(facts.DeclID(id))
-		v.steps = 0
+		v.glance()
 		held := v.declaration(f, at.Decl)
-		if called, isFunction := held.(function); isFunction {
+		if called, isFunction := held.(function); isFunction && f.marked != nil {
 			held = v.result(called, nil)
 		}
 		if isShared(held) {
@@ -200,11 +228,11 @@ func (v *surveyor) followHandles(f frame) {
 		}
 	}
 	for _, export := range f.Exports {
-		if v.steps = 0; f.family == "script" && isShared(v.eval(f.operand(export.Value))) {
+		if v.glance(); f.family == "script" && isShared(v.eval(f.operand(export.Value))) {
 			follow(index.Symbol{File: f.id}, 1<<link.Imports)
 		}
 	}
-	if f.family == "script" || f.family == "python" || f.family == "ruby" || f.family == "php" {
+	if !f.isTest && slices.Contains([]string{"script", "python", "ruby", "php"}, f.family) {
 		v.followArguments(f, isShared)
 	}
 }
@@ -215,7 +243,7 @@ func (v *surveyor) followArguments(f frame, isShared func(value) bool) {
 		if ref.Kind != facts.Calls {
 			continue
 		}
-		v.steps = 0
+		v.glance()
 		passesOne := slices.ContainsFunc(f.Items(f.Exprs[ref.Expr].List()), func(id facts.ExprID) bool {
 			op := f.Exprs[id].Op
 			return (op == facts.Name || op == facts.Named || op.IsVariable()) && isShared(v.eval(f.operand(id)))

@@ -30,7 +30,7 @@ type unit struct {
 	params  map[facts.ExprID]parameter
 	lambdas []lambda // in the order of closing: inner ones first
 	stores  map[string][]store
-	returns map[facts.DeclID][]facts.ExprID
+	yields  map[facts.DeclID][]facts.ExprID
 	// next holds, for a call, the call of a method on its result.
 	next      map[facts.ExprID]facts.ExprID
 	refs      map[facts.ExprID]*facts.Ref // the first to each expression
@@ -43,6 +43,9 @@ type parameter struct {
 	number int
 }
 
+// receiverNumber is that of C#'s "this" parameter.
+const receiverNumber = -1
+
 // lambda is an anonymous function that holds the expressions from first up to id.
 type lambda struct{ first, id facts.ExprID }
 
@@ -54,22 +57,30 @@ type store struct {
 
 func newUnit(id index.FileID, filePath, family string, file *facts.File) *unit {
 	u := &unit{File: file, id: id, path: filePath, family: family, isTest: isTest(filePath),
-		params: map[facts.ExprID]parameter{}, stores: map[string][]store{}, returns: map[facts.DeclID][]facts.ExprID{},
+		params: map[facts.ExprID]parameter{}, stores: map[string][]store{}, yields: map[facts.DeclID][]facts.ExprID{},
 		next: map[facts.ExprID]facts.ExprID{}}
+	extended := map[facts.ExprID]place{} // the extension functions, by the type that they extend
 	for decl := range u.Decls {
 		u.fileParams(u.Decls[decl].Params, u.declared(facts.DeclID(decl)))
+		if d := &u.Decls[decl]; d.Flags.Has(facts.Extends) {
+			extended[d.Owner] = u.declared(facts.DeclID(decl))
+		}
 	}
 	for i, e := range u.Exprs {
 		switch id := facts.ExprID(i); e.Op {
 		case facts.Lambda:
 			u.fileParams(e.List(), u.at(id))
+		case facts.Local:
+			if of, ok := extended[e.X]; ok && e.Y == 0 {
+				u.params[id] = parameter{of, receiverNumber}
+			}
 		case facts.Body:
 			u.lambdas = append(u.lambdas, lambda{e.X, id + 1})
 		case facts.Assigned, facts.Appended:
 			name := u.Text(u.Exprs[e.X].Name)
 			u.stores[name] = append(u.stores[name], store{op: e.Op, target: e.X, value: e.Y})
-		case facts.Returned:
-			u.returns[e.Decl()] = append(u.returns[e.Decl()], e.Y)
+		case facts.Yielded:
+			u.yields[e.Decl()] = append(u.yields[e.Decl()], e.Y)
 		case facts.Cast:
 			u.fileFields(e)
 		case facts.Call:
@@ -167,7 +178,7 @@ func dotted(module, member string) string {
 }
 
 func (u *unit) importedPath(imp facts.Import) string {
-	if u.family == "php" {
+	if u.family == "php" || u.family == "rust" {
 		return strings.TrimPrefix(dotted(u.Text(imp.Module), u.Text(imp.Name)), ".")
 	}
 	return dotted(u.Text(imp.Module), u.Text(imp.Name))

@@ -12,7 +12,7 @@ import (
 func contextSearchTool() *Tool {
 	return define(Tool{
 		Name:    "context_search",
-		Summary: "Like locate, with each symbol's signature, doc summary, callers, callees and tests, and no source.",
+		Summary: "Like locate, with each symbol's signature, doc summary, callers, callees, routes and tests, and no source.",
 		Details: "It names the first few of each and counts the rest; trace_path gives them all.",
 	}, contextSearch)
 }
@@ -23,6 +23,9 @@ type surroundings struct {
 	Signature     string `json:"signature"`
 	DocSummary    string `json:"doc_summary"`
 	*Neighbourhood
+	// Routes are the nearest of those whose handlers reach it.
+	Routes      []routeRow `json:"routes"`
+	RoutesTotal int        `json:"routes_total"`
 }
 
 func contextSearch(ctx context.Context, c *Call, q *question) (*locateResult, error) {
@@ -38,6 +41,11 @@ func contextSearch(ctx context.Context, c *Call, q *question) (*locateResult, er
 			c.Notef("callers, callees and tests are not ready")
 			return nil
 		}
+		routes, err := routesReaching(ctx, g, []graph.Node{n})
+		if err != nil {
+			return err
+		}
+		cited.Routes, cited.RoutesTotal = routeRowsOf(g, routes[:min(few, len(routes))]), len(routes)
 		cited.Neighbourhood, err = neighbourhoodOf(ctx, g, n, few)
 		return err
 	})
@@ -51,5 +59,12 @@ func (s *surroundings) render(t *Text) {
 	}
 	if s.Neighbourhood != nil {
 		s.Neighbourhood.render(t)
+	}
+	var names []string
+	for _, route := range s.Routes {
+		names = append(names, route.Method+" "+route.Path)
+	}
+	if names != nil {
+		t.Linef("  %s %s", Faint("routes:"), joinSome(names, s.RoutesTotal))
 	}
 }

@@ -47,6 +47,7 @@ type detectChangesResult struct {
 	Impacted   []analysis.Reached    `json:"impacted,omitzero"`
 	Tests      []analysis.Reached    `json:"tests,omitzero"`
 	TestFiles  []string              `json:"test_files,omitzero"`
+	Routes     []routeRow            `json:"routes,omitzero"`
 	Companions []analysis.Companion  `json:"usually_changed_too,omitzero"`
 	Risk       *analysis.Risk        `json:"risk,omitzero"`
 	// Pages says, by key, which part of each list is given.
@@ -83,6 +84,9 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 			return err
 		}
 		r.fill(impact, a.Offset, a.Limit)
+		if err := r.addRoutes(ctx, graph.Of(s), impact, a); err != nil {
+			return err
+		}
 		c.noteImpactGaps(s, set.Files, impact)
 		if r.Companions = nil; len(set.Files) == 0 {
 			return nil
@@ -104,6 +108,14 @@ func (r *detectChangesResult) fill(impact *analysis.Impact, offset, limit int) {
 	r.Impacted, r.Tests = impact.Impacted.Page(offset, limit), impact.Tests.Page(offset, limit)
 	r.Pages["impacted"] = pageAt(offset, len(r.Impacted), impact.Impacted.Total)
 	r.Pages["tests"] = pageAt(offset, len(r.Tests), impact.Tests.Total)
+}
+
+// addRoutes lists the routes that the changed code serves, with who requests them.
+func (r *detectChangesResult) addRoutes(ctx context.Context, g *graph.Graph, impact *analysis.Impact, a *detectChangesArguments) error {
+	routes, err := routesReaching(ctx, g, impact.Changed)
+	routes, r.Pages["routes"] = paged(routes, a.Offset, a.Limit)
+	r.Routes = routeRowsOf(g, routes)
+	return err
 }
 
 func (c *Call) noteImpactGaps(s *index.Snapshot, files []source.Change, impact *analysis.Impact) {
@@ -145,6 +157,11 @@ func (r *detectChangesResult) Render(t *Text) {
 	t.Share(files,
 		list("changed symbols", "seed_symbols", len(r.Seeds), func(i int) { writeSeed(t, r.Seeds[i]) }),
 		list("impacted", "impacted", len(r.Impacted), func(i int) { writeReached(t, r.Impacted[i]) }),
+		func() {
+			if r.Pages["routes"].Total > 0 {
+				list("routes affected (→ handlers ← callers)", "routes", len(r.Routes), func(i int) { writeRoute(t, r.Routes[i]) })()
+			}
+		},
 		func() {
 			if len(r.TestFiles) > 0 && r.Pages["tests"].Total > fewTests {
 				shown := r.TestFiles[:min(len(r.TestFiles), fewTests)]

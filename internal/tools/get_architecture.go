@@ -25,7 +25,7 @@ func getArchitectureTool() *Tool {
 
 type architectureArguments struct {
 	Path    string   `arg:"path" help:"folder to describe; the whole project if left out"`
-	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,services,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,clones,file_tree,all" help:"what to describe"`
+	Aspects []string `arg:"aspects" enum:"overview,languages,packages,dependencies,entry_points,routes,services,hotspots,complexity,boundaries,layers,clusters,cycles,dead_code,clones,file_tree,all" help:"what to describe"`
 	Limit   int      `arg:"limit,more" max:"100000" short:"n" help:"most rows to give of each aspect"`
 	Offset  int      `arg:"offset" help:"rows to pass over in each aspect"`
 }
@@ -37,6 +37,9 @@ type architectureResult struct {
 	Packages     []analysis.Package    `json:"packages,omitzero"`
 	Dependencies []analysis.Dependency `json:"dependencies,omitzero"`
 	EntryPoints  []analysis.EntryPoint `json:"entry_points,omitzero"`
+	Routes       []routeRow            `json:"routes,omitzero"`
+	Channels     []channelRow          `json:"channels,omitzero"`
+	Unresolved   *unevaluated          `json:"unresolved,omitzero"`
 	Services     []*infra.Service      `json:"services,omitzero"`
 	Hotspots     []analysis.Hotspot    `json:"hotspots,omitzero"`
 	Complexity   []analysis.Hotspot    `json:"complexity,omitzero"`
@@ -85,6 +88,8 @@ func (q *architectureQuery) rows(aspect string) int {
 	const asked, amongAll = 30, 10
 	rows := 0
 	switch {
+	case aspect == "channels":
+		return q.rows("routes")
 	case slices.Contains(q.Aspects, aspect):
 		rows = asked
 	case slices.Contains(q.Aspects, "all"):
@@ -158,6 +163,10 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "packages", "packages (files, lines: most used names → what it uses)", &r.Packages, sure(survey.Packages), writePackage)
 		addAspect(q, "dependencies", "dependencies", &r.Dependencies, sure(survey.Dependencies), writeDependency)
 		addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(survey.EntryPoints), writeEntryPoint)
+		served := func() analysis.List[routeRow] { return c.routes(s, folder, &r.Unresolved) }
+		addAspect(q, "routes", "routes (→ handlers ← callers)", &r.Routes, sure(served), writeRoute)
+		named := func() analysis.List[channelRow] { return channels(s, folder) }
+		addAspect(q, "channels", "channels (→ listeners ← emitters)", &r.Channels, sure(named), writeChannel)
 		deployed := func() analysis.List[*infra.Service] { return c.services(s, folder) }
 		addAspect(q, "services", "services (→ what each calls)", &r.Services, sure(deployed), writeService)
 		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, hotspots, writeHotspot)

@@ -53,6 +53,11 @@ func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice 
 // resolveTwins is resolve, but takes the twins of one file for one symbol. The most called comes first.
 func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, choice *Choice) ([]graph.Node, error) {
 	nodes := g.Resolve(name)
+	if len(nodes) == 0 || strings.HasPrefix(name, "/") || strings.Contains(name, " /") {
+		if endpoints := endpointsNamed(g, name); endpoints != nil {
+			nodes = endpoints
+		}
+	}
 	if !g.AreTwins(nodes) {
 		n, err := c.choose(ctx, g, name, nodes, choice)
 		return []graph.Node{n}, err

@@ -16,7 +16,8 @@ func tracePathTool() *Tool {
 	return define(Tool{
 		Name: "trace_path", OtherNames: []string{"trace_call_path"},
 		Summary: "Who calls a function and what it calls, from proven edges. Use before changing one. data_flow follows its arguments.",
-		Details: "Calls through an interface or base class are followed and marked OVERRIDE. Same-name calls that could not be bound are listed as unresolved.",
+		Details: "Calls through an interface or base class are followed and marked OVERRIDE. Same-name calls that could not be bound are listed as unresolved. " +
+			"cross_service also goes through routes and channels, and a trace may start at one, as in 'GET /users/{id}'.",
 		Verb: Verb{Usage: "trace SYMBOL", Operands: []string{"function_name"},
 			Example: "goshawk trace Server.Shutdown\ngoshawk trace parse --direction inbound --depth 1"},
 	}, tracePath)
@@ -26,7 +27,7 @@ type tracePathArguments struct {
 	FunctionName    string   `arg:"function_name,required" help:"name, qualified name or path:line of a function, method or type"`
 	Direction       string   `arg:"direction" enum:"both,inbound,outbound" default:"both" help:"inbound gives callers, outbound callees"`
 	Depth           int      `arg:"depth" default:"3" min:"1" max:"20" short:"d" help:"most hops to follow"`
-	Mode            string   `arg:"mode" enum:"calls,data_flow" default:"calls" help:"follow calls, or arguments through parameters"`
+	Mode            string   `arg:"mode" enum:"calls,data_flow,cross_service" default:"calls" help:"follow calls, arguments, or also requests and channels"`
 	ParameterName   string   `arg:"parameter_name" help:"the one parameter that data_flow follows"`
 	EdgeTypes       []string `arg:"edge_types" help:"edges to follow in place of CALLS and OBSERVED_CALLS, such as MAY_CALL, CALL_REFERENCE or USAGE"`
 	IncludeTests    bool     `arg:"include_tests" help:"also list test code"`
@@ -47,6 +48,8 @@ type traceRow struct {
 	Flows    []trace.Flow `json:"flows,omitempty"`
 	Evidence *evidence    `json:"evidence,omitempty"`
 	Risk     string       `json:"risk,omitempty"`
+	// Confidence is set where a request was matched to a route.
+	Confidence string `json:"confidence,omitempty"`
 	Observation
 }
 
@@ -100,6 +103,10 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 		r.Function = new(rowOf(g, start))
 		query := trace.Query{Starts: starts, Depth: a.Depth, Types: types,
 			IncludeTests: a.IncludeTests || g.IsTest(start)}
+		if query.Answers = a.Mode == "cross_service" || start.InLayer(); query.Answers {
+			query.Types |= graph.Requests
+			c.noteUnevaluated(s, "")
+		}
 		if r.observed = c.observedCalls(ctx, s); wantsObserved {
 			query.Observed = r.observed.Edges
 		}
@@ -110,6 +117,9 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 			}
 			r.addUnresolved(g, query, a)
 			c.noteOtherUses(g, start, query.Types)
+			if r.CallersTotal == 0 && !query.Answers && g.Degree(start, graph.Out, graph.Answers) > 0 {
+				c.Notef("it handles a route or listens on a channel: mode cross_service follows those")
+			}
 		}
 		if a.Direction != "inbound" {
 			query.Direction = graph.Out
@@ -138,6 +148,9 @@ func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trac
 		rows[i].Observation, rows[i].Line = observe(r.observed, step.Edge)
 		if a.IncludeEvidence && step.Edge.Line != 0 {
 			rows[i].Evidence = &evidence{Strategy: step.Edge.Strategy.String(), Lines: g.Lines(step.Edge), Text: reader.SourceLine(step.Edge)}
+		}
+		if query.Answers {
+			rows[i].Confidence = g.Confidence(step.Edge)
 		}
 		if a.RiskLabels {
 			rows[i].Risk = [...]string{"CRITICAL", "HIGH", "MEDIUM", "LOW"}[min(step.Hop, 4)-1]
@@ -261,6 +274,9 @@ func (r *tracePathResult) explain(row traceRow, inbound bool) string {
 	}
 	if row.Via != graph.Calls.String() && row.Via != graph.Override.String() {
 		words = row.Via + " " + words
+	}
+	if row.Confidence != "" {
+		words += ", " + row.Confidence + " confidence"
 	}
 	return strings.TrimSpace(words + row.words() + " " + row.Risk)
 }

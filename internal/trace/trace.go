@@ -17,6 +17,8 @@ type Query struct {
 	Direction graph.Direction
 	Depth     int
 	Types     graph.TypeSet
+	// Answers also goes between routes or channels and the code that answers them. They cost no hop.
+	Answers bool
 	// IncludeTests also lists test code, and goes on through it.
 	IncludeTests bool
 	// Observed, if set, gives the calls that were seen at run time. They are followed where no other edge leads.
@@ -101,9 +103,15 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 			w.Direction == graph.Out && isCall(edge) && !w.isSuperCall(edge) {
 			w.listOverriders(edge.To)
 		}
+		if w.Answers && w.Direction == graph.In {
+			w.crossAnonymous(edge)
+		}
+	}
+	if w.Answers {
+		w.cross(n)
 	}
 	switch {
-	case !w.Types.Has(graph.Calls):
+	case !w.Types.Has(graph.Calls) || !n.InFile():
 	case w.Direction == graph.In:
 		for _, edge := range w.overrides(n, graph.Out) {
 			w.expand(edge.To, &edge)
@@ -151,6 +159,9 @@ func (w *walker) list(step Step) bool {
 	}
 	step.Hop = w.hop
 	w.Steps, w.next = append(w.Steps, step), append(w.next, step.Node)
+	if w.Answers && step.Node.InLayer() {
+		w.expand(step.Node, nil)
+	}
 	return true
 }
 

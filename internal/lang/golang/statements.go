@@ -30,7 +30,9 @@ func (r *reader) statement(s ast.Stmt) {
 		r.assign(s)
 	case *ast.ReturnStmt:
 		if len(s.Results) > 0 {
-			r.Yield(r.value(s.Results[0]))
+			if first := r.value(s.Results[0]); !r.InLambda() {
+				r.Yield(r.Current(), first)
+			}
 			r.values(s.Results[1:])
 		}
 	case *ast.DeclStmt:

@@ -144,7 +144,7 @@ func fields(w *sitter.Walker, n sitter.Node) facts.ExprID {
 				w.Eval(n.Child("modifiers"))
 				typ = w.Type(n.Field("type"))
 			}
-			w.Value(c.Field("value"))
+			w.Yield(w.Current(), w.Value(c.Field("value")))
 			return dimensioned(w, typ, c.Field("dimensions")), 0
 		})
 	}

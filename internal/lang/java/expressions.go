@@ -150,8 +150,8 @@ func conditional(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func returnValue(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if value := w.Value(n.First()); w.InLambda() && value != w.Literal("null") {
 		w.Return(value)
-	} else {
-		w.Yield(value)
+	} else if !w.InLambda() {
+		w.Yield(w.Current(), value)
 	}
 	return 0
 }

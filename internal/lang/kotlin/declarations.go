@@ -226,6 +226,8 @@ func function(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	}
 	if value := w.Value(body); body.Has("=") && typ == 0 {
 		w.Decls[id].Value = value
+	} else if body.Has("=") {
+		w.Yield(id, value)
 	} else {
 		w.Decls[id].Type = cmp.Or(typ, w.Literal("Unit"))
 	}

@@ -17,10 +17,11 @@ import (
 // Grammar returns the tables for Kotlin.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
-		Language: binding.Language,
-		Prepare:  prepare,
-		State:    func() any { return &state{} },
-		Comments: []string{"line_comment", "block_comment"},
+		Language:    binding.Language,
+		Prepare:     prepare,
+		DollarNames: true,
+		State:       func() any { return &state{} },
+		Comments:    []string{"line_comment", "block_comment"},
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "visibility_modifier": 0, "member_modifier": 0,
 			"inheritance_modifier": 0, "private": facts.FileLocal, "override": facts.Overrides,
 			"property_modifier": facts.Const},

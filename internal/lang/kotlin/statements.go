@@ -24,7 +24,11 @@ func catch(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 // returnValue only reads: a function with a block has a declared type.
 func returnValue(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	w.Rest(n, n.Field("label"))
+	if n.Last() != n.Field("label") {
+		if value := w.Value(n.Last()); !w.InLambda() {
+			w.Yield(w.Current(), value)
+		}
+	}
 	return 0
 }
 

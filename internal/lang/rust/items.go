@@ -144,6 +144,7 @@ func awaitable(function sitter.Handler) sitter.Handler {
 		if function(w, n); w.Decls[id].Flags.Has(facts.Async) {
 			w.Decls[id].Type = future(w, w.Decls[id].Type)
 		}
+		w.Yield(facts.DeclID(id), w.Decls[id].Value)
 		w.Decls[id].Value = 0 // the signature says all
 		return 0
 	}
@@ -166,7 +167,7 @@ func variable(kind facts.Kind, flags facts.Flags) sitter.Handler {
 		}
 		w.Initialise(d, func() (typ, value facts.ExprID) {
 			typ = w.Type(n.Field("type"))
-			w.Value(n.Field("value"))
+			w.Yield(w.Current(), w.Value(n.Field("value")))
 			return typ, 0
 		})
 		return 0

@@ -38,6 +38,8 @@ type Grammar struct {
 	Types Rules
 	// SeparateMethods says that a field may have a method's name. Walker.Find then passes over methods.
 	SeparateMethods bool
+	// DollarNames says that "$name" in a string stands for a value, though the grammar gives it no node.
+	DollarNames bool
 	// Wrappers are the kinds, such as an export statement, that belong to the
 	// range of a declaration directly inside them.
 	Wrappers []string

@@ -3,6 +3,7 @@ package sitter
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"goshawk/internal/facts"
 )
@@ -21,7 +22,7 @@ func String(typeName string, interpolations ...string) Handler {
 			}
 			value, first, end := w.interpolated(c)
 			if quoted && from < first {
-				w.operands = append(w.operands, w.Quote(typeName, w.Between(from, first)))
+				w.operands = append(w.operands, w.piece(typeName, w.Between(from, first)))
 			}
 			w.operands = append(w.operands, value)
 			start, from = c.End(), end
@@ -35,12 +36,32 @@ func String(typeName string, interpolations ...string) Handler {
 		case !quoted || from > to:
 			return w.Literal(typeName)
 		case len(pieces) == 0:
-			return w.Quote(typeName, w.Between(from, to))
+			return w.piece(typeName, w.Between(from, to))
 		case from < to:
-			pieces = append(pieces, w.Quote(typeName, w.Between(from, to)))
+			pieces = append(pieces, w.piece(typeName, w.Between(from, to)))
 		}
 		return w.Written(w.Literal(typeName), facts.Joined, pieces...)
 	}
+}
+
+// piece lowers a stretch of a string's text.
+func (w *Walker) piece(typeName, text string) facts.ExprID {
+	if !w.grammar.DollarNames || !strings.Contains(text, "$") || strings.Contains(text, `\$`) {
+		return w.Quote(typeName, text)
+	}
+	var parts []facts.ExprID
+	for part := range strings.SplitSeq(text, "$") {
+		rest := strings.TrimLeftFunc(part, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		switch name := part[:len(part)-len(rest)]; {
+		case parts == nil:
+			parts = append(parts, w.Quote(typeName, part))
+		case name == "":
+			parts = append(parts, w.Quote(typeName, "$"+part))
+		default:
+			parts = append(parts, w.Name(w.Intern(name)), w.Quote(typeName, rest))
+		}
+	}
+	return w.Written(w.Literal(typeName), facts.Joined, parts...)
 }
 
 // interpolated lowers code inside a string, and returns its bounds with any braces around it.

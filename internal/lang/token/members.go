@@ -181,7 +181,7 @@ func (p *parser) fields(h head, decl facts.Decl, typeAt int) {
 			p.accessors()
 		}
 		if p.take('=') || p.take(fatArrow) {
-			p.initialValue(decl.Type)
+			b.Yield(id, p.initialValue(decl.Type))
 		}
 		last := p.take(';') || p.kind() != ',' || p.peek(1) != word
 		b.Close(p.end())
