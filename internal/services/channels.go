@@ -42,15 +42,20 @@ func (v *surveyor) signal(on *handle, call *invocation, r *rule) outcome {
 	}
 	handler := v.argument(call, r, "handler")
 	callback, _ := v.eval(handler).(function)
-	var named []Site
+	var named []Handler
+	var endLine uint32
 	for _, h := range v.handlersOf(handler, call) {
-		if h.EndLine == 0 && r.action == listens {
-			named = append(named, h.Site)
+		if endLine = max(h.EndLine, call.site.Line); h.EndLine == 0 {
+			named = append(named, h)
 		}
 	}
 	return outcome{open: names.open(), moves: given.exists() || doubt != nil, commit: func(site Site) {
 		if r.traits[supplies] && callback.unit != nil {
 			v.put(callback.place, on, call)
+		}
+		subscriber := Handler{Site: site}
+		if site == call.site {
+			subscriber.EndLine = endLine
 		}
 		spelled := channelNames(names, r.traits[short])
 		if spelled == nil {
@@ -63,7 +68,7 @@ func (v *surveyor) signal(on *handle, call *invocation, r *rule) outcome {
 			if c := v.channel(r.word("transport", on.transport), name, site); r.action == emits {
 				c.Emitters = append(c.Emitters, site)
 			} else {
-				c.Listeners = append(append(c.Listeners, site), named...)
+				c.Listeners = append(append(c.Listeners, subscriber), named...)
 			}
 		}
 	}}
@@ -124,7 +129,7 @@ func (v *surveyor) noteJobClass(f frame, id facts.DeclID) {
 
 func (v *surveyor) addJob(job index.Symbol, transport, name string, listener Site) {
 	c := v.channel(transport, name, listener)
-	c.Listeners, v.jobs[job] = append(c.Listeners, listener), c
+	c.Listeners, v.jobs[job] = append(c.Listeners, Handler{Site: listener}), c
 	v.mounts++
 	for _, file := range v.referrers(job, index.AllTypes) {
 		v.visit(file)

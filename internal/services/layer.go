@@ -24,14 +24,16 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 	join := func(from Site, edgeType string, to overlay.End, confidence Confidence) {
 		l.Edges = append(l.Edges, overlay.Edge{From: overlay.End{Code: from.In}, To: to, Type: edgeType, Line: from.Line, Confidence: string(confidence)})
 	}
+	answer := func(handlers []Handler, edgeType string, to overlay.End) {
+		for _, h := range handlers {
+			l.Edges = append(l.Edges, overlay.Edge{From: overlay.End{Code: h.In}, To: to, Type: edgeType, Line: h.Line, EndLine: h.EndLine})
+		}
+	}
 	for _, r := range m.Routes {
 		node := l.Add(overlay.Node{Label: RouteLabel, Name: r.Name(), QualifiedName: s.Path(r.In.File) + "::" + r.Name(),
 			File: r.In.File, StartLine: int(r.Line), EndLine: int(r.Line),
 			Properties: map[string]any{"method": r.Method, "path": r.Path, "protocol": string(r.Protocol), "framework": r.Framework}})
-		for _, handler := range r.Handlers {
-			join(handler.Site, "HANDLES", node, "")
-			l.Edges[len(l.Edges)-1].EndLine = handler.EndLine
-		}
+		answer(r.Handlers, "HANDLES", node)
 	}
 	for _, request := range m.Requests {
 		for _, i := range request.Routes {
@@ -42,12 +44,14 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 		}
 	}
 	for _, c := range m.Channels {
-		first := slices.MinFunc(slices.Concat(c.Emitters, c.Listeners), compareSites)
+		sites := slices.Clone(c.Emitters)
+		for _, listener := range c.Listeners {
+			sites = append(sites, listener.Site)
+		}
+		first := slices.MinFunc(sites, compareSites)
 		node := l.Add(overlay.Node{Label: ChannelLabel, Name: c.Name, QualifiedName: c.Scope + "channel::" + c.Transport + ":" + c.Name,
 			File: first.In.File, StartLine: int(first.Line), EndLine: int(first.Line), Properties: map[string]any{"transport": c.Transport}})
-		for _, listener := range c.Listeners {
-			join(listener, "LISTENS_ON", node, "")
-		}
+		answer(c.Listeners, "LISTENS_ON", node)
 		for _, emitter := range c.Emitters {
 			join(emitter, "EMITS", node, "")
 			if len(c.Emitters)*len(c.Listeners) <= maxFanOut {

@@ -44,7 +44,7 @@ type Route struct {
 	Handlers []Handler
 }
 
-// Handler is code that runs for a route.
+// Handler is code that runs for a route or channel.
 type Handler struct {
 	Site
 	// EndLine is set for an anonymous function, which is only the lines from Line to there.
@@ -87,8 +87,10 @@ type Channel struct {
 	// Transport is what carries it, such as kafka or events. Channels of one name differ by it.
 	Transport, Name string
 	// Scope is the prefix of the workspace's member that it cannot leave, if there is one.
-	Scope               string
-	Emitters, Listeners []Site
+	Scope    string
+	Emitters []Site
+	// Listeners are the calls that subscribe, with the lines of any anonymous callback, and the named callbacks.
+	Listeners []Handler
 }
 
 // EnvRead is a place that reads an environment variable, itself or through a function of the project.

@@ -261,9 +261,13 @@ func orderSites(sites []Site) []Site {
 	return slices.Compact(sites)
 }
 
+func orderHandlers(handlers []Handler) []Handler {
+	return slices.Compact(slices.SortedStableFunc(slices.Values(handlers), func(a, b Handler) int { return compareSites(a.Site, b.Site) }))
+}
+
 func (v *surveyor) orderChannels() {
 	for _, c := range v.channels {
-		v.Channels = append(v.Channels, Channel{c.Transport, c.Name, c.Scope, orderSites(c.Emitters), orderSites(c.Listeners)})
+		v.Channels = append(v.Channels, Channel{c.Transport, c.Name, c.Scope, orderSites(c.Emitters), orderHandlers(c.Listeners)})
 	}
 	slices.SortFunc(v.Channels, func(a, b Channel) int {
 		return cmp.Or(cmp.Compare(a.Transport, b.Transport), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Scope, b.Scope))
@@ -288,9 +292,7 @@ func (v *surveyor) orderRoutes() {
 		}
 	}
 	for i := range merged {
-		handlers := slices.Clone(merged[i].Handlers)
-		slices.SortFunc(handlers, func(a, b Handler) int { return compareSites(a.Site, b.Site) })
-		merged[i].Handlers = slices.Compact(handlers)
+		merged[i].Handlers = orderHandlers(merged[i].Handlers)
 	}
 	v.Routes = merged
 }
