@@ -123,7 +123,7 @@ func (t *topology) followRequests() {
 	for _, channel := range found.Channels {
 		for _, emitter := range channel.Emitters {
 			for _, listener := range channel.Listeners {
-				t.noteCode(emitter, listener, channel.Transport, channel.Name, medium)
+				t.noteCode(emitter, listener.Site, channel.Transport, channel.Name, medium)
 			}
 		}
 	}

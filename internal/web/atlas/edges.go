@@ -129,7 +129,7 @@ func eachMessage(s *index.Snapshot, visit func(from, to services.Site)) {
 	for _, channel := range found.Channels {
 		for _, emitter := range channel.Emitters {
 			for _, listener := range channel.Listeners[:min(len(channel.Listeners), fewListeners)] {
-				visit(emitter, listener)
+				visit(emitter, listener.Site)
 			}
 		}
 	}
