@@ -76,8 +76,10 @@ func compareLanes(snapshot *index.Snapshot, t tree, open func() (*ask.Space, err
 		if err := errors.Join(locateErr, askErr); err != nil {
 			return err
 		}
-		plain.add(q, answer{citations: spans(located.Citations)})
-		fused.add(q, answer{citations: spans(asked.Citations)})
+		for board, citations := range map[*scoreboard][]span{&plain: spans(located.Citations), &fused: spans(asked.Citations)} {
+			board.add(q, answer{citations: citations})
+			board.note(q.Set+" hit@1", "", share(hit(q, citations, 1)))
+		}
 	}
 	fmt.Printf("%s: %d files, %d passages\nTier 0\n", t.questions[0].Repository, snapshot.Len(), embedded.Passages)
 	plain.print(os.Stdout)

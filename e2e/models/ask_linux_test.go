@@ -86,7 +86,7 @@ func TestFetchEmbedAsk(t *testing.T) {
 	u.write("a.py", "def f1(a, b):\n    while b:\n        a, b = b, a % b\n    return a\n")
 	u.write("b.py", "def f2(s):\n    return s == s[::-1]\n")
 	u.write("c.py", "def f3(u):\n    return urllib.request.urlopen(u).read()\n")
-	if got := u.ask("palindrome"); !strings.HasPrefix(got, "built-in") || strings.HasSuffix(got, "f2") {
+	if got := u.ask("greatest common divisor"); !strings.HasPrefix(got, "built-in") || strings.HasSuffix(got, "f1") {
 		t.Errorf("with no encoder, got %q", got)
 	}
 
@@ -100,7 +100,7 @@ func TestFetchEmbedAsk(t *testing.T) {
 	}
 	// No question shares a word with its answer, and the last answer is an edit.
 	u.write("d.py", "def f4(c):\n    return c * 9 / 5 + 32\n")
-	for question, want := range map[string]string{"greatest common divisor": "f1", "palindrome": "f2", "celsius to fahrenheit": "f4"} {
+	for question, want := range map[string]string{"greatest common divisor": "f1", "download a web page": "f3", "celsius to fahrenheit": "f4"} {
 		if got := u.ask(question); got != "local "+want {
 			t.Errorf("%q gave %q, want %s", question, got, want)
 		}

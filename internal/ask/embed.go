@@ -22,7 +22,7 @@ type Embedded struct {
 
 // Embed encodes every passage that has no vector yet, and closes the space. Each batch is stored as it arrives.
 func (s *Space) Embed(ctx context.Context, snapshot *index.Snapshot, progress func(Embedded, int)) (e Embedded, err error) {
-	if e.Replaced, err = s.begin(ctx); err != nil {
+	if e.Replaced, err = s.Begin(ctx); err != nil {
 		return e, err
 	}
 	listings, err := s.listings(ctx, snapshot)

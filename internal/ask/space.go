@@ -64,8 +64,8 @@ func (s *Space) add(records ...vectorlog.Record) {
 	}
 }
 
-// begin makes the space that of the encoder as it is now, and reports whether that discarded another's.
-func (s *Space) begin(ctx context.Context) (replaced bool, err error) {
+// Begin makes the space that of the encoder as it is now, and reports whether that discarded another's.
+func (s *Space) Begin(ctx context.Context) (replaced bool, err error) {
 	vectors, err := s.encoder.Encode(ctx, prefixed(s.encoder.CodePrefix, probes()))
 	if err != nil {
 		return false, err

@@ -69,6 +69,8 @@ type askBench struct {
 	host  *Host
 	root  string
 	local *mockEncoder
+	// hosted, if set, makes the calls those of a team server.
+	hosted *Hosted
 }
 
 func newAskBench(t *testing.T, access project.Access) askBench {
@@ -101,7 +103,7 @@ func (b askBench) configure(lines ...string) {
 func (b askBench) want(tool *Tool, arguments string, texts ...string) string {
 	b.Helper()
 	got := ""
-	if answer, err := b.host.Run(b.Context(), Request{Tool: tool, Arguments: json.RawMessage(arguments)}); err != nil {
+	if answer, err := b.host.Run(b.Context(), Request{Tool: tool, Arguments: json.RawMessage(arguments), Hosted: b.hosted}); err != nil {
 		got = "error: " + err.Error()
 	} else {
 		got, err = answer.JSON()
@@ -274,13 +276,27 @@ func TestASharedServerSpendsItsKeyOnlyWhileAllowed(t *testing.T) {
 	hosted.sent()
 	b.configure(config)
 	b.want(askTool(), escalatedZorp, "error: this server is shared")
-
-	// A team server's calls are shared whatever its host is.
-	team, err := NewHost(project.AnyFolder, b.root)
-	b.check(err)
-	defer team.Close()
-	_, err = team.Run(t.Context(), Request{Tool: askTool(), Arguments: json.RawMessage(escalatedZorp), Hosted: &Hosted{}})
-	if sent := hosted.sent(); len(sent) > 0 || !strings.Contains(fmt.Sprint(err), "this server is shared") {
-		t.Errorf("sent %q, and got %v", sent, err)
+	if sent := hosted.sent(); len(sent) > 0 {
+		t.Errorf("sent %q", sent)
 	}
+}
+
+func TestOnATeamServerQuestionsDoTheEncoding(t *testing.T) {
+	b, hosted := newAskBench(t, project.AnyFolder), startEncoder(t, 2)
+	lease, err := b.host.pool.Acquire(b.root)
+	b.check(err)
+	defer lease.Release()
+	b.hosted = &Hosted{Workspace: "shop", Lease: lease}
+	b.want(askTool(), zorp, foundPatience, `"lane":"local"`, `"unencoded":0`)
+
+	config := b.hostedAt(hosted, "query")
+	b.configure(config)
+	b.want(askTool(), escalatedZorp, "error: this server is shared")
+	b.configure(config, "escalation_for_callers = true")
+	b.want(askTool(), escalatedZorp, "error:", "does not share the space")
+	if sent := hosted.sent(); slices.Contains(sent, "zorp") {
+		t.Errorf("sent %q", sent)
+	}
+	hosted.weights.Store(1)
+	b.want(askTool(), escalatedZorp, foundPatience, `"lane":"escalation-query"`, `"key_custody":"server"`)
 }

@@ -39,8 +39,8 @@ func embed(ctx context.Context, c *Call, a *embedArguments) (*embedResult, error
 	if err != nil {
 		return nil, err
 	}
-	if way.unready != nil && way.hosted == nil {
-		return nil, way.unready
+	if err := way.blocked(); err != nil {
+		return nil, err
 	}
 	r := &embedResult{Encoder: way.index.Name, KeyCustody: way.custody}
 	defer func() { r.Elapsed = c.elapsedMilliseconds() }()
@@ -51,7 +51,9 @@ func embed(ctx context.Context, c *Call, a *embedArguments) (*embedResult, error
 		}
 		defer space.Close()
 		if way.hosted != nil {
-			return r.measure(ctx, space, way)
+			agreement, err := way.measure(ctx, space)
+			r.Encoder, r.Agreement = way.hosted.Name, &agreement
+			return err
 		}
 		started, earlier := time.Now(), r.Encoded
 		done, err := space.Embed(ctx, s, func(e ask.Embedded, stored int) {
@@ -80,14 +82,6 @@ func embedStatus(e ask.Embedded, stored int, spent time.Duration) string {
 		status += fmt.Sprintf(", about %v left", left.Round(time.Second))
 	}
 	return status
-}
-
-func (r *embedResult) measure(ctx context.Context, space *ask.Space, way lane) error {
-	agreement, err := space.Measure(ctx, way.hosted.Encoder, way.hosted.identity)
-	if r.Encoder, r.Agreement = way.hosted.Name, &agreement; err == nil && !agreement.Shared() {
-		return fmt.Errorf("%s does not share the space of %s (%v); use escalation_mode = \"index\"", way.hosted.Name, way.index.Name, agreement)
-	}
-	return err
 }
 
 func (r *embedResult) Render(t *Text) {
