@@ -25,10 +25,10 @@ func crossValidate(o options, sets []string) error {
 		}
 		examples = append(examples, more...)
 	}
-	leaveOut(examples, strings.FieldsFunc(o.without, func(r rune) bool { return r == ',' }))
+	without := strings.FieldsFunc(o.without, func(r rune) bool { return r == ',' })
 	foldOf, board := assignFolds(examples), scoreboard{}
 	for fold := range folds {
-		model := fit(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return foldOf[e.Question.Repository] == fold }))
+		model := fit(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return foldOf[e.Question.Repository] == fold }), without)
 		for _, e := range examples {
 			if foldOf[e.Question.Repository] == fold {
 				a, _ := e.answer(model)
@@ -44,20 +44,7 @@ func crossValidate(o options, sets []string) error {
 	if o.model == "" {
 		return nil
 	}
-	return os.WriteFile(o.model, []byte(fit(examples).String()), 0o600)
-}
-
-func leaveOut(examples []example, signals []string) {
-	for feature := range rank.Features {
-		if !slices.ContainsFunc(signals, func(signal string) bool { return strings.HasPrefix(feature.String(), signal) }) {
-			continue
-		}
-		for _, e := range examples {
-			for i := range e.Evidence.Candidates {
-				e.Evidence.Candidates[i].Features[feature] = 0
-			}
-		}
-	}
+	return os.WriteFile(o.model, []byte(fit(examples, without).String()), 0o600)
 }
 
 // assignFolds deals each set's repositories out in turn, the largest first.
@@ -88,38 +75,27 @@ func spansOf(chosen []rank.Choice) (spans []span) {
 	return spans
 }
 
-func (e example) pool() (candidates []*rank.Candidate) {
-	for i := range e.Evidence.Candidates {
-		candidates = append(candidates, &e.Evidence.Candidates[i])
-	}
-	return candidates
-}
-
-func (e example) shortlist(model *rank.Model) (candidates []*rank.Candidate) {
-	for _, c := range model.Shortlist(e.Evidence) {
-		candidates = append(candidates, c.Candidate)
-	}
-	return candidates
-}
-
 // noteRecall shows what the earlier steps of a search lose.
 func (s scoreboard) noteRecall(e example, model *rank.Model) {
-	if len(e.Question.Targets) > 0 {
-		s.note(e.Question.Set+" recall: pool", "", share(len(lessonOf(e, e.pool(), 0).rightSpans) > 0))
-		s.note(e.Question.Set+" recall: shortlist", "", share(len(lessonOf(e, e.shortlist(model), 0).rightSpans) > 0))
+	if e.Question.hasLines() {
+		s.note(e.Question.Set+" recall: pool", "", share(len(poolLesson(e).rightSpans) > 0))
+		s.note(e.Question.Set+" recall: shortlist", "", share(len(lessonOf(e, model.Shortlist(e.Evidence)).rightSpans) > 0))
 	}
 }
 
-func fit(examples []example) *rank.Model {
-	model := &rank.Model{Repeat: [rank.Traits]float32{1.5, 0, -1.5, -0.5, -1}}
-	lessons := func(candidates func(example) []*rank.Candidate, features rank.Feature) (all []lesson) {
-		for _, e := range examples {
-			all = append(all, lessonOf(e, candidates(e), features))
-		}
-		return all
+func fit(examples []example, without []string) *rank.Model {
+	model := &rank.Model{Repeat: [rank.Traits]float32{0, 0, 0, 1.5, -1.5, 2, -1}}
+	var pools, shortlists, files []lesson
+	for _, e := range examples {
+		pools = append(pools, poolLesson(e))
 	}
-	model.Rough = fitWeights(lessons(example.pool, rank.IndexFeatures), 8)
-	model.Fine = fitWeights(lessons(func(e example) []*rank.Candidate { return e.shortlist(model) }, rank.Features), 24)
+	model.Rough = fitWeights(pools, 400, without)
+	for _, e := range examples {
+		shortlist := model.Shortlist(e.Evidence)
+		shortlists, files = append(shortlists, lessonOf(e, shortlist)), append(files, fileLesson(e, shortlist))
+	}
+	model.Fine = fitWeights(shortlists, 1000, without)
+	model.Files = fitWeights(files, 1000, slices.Concat(without, ofOneDeclaration))
 	fitRepeat(model, examples)
 	fitTrust(model, examples)
 	return model
@@ -127,6 +103,7 @@ func fit(examples []example) *rank.Model {
 
 // fitRepeat searches for the loss at which further citations of a file do most good, one trait at a time.
 func fitRepeat(model *rank.Model, examples []example) {
+	examples = slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.Question.Set == "commits" })
 	scored := make([][]rank.Choice, len(examples))
 	for i, e := range examples {
 		scored[i] = model.Scored(e.Evidence, func(*rank.Candidate) {})
@@ -143,18 +120,27 @@ func fitRepeat(model *rank.Model, examples []example) {
 		return sum
 	}
 	best := worth()
-	for _, size := range []float32{1, 0.5} {
-		for trait := range model.Repeat {
-			for _, step := range []float32{size, -size} {
-				model.Repeat[trait] += step
-				if got := worth(); got > best+0.5 {
-					best = got
-					break
-				}
-				model.Repeat[trait] -= step
+	for trait := range model.Repeat {
+		for _, step := range []float32{0.75, -0.75} {
+			model.Repeat[trait] += step
+			if got := worth(); got > best+1 {
+				best = got
+				break
 			}
+			model.Repeat[trait] -= step
 		}
 	}
+}
+
+// trustWeight counts a false "high" for something absent most, and least a label that any line of a file meets.
+func trustWeight(q question) float32 {
+	switch {
+	case len(q.Targets) == 0:
+		return 2.5
+	case q.Set == "files":
+		return 0.6
+	}
+	return 1
 }
 
 // fitTrust is a logistic regression of whether the answer is in the top three.
@@ -165,9 +151,8 @@ func fitTrust(model *rank.Model, examples []example) {
 	}
 	var outcomes []outcome
 	for _, e := range examples {
-		if a, signs := e.answer(model); len(a.citations) > 0 {
-			weight := max(emphasis[e.Question.Set].files, emphasis[e.Question.Set].spans)
-			outcomes = append(outcomes, outcome{signs, float32(share(hit(e.Question, a.citations, 3))), cmp.Or(weight, 1)})
+		if a, signs := e.answer(model); len(a.citations) > 0 && (e.Question.hasLines() || len(e.Question.Targets) == 0) {
+			outcomes = append(outcomes, outcome{signs, float32(share(hit(e.Question, a.citations, 3))), trustWeight(e.Question)})
 		}
 	}
 	var speed rank.Signs
@@ -185,6 +170,6 @@ func fitTrust(model *rank.Model, examples []example) {
 			model.Trust[i] -= 0.8 * speed[i]
 		}
 	}
-	// High is a chance of 87% or more, which makes it right nine times in ten or better; low is under 40%.
-	model.HighAbove, model.LowBelow = float32(math.Log(0.87/0.13)), float32(math.Log(0.4/0.6))
+	// High is a chance of 77% or more, which on the whole makes it right over nine times in ten; low is under 35%.
+	model.HighAbove, model.LowBelow = float32(math.Log(0.77/0.23)), float32(math.Log(0.35/0.65))
 }

@@ -108,6 +108,9 @@ func (s scoreboard) add(q question, a answer) {
 	default:
 		note("file Acc@1", share(allFilesWithin(q, a.citations, 1)))
 		note("file Acc@5", share(allFilesWithin(q, a.citations, 5)))
+		if !q.hasLines() {
+			return
+		}
 		note("span hit@5", share(hit(q, a.citations, 5)))
 		lines := 0
 		for _, c := range first(a.citations, 5) {

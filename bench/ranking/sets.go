@@ -37,6 +37,11 @@ type question struct {
 	Targets    []span
 }
 
+// hasLines reports whether a citation can meet a target, as it cannot where only a changed file is known.
+func (q question) hasLines() bool {
+	return slices.ContainsFunc(q.Targets, func(target span) bool { return target.Start >= 0 })
+}
+
 // tree is a folder and the questions asked of it.
 type tree struct {
 	root string
@@ -128,7 +133,7 @@ func loadChanges(f folders, set, folder string) ([]tree, error) {
 	return trees, nil
 }
 
-// ownQuestions are like the declarations set, and about the same code. A
+// ownQuestions are like the declarations set, and about its code or that of files. A
 // language model wrote them for functions drawn at random.
 //
 //go:embed questions.jsonl
@@ -149,9 +154,16 @@ func loadDeclarations(f folders) ([]tree, error) {
 
 // anchored turns each target's anchor into the first line that holds it.
 func anchored(f folders, set string, rows []declarationRow) ([]tree, error) {
+	libraries, err := loadFiles(f)
+	if err != nil {
+		return nil, err
+	}
 	var trees []tree
 	for _, row := range rows {
 		root := filepath.Join(f.checkouts, "declarations", row.Corpus)
+		if at := slices.IndexFunc(libraries, func(t tree) bool { return t.questions[0].Repository == row.Corpus }); at >= 0 {
+			root = libraries[at].root
+		}
 		q := question{row.ID, set, row.Kind, row.Query, row.Corpus, nil}
 		for _, target := range row.Targets {
 			text, err := os.ReadFile(filepath.Join(root, target.Path))

@@ -1,10 +1,11 @@
 // Command vectors gathers what train.py learns Goshawk's term vectors from.
 //
-//	go run ./vectors OUT REPOSITORY...
+//	go run ./vectors OUT WORDNET REPOSITORY...
 //
-// It writes OUT/pairs.tsv (a repository's number, a comment's terms, the terms
-// of the code that it describes) and OUT/words.tsv (each term worth a vector,
-// with its usual spelling). The shipped table comes from those in sources.tsv.
+// WORDNET is the folder of WordNet 3.0's data files. In OUT it writes words.tsv
+// (each term worth a vector, with its usual spelling) and three files of pairs:
+// comments.tsv, commits.tsv and senses.tsv. A pair is its source's number and the
+// terms of two texts that mean the same. The shipped table comes from the repositories in sources.tsv.
 package main
 
 import (
@@ -28,25 +29,31 @@ import (
 )
 
 const (
-	vocabularySize  = 24000
+	vocabularySize  = 26000
 	pairsPerRepo    = 50000
 	maxCommentTerms = 32
 	maxCodeTerms    = 64
 )
 
 func main() {
-	if len(os.Args) < 3 {
-		log.Fatal("usage: vectors OUT REPOSITORY...")
+	if len(os.Args) < 4 {
+		log.Fatal("usage: vectors OUT WORDNET REPOSITORY...")
 	}
 	c := corpus{stems: map[string]*spelling{}, said: map[string]bool{}}
-	for number, root := range os.Args[2:] {
-		if err := c.addRepository(number, root); err != nil {
+	roots := os.Args[3:]
+	for number, root := range roots {
+		if err := errors.Join(c.addRepository(number, root), c.addCommits(number, root)); err != nil {
 			log.Fatal(err)
 		}
 	}
-	if err := errors.Join(os.WriteFile(filepath.Join(os.Args[1], "pairs.tsv"), c.pairs.Bytes(), 0o600),
-		os.WriteFile(filepath.Join(os.Args[1], "words.tsv"), c.vocabulary(), 0o600)); err != nil {
+	if err := c.addSenses(len(roots), os.Args[2]); err != nil {
 		log.Fatal(err)
+	}
+	for name, data := range map[string][]byte{"words.tsv": c.vocabulary(),
+		"comments.tsv": c.comments.Bytes(), "commits.tsv": c.commits.Bytes(), "senses.tsv": c.senses.Bytes()} {
+		if err := os.WriteFile(filepath.Join(os.Args[1], name), data, 0o600); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
@@ -60,8 +67,9 @@ type spelling struct {
 type corpus struct {
 	stems    map[string]*spelling
 	said     map[string]bool // copied comments count once
-	pairs    bytes.Buffer
 	splitter terms.Splitter
+
+	comments, commits, senses bytes.Buffer
 }
 
 func (c *corpus) addRepository(number int, root string) (err error) {
@@ -95,13 +103,13 @@ func (c *corpus) addRepository(number int, root string) (err error) {
 			code := c.termsOf(name+" "+p.described, number, maxCodeTerms)
 			if said := strings.Join(comment, " "); len(comment) >= 4 && len(code) >= 5 && !c.said[said] {
 				c.said[said] = true
-				lines = append(lines, fmt.Sprintf("%d\t%s\t%s\n", number, said, strings.Join(code, " ")))
+				lines = append(lines, row(number, comment, code))
 			}
 		}
 	}
 	kept := min(len(lines), pairsPerRepo)
 	for i := range kept {
-		c.pairs.WriteString(lines[i*len(lines)/kept])
+		c.comments.WriteString(lines[i*len(lines)/kept])
 	}
 	log.Printf("%s: %d pairs", root, kept)
 	return nil

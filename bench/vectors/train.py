@@ -2,9 +2,10 @@
 
     python train.py FOLDER TABLE
 
-FOLDER holds words.tsv and pairs.tsv, as written by `go run ./vectors`. Each term starts as the
-teacher's vector of its usual spelling. Training then draws the summed terms of a comment toward
-those of the code below it. The format of TABLE is described in internal/rank/vectors.
+FOLDER holds what `go run ./vectors` wrote. Each term starts as the teacher's vector of its usual
+spelling. Training then draws the summed terms of a comment toward those of the code below it, and
+likewise a commit's subject and body, and a word and its definition. The format of TABLE is
+described in internal/rank/vectors.
 """
 
 import argparse
@@ -19,15 +20,16 @@ from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 from teacher import Matrix
 
 DIMENSIONS = 256
-NEIGHBOURS = 12
+NEIGHBOURS = 32
 # A common term is likelier to be the one that the code uses than a rare one that is a little nearer.
 FAVOUR_COMMON = 0.03
 BATCH = 1024
+HELD_OUT = 0  # the repository that says when to stop
 SHARPNESS = 16.0  # the inverse of the softmax's temperature
-LEARNING_RATE = 0.12
+LEARNING_RATE = 0.22
 PULL_TO_TEACHER = 0.004
 # The ranker already rewards shared words, so the vectors often have to do without them.
-REWORDED = 0.5
+REWORDED = 0.6
 
 
 @dataclass
@@ -36,14 +38,16 @@ class Pairs:
 
     comments: csr_matrix
     code: csr_matrix
+    sources: NDArray[np.int64]  # the number of each row's repository
 
     def rows(self, rows: NDArray[np.int64]) -> "Pairs":
-        return Pairs(self.comments[rows], self.code[rows])
+        return Pairs(self.comments[rows], self.code[rows], self.sources[rows])
 
     def reworded(self, share: float, random: np.random.Generator) -> "Pairs":
         """Give a random share of all terms to one side only, so that others must stand for them."""
         draw = random.random(self.code.shape[1])
-        return Pairs(only(self.comments, draw >= share / 2), only(self.code, draw <= 1 - share / 2))
+        comments = only(self.comments, draw >= share / 2)
+        return Pairs(comments, only(self.code, draw <= 1 - share / 2), self.sources)
 
 
 def only(texts: csr_matrix, terms: NDArray[np.bool_]) -> csr_matrix:
@@ -53,8 +57,8 @@ def only(texts: csr_matrix, terms: NDArray[np.bool_]) -> csr_matrix:
     return kept
 
 
-def read_pairs(path: Path, columns: dict[str, int]) -> tuple[Pairs, NDArray[np.int64]]:
-    """The pairs, and the number of each one's repository."""
+def read_pairs(path: Path, columns: dict[str, int]) -> Pairs:
+    """The pairs that have a known term on each side."""
     repositories: list[int] = []
     terms: tuple[list[int], list[int]] = ([], [])
     ends = ([0], [0])
@@ -70,7 +74,8 @@ def read_pairs(path: Path, columns: dict[str, int]) -> tuple[Pairs, NDArray[np.i
         csr_matrix((np.ones(len(t), np.float32), t, e), shape=shape)
         for t, e in zip(terms, ends, strict=True)
     )
-    return Pairs(comments, code), np.array(repositories)
+    known = (np.diff(comments.indptr) > 0) & (np.diff(code.indptr) > 0)
+    return Pairs(comments, code, np.array(repositories)).rows(np.flatnonzero(known))
 
 
 def starting_table(spellings: list[str], pairs: Pairs) -> Matrix:
@@ -91,11 +96,11 @@ def normalised(vectors: Matrix) -> tuple[Matrix, Matrix]:
 
 
 def gradient(table: Matrix, pairs: Pairs) -> Matrix:
-    """Of the loss of picking each comment's code out of the batch."""
+    """Of the loss of picking each comment's code out of the batch, and the other way round."""
     comments, comment_lengths = normalised(pairs.comments @ table)
     code, code_lengths = normalised(pairs.code @ table)
     errors = np.exp((SHARPNESS * comments) @ code.T)
-    errors /= errors.sum(axis=1, keepdims=True)
+    errors *= 0.5 / errors.sum(axis=1, keepdims=True) + 0.5 / errors.sum(axis=0, keepdims=True)
     errors[np.diag_indices(len(errors))] -= 1
 
     def through_norm(slope: Matrix, unit: Matrix, lengths: Matrix) -> Matrix:
@@ -112,7 +117,7 @@ def step(table: Matrix, start: Matrix, seen: Matrix, pairs: Pairs) -> None:
     """One step of Adagrad, with one rate for each term, on the terms in a batch."""
     used = np.union1d(pairs.comments.indices, pairs.code.indices)
     rows = table[used]
-    slope = gradient(rows, Pairs(pairs.comments[:, used], pairs.code[:, used]))
+    slope = gradient(rows, Pairs(pairs.comments[:, used], pairs.code[:, used], pairs.sources))
     seen[used] += np.einsum("ij,ij->i", slope, slope)
     slope *= (LEARNING_RATE / np.sqrt(seen[used]))[:, None]
     rows -= slope
@@ -120,12 +125,13 @@ def step(table: Matrix, start: Matrix, seen: Matrix, pairs: Pairs) -> None:
     table[used] = rows
 
 
-def batches(repositories: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.int64]:
-    """Batches of runs from one repository, so that guessing the repository is not enough."""
-    run = BATCH // 4
-    order = np.lexsort((random.random(len(repositories)), repositories))
-    runs = order[: len(order) // BATCH * BATCH].reshape(-1, run)
-    return random.permutation(runs).reshape(-1, BATCH)
+def batches(pairs: Pairs, share: float, random: np.random.Generator) -> list[Pairs]:
+    """A share of the pairs, in runs from one repository, so that guessing that is not enough."""
+    order = np.lexsort((random.random(len(pairs.sources)), pairs.sources))
+    order = order[pairs.sources[order] != HELD_OUT]
+    runs = order[: len(order) // BATCH * BATCH].reshape(-1, BATCH // 4)
+    rows = random.permutation(runs).reshape(-1, BATCH)
+    return [pairs.rows(batch) for batch in rows[: int(share * len(rows))]]
 
 
 def reciprocal_rank(table: Matrix, pairs: Pairs) -> float:
@@ -135,12 +141,11 @@ def reciprocal_rank(table: Matrix, pairs: Pairs) -> float:
     return float(np.mean(1 / (scores >= scores.diagonal()[:, None]).sum(axis=1)))
 
 
-def train(start: Matrix, pairs: Pairs, repositories: NDArray[np.int64], epochs: int) -> Matrix:
+def train(start: Matrix, pairs: Pairs, commits: Pairs, senses: Pairs, epochs: int) -> Matrix:
     """Train on all repositories but the first, for as long as the first one gains."""
     random = np.random.default_rng(1)
-    held_out = pairs.rows(random.permutation(np.flatnonzero(repositories == 0))[: 4 * BATCH])
+    held_out = pairs.rows(random.permutation(np.flatnonzero(pairs.sources == HELD_OUT))[:4096])
     reworded = held_out.reworded(1, random)
-    rest = np.flatnonzero(repositories != 0)
     table, best, best_score = start.copy(), start, 0.0
     seen = np.full(len(table), 0.02, np.float32)
     for epoch in range(epochs + 1):
@@ -149,8 +154,12 @@ def train(start: Matrix, pairs: Pairs, repositories: NDArray[np.int64], epochs: 
         if plain + hard <= best_score:
             break
         best, best_score = table.copy(), plain + hard
-        for batch in batches(repositories[rest], random) if epoch < epochs else []:
-            step(table, start, seen, pairs.rows(rest[batch]).reworded(REWORDED, random))
+        if epoch < epochs:
+            texts = batches(pairs, 1, random) + batches(commits, 0.5, random)
+            lessons = [batch.reworded(REWORDED, random) for batch in texts]
+            lessons += batches(senses, 0.5, random)
+            for lesson in random.permutation(len(lessons)):
+                step(table, start, seen, lessons[lesson])
     return best
 
 
@@ -166,13 +175,11 @@ def neighbours(table: Matrix, uses: NDArray[np.int64]) -> NDArray[np.uint8]:
         own = np.arange(first, first + len(cosines))
         merits = cosines + favour
         merits[own[:, None] == in_code] = -1
-        for place in range(NEIGHBOURS):
-            nearest = (np.arange(len(cosines)), merits.argmax(axis=1))
-            row = in_code[nearest[1]]
-            packed[own, place] = np.stack(
-                [row & 255, row >> 8, cosines[nearest].clip(0, 1) * 255], axis=1
-            )
-            merits[nearest] = -1
+        nearest = np.argpartition(-merits, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+        order = np.argsort(-np.take_along_axis(merits, nearest, axis=1), axis=1)
+        nearest = np.take_along_axis(nearest, order, axis=1)
+        row, cosine = in_code[nearest], np.take_along_axis(cosines, nearest, axis=1)
+        packed[own] = np.stack([row & 255, row >> 8, cosine.clip(0, 1) * 255], axis=2)
     return packed
 
 
@@ -188,15 +195,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("table", type=Path)
-    parser.add_argument("--epochs", type=int, default=6, help="the most passes over the pairs")
+    parser.add_argument("--epochs", type=int, default=3, help="the most passes over the pairs")
     arguments = parser.parse_args()
 
     words = [line.split() for line in (arguments.folder / "words.tsv").read_text().splitlines()]
     terms = [term for term, _ in words]
     columns = {term: column for column, term in enumerate(terms)}
-    pairs, repositories = read_pairs(arguments.folder / "pairs.tsv", columns)
+    pairs, commits, senses = (
+        read_pairs(arguments.folder / f"{name}.tsv", columns)
+        for name in ("comments", "commits", "senses")
+    )
     start = starting_table([spelling for _, spelling in words], pairs)
-    table = train(start, pairs, repositories, arguments.epochs)
+    table = train(start, pairs, commits, senses, arguments.epochs)
     uses = np.bincount(pairs.code.indices, minlength=len(terms))
     write_table(arguments.table, terms, table, neighbours(table, uses))
 

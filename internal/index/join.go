@@ -174,10 +174,10 @@ func (j *joint) source(file FileID, buf []byte) ([]byte, error) {
 }
 
 // log merges the logs of the members that have one.
-func (j *joint) log(ctx context.Context) (merged []source.Commit, err error) {
+func (j *joint) log(ctx context.Context, length int) (merged []source.Commit, err error) {
 	err = source.ErrNoHistory
 	for _, m := range j.members {
-		commits, failure := m.Snapshot.Log(ctx)
+		commits, failure := m.Snapshot.LogOf(ctx, length)
 		if errors.Is(failure, source.ErrNoHistory) {
 			continue
 		} else if err = failure; err != nil {

@@ -40,9 +40,50 @@ func (s *search) describeCalls() {
 	for _, seed := range s.seeds(test) {
 		s.pass(seed, index.Out, calledByBest, tested)
 	}
-	for i := range s.candidates {
-		c := &s.candidates[i]
-		c.Features[fileCalled], c.Features[fileTested] = log1p(called[c.of.File]), log1p(tested[c.of.File])
+	imported := s.importedByLeaders()
+	for file, candidates := range s.byFile {
+		setAll(candidates, fileCalled, log1p(called[file]))
+		setAll(candidates, fileTested, log1p(tested[file]))
+		setAll(candidates, fileImported, imported[file])
+	}
+}
+
+func (s *search) importedByLeaders() map[index.FileID]float32 {
+	imported := map[index.FileID]float32{}
+	for _, l := range s.leaders(0) {
+		s.sites = s.Sites(s.sites[:0], index.Symbol{File: l.file}, index.Out, 1<<link.Imports)
+		files := otherFiles(s.sites, l.file)
+		for _, file := range files {
+			imported[file] += l.share / (1 + log1p(len(files))/2)
+		}
+	}
+	return imported
+}
+
+// otherFiles returns the files that some sites lead to, but for one.
+func otherFiles(sites []index.Site, own index.FileID) (files []index.FileID) {
+	for _, site := range sites {
+		if site.Other.File != own {
+			files = append(files, site.Other.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// noteCallers gives a profile the declarations that use it.
+func (s *search) noteCallers(p *profile, symbol index.Symbol) {
+	// What everything calls is described by none of its callers.
+	const maxCallers, maxSites = 12, 200
+	s.sites = s.Sites(s.sites[:0], symbol, index.In, useEdges)
+	if p.uses, p.userFiles = len(s.sites), min(len(otherFiles(s.sites, symbol.File)), maxSites); len(s.sites) > maxSites {
+		return
+	}
+	slices.SortFunc(s.sites, index.CompareSites)
+	for _, site := range s.sites {
+		if unit := s.UnitOf(site.Other); len(p.callers) < maxCallers && !slices.Contains(p.callers, unit) {
+			p.callers = append(p.callers, unit)
+		}
 	}
 }
 
@@ -50,14 +91,14 @@ func (s *search) describeCalls() {
 func (s *search) pass(seed *Candidate, direction index.Direction, feature Feature, files map[index.FileID]float32) {
 	s.sites = s.Sites(s.sites[:0], seed.of, direction, callEdges)
 	worth := strengthOf(seed) / (1 + log1p(len(s.sites))/3)
-	reached := []index.FileID{seed.of.File}
 	for _, site := range s.sites {
 		if other := s.candidateOf(site.Other); other != nil && other != seed {
 			other.Features[feature] = max(other.Features[feature], worth)
 		}
-		if files != nil && !slices.Contains(reached, site.Other.File) {
-			reached = append(reached, site.Other.File)
-			files[site.Other.File] += worth
+	}
+	if files != nil {
+		for _, file := range otherFiles(s.sites, seed.of.File) {
+			files[file] += worth
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func (s *search) cite(c Choice, best float32) Citation {
 		score = float64(max(0, min(c.Score, 1)))
 	}
 	cited := s.citation(c.of, c.StartLine, c.EndLine, int(c.best.number), c.best.text)
-	cited.Rationale, cited.Score = s.rationale(c.Candidate), math.Round(1000*score)/1000
+	cited.Rationale, cited.Score = s.explain(c.Candidate), math.Round(1000*score)/1000
 	return cited
 }
 
@@ -51,22 +52,31 @@ func (t *tree) citation(of index.Symbol, start, end, best int, bestText string) 
 // places is the fields in the order in which a word's place is told.
 var places = [...]index.Field{index.Name, index.Container, index.Signature, index.Comment, index.Quoted, index.Body}
 
+// explain leaves out the faint stand-ins, which would only puzzle a reader, unless they are all that matched.
+func (s *search) explain(c *Candidate) string {
+	const plainLikeness = 0.35
+	if told := s.rationale(c, plainLikeness); told != "" {
+		return told
+	}
+	return s.rationale(c, 0)
+}
+
 // rationale tells each of the question's words that matched, at its most telling place.
 // "a~b" means that b stood there for the question's a.
-func (s *search) rationale(c *Candidate) string {
+func (s *search) rationale(c *Candidate, least float32) string {
 	var found [index.Fields][]string
 	var inPath []string
 	name := s.nameOf(c.of.File)
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, shown := c.countsOf(w.list), w.spelling
-		if w.list >= 0 && s.lists[w.list].term != w.term {
-			shown += "~" + s.lists[w.list].term
+		if w.list >= 0 && s.lists[w.list].term != w.term && (counts != 0 || name.holds(w.hash)) {
+			shown += "~" + s.spelled(c, &s.lists[w.list])
 		}
 		if name.holds(w.hash) {
 			inPath = append(inPath, shown)
 		} else if counts == 0 {
-			counts, shown = s.standIn(c, w)
+			counts, shown = s.standIn(c, w, least)
 		}
 		at := slices.IndexFunc(places[:], func(field index.Field) bool { return counts.In(field) > 0 })
 		if at >= 0 && !slices.Contains(found[places[at]], shown) {
@@ -89,16 +99,36 @@ func (s *search) rationale(c *Candidate) string {
 	return strings.Join(reasons, "; ")
 }
 
-// standIn returns the counts of the first variant of a word that a candidate has, and how to show it.
-func (s *search) standIn(c *Candidate, w *word) (index.Counts, string) {
+// standIn returns the counts of the likest variant of a word that a candidate has, and how to show it.
+func (s *search) standIn(c *Candidate, w *word, least float32) (index.Counts, string) {
+	best := variant{list: -1, likeness: least}
 	for _, v := range w.variants {
-		if l := &s.lists[v.list]; c.counts[v.list] != 0 && l.phrase != "" {
-			return c.counts[v.list], l.phrase
-		} else if c.counts[v.list] != 0 {
-			return c.counts[v.list], w.spelling + "~" + l.term
+		if c.counts[v.list] != 0 && v.likeness > best.likeness {
+			best = v
 		}
 	}
-	return 0, ""
+	if best.list < 0 {
+		return 0, ""
+	}
+	l := &s.lists[best.list]
+	if l.phrase != "" {
+		return c.counts[best.list], l.phrase
+	}
+	return c.counts[best.list], w.spelling + "~" + s.spelled(c, l)
+}
+
+// spelled returns a term as a candidate writes it, not as its stem.
+func (s *search) spelled(c *Candidate, l *list) string {
+	if found := s.lexicon.find(s.Outline(c.of.File).Path(c.of.Decl), l.hash); found != "" {
+		return found
+	}
+	p := s.profileOf(c.of)
+	for i := range p.lines {
+		if holds(p.tokensOf(i), l.hash) {
+			return cmp.Or(s.lexicon.find(p.lines[i].text, l.hash), l.term)
+		}
+	}
+	return cmp.Or(s.lexicon.find(c.Path, l.hash), l.term)
 }
 
 func (s *search) mentionsOf(c *Candidate) (reasons []string) {

@@ -13,8 +13,10 @@ const trusted = 3
 // Signs are what a ranking shows of its own worth, in the order of signNames.
 type Signs [len(signNames)]float32
 
-var signNames = [...]string{"always", "symbol", "long", "detail", "scale", "unknown", "first", "three", "file", "broad",
-	"cover", "cover.file", "cover.line", "meaning", "meaning.file", "declares", "message", "pairs", "path", "role"}
+var signNames = [...]string{"always", "symbol", "long", "brief", "detailed", "small", "large",
+	"unknown", "first", "three", "three.odds", "file", "broad", "long.three", "long.file",
+	"cover", "cover.file", "cover.line", "support", "support.own", "meaning", "meaning.line", "meaning.file",
+	"declares", "name", "message", "pairs", "path", "role"}
 
 // oddsOf returns the logarithm of the summed odds of some choices.
 func oddsOf(choices []Choice) float32 {
@@ -55,10 +57,15 @@ func signsOf(e *Evidence, chosen, scored []Choice) Signs {
 	}
 	t, top := &e.Traits, &chosen[0].Features
 	// A brief question about a small tree is answered by the right file.
-	broad := files * (1 - t[longTrait]) * (1 - t[scaleTrait]) / 2
-	return Signs{t[alwaysTrait], t[nameTrait], t[longTrait], t[detailTrait], t[scaleTrait], e.Unknown, first, three, files, broad,
-		most(coverInContext), most(fileCover), most(lineCover), most(textMeaning), most(topicMeaning),
-		most(declaresTitleName), min(most(quotedMessage), 2), min(most(pairCover), 1), most(stemPrecision),
+	broad := files * t[briefTrait] * t[smallTrait]
+	odds = (log1p(30*three) - log1p(30*max(0, 1-three))) / 3
+	// Shares of a question say little of a long one.
+	short := 1 - t[longTrait]
+	return Signs{t[alwaysTrait], t[nameTrait], t[longTrait], t[briefTrait], t[detailedTrait], t[smallTrait], t[largeTrait],
+		e.Unknown, first, three, odds, files, broad, three * t[longTrait], files * t[longTrait],
+		short * most(coverInContext), short * most(fileCover), most(lineCover), short * most(supportRare), short * most(supportOwn),
+		most(gistMeaning), most(lineMeaning), most(topicMeaning),
+		most(declaresTitleName), top[nameSaid], min(most(quotedMessage), 2), min(most(pairCover), 1), most(stemPrecision),
 		max(top[roleTest], top[roleDocs], top[roleExample], top[roleConfig])}
 }
 
@@ -77,7 +84,11 @@ func (m *Model) Confidence(signs *Signs) Confidence {
 func (s *search) checkConfidence(judged Confidence, chosen []Choice) Confidence {
 	q := s.question
 	switch {
-	case len(chosen) == 0 || q.shape == long || len(s.named) > 0:
+	case len(chosen) == 0 || q.shape == long:
+		return judged
+	case q.shape == oneName && len(s.named) == 1 && chosen[0].Features[frameByLine] > 0:
+		return High
+	case len(s.named) > 0:
 		return judged
 	case chosen[0].verbatim > 0 && judged == Low:
 		return Medium

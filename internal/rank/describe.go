@@ -13,10 +13,12 @@ import (
 func (s *search) describe(pool []nominee) {
 	s.candidates = slices.Grow(s.candidates[:0], len(pool))[:len(pool)]
 	s.gatherCounts(pool)
-	totals := s.question.totals()
+	totals, words := s.question.totals(), len(s.question.supported())
+	s.supports = slices.Grow(s.supports[:0], len(pool)*words)[:len(pool)*words]
 	for i, n := range pool {
 		c := &s.candidates[i]
-		*c = Candidate{nominated: n.score, Path: s.Path(n.File), of: n.Symbol, unit: n.unit, counts: s.counts[i*len(s.lists):][:len(s.lists)]}
+		*c = Candidate{nominated: n.score, prior: s.priorOf(n.File), Path: s.Path(n.File), of: n.Symbol, unit: n.unit,
+			counts: s.counts[i*len(s.lists):][:len(s.lists)], supports: s.supports[i*words:][:words]}
 		unit := s.Unit(n.unit)
 		s.describeWords(c, unit, totals)
 		s.describeMentions(c)
@@ -27,9 +29,7 @@ func (s *search) describe(pool []nominee) {
 
 	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
 	s.shareOfBest(titleScore, variantScore)
-	s.shareOfBest(tellingScore)
-	s.shareOfBest(leadScore)
-	s.shareOfBest(proseScore)
+	s.apportion()
 	s.describeFiles(totals)
 	s.describeCalls()
 }
@@ -58,15 +58,14 @@ func (s *search) gatherCounts(pool []nominee) {
 }
 
 // totals is the mass of a question's words: of all, of the title's, and of those that the tree lacks.
-type totals struct{ all, title, unknown, flat float32 }
+type totals struct{ all, title, unknown float32 }
 
 func (q *question) totals() totals {
 	const tiny = 1e-6
-	t := totals{all: tiny, title: tiny, flat: tiny}
+	t := totals{all: tiny, title: tiny}
 	for i := range q.words {
 		w := &q.words[i]
 		t.all += w.mass()
-		t.flat += w.weight * w.telling
 		t.title += w.mass() * flag(w.inTitle)
 		t.unknown += w.mass() * flag(w.list < 0)
 	}
@@ -104,22 +103,22 @@ func (scales *fieldScales) bm25(counts index.Counts) float32 {
 
 func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 	f, scales := &c.Features, scalesOf(unit)
-	var named, namedLike, quoted float32
+	var named, quoted float32
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, mass := c.countsOf(w.list), w.mass()
 		var score float32
+		var found support
 		if counts != 0 {
 			score = scales.bm25(counts)
 			f[textScore] += mass * score
 			f[titleScore] += mass * score * flag(w.inTitle)
-			f[tellingScore] += mass * score * w.telling
-			f[leadScore] += mass * score * w.lead
-			f[proseScore] += mass * score * flag(w.inProse)
-			f[cover] += mass / t.all
 			for field := range index.Fields {
 				if n := counts.In(field); n > 0 {
-					f[inBody+Feature(field)] += mass * saturated(2*scales[field]*float32(n))
+					share := saturated(2 * scales[field] * float32(n))
+					f[inBody+Feature(field)] += mass * share
+					found.own += byField[field] * share
+					found.around += byContainer * share * flag(field == index.Container)
 				}
 			}
 			quoted += flag(counts.In(index.Quoted) > 0)
@@ -130,28 +129,26 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 			if like := c.counts[v.list]; like != 0 {
 				worth := v.likeness * min(1, s.lists[v.list].rarity/w.rarity)
 				likeness, likeScore = max(likeness, worth), max(likeScore, worth*scales.bm25(like))
-				likeName = max(likeName, worth*float32(like.In(index.Name)))
+				likeName = max(likeName, v.likeness*float32(like.In(index.Name)))
 			}
 		}
 		f[variantCover] += mass * likeness * flag(counts == 0) / t.title
-		f[coverFlat] += w.weight * w.telling * max(likeness, flag(counts != 0)) / t.flat
-		namedLike += likeName * flag(counts.In(index.Name) == 0)
 		f[variantScore] += mass * max(0, likeScore-score)
-		f[variantName] += mass * likeName * flag(counts.In(index.Name) == 0) / t.title
+		if found.own += byText*score + byVariant*likeScore + byVariantName*likeName; i < len(c.supports) {
+			c.supports[i] = found
+		}
 	}
 	if share := quoted / float32(len(s.question.words)); quoted >= 3 && share >= minQuoted && s.question.shape == short {
 		c.quotable = share
 	}
 	if length := float32(unit.Lengths()[index.Name]); length > 0 {
 		f[namePrecision], f[nameWhole] = min(1, named/length), flag(named >= length)*log1p(length)
-		f[variantPrecision] = min(1-f[namePrecision], namedLike/length)
 	}
 	for i := range s.lists {
 		if l, counts := &s.lists[i], c.counts[i]; counts != 0 && l.identifier > 0 {
 			f[identifierUse] += l.identifier * l.rarity * scales.bm25(counts) / 8
 		} else if counts != 0 && l.phrase != "" {
 			f[phraseUse] += l.rarity * scales.bm25(counts) / 8
-			f[phraseName] += l.rarity * float32(counts.In(index.Name)) / 8
 		}
 	}
 	f[identifierUse], f[phraseUse] = log1p(f[identifierUse]), log1p(f[phraseUse])
@@ -194,10 +191,11 @@ func describeKind(c *Candidate, unit *index.Unit) {
 }
 
 // shareOfBest divides some features by the pool's highest value of the first.
+// A test counts less toward that, as it often repeats a report's own code.
 func (s *search) shareOfBest(features ...Feature) {
 	var best float32
 	for i := range s.candidates {
-		best = max(best, s.candidates[i].Features[features[0]])
+		best = max(best, s.candidates[i].Features[features[0]]*s.candidates[i].prior)
 	}
 	for i := 0; best > 0 && i < len(s.candidates); i++ {
 		for _, feature := range features {

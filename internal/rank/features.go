@@ -8,11 +8,6 @@ type Feature int
 const (
 	textScore Feature = iota // BM25F over the declaration
 	titleScore
-	tellingScore // the same, with each word weighed by how telling it is in general
-	leadScore    // with the first words weighed most
-	proseScore   // of the words in a report's sentences, not in its code and logs
-	cover
-	coverFlat      // with no regard to rarity, variants included
 	coverInContext // counting its path too
 	inBody         // the six fields, in the order of index.Field
 	inSignature
@@ -24,12 +19,13 @@ const (
 	nameWhole
 	identifierUse
 	phraseUse
-	phraseName
-
 	variantCover // words that only a variant stands for
 	variantScore
-	variantName
-	variantPrecision
+
+	// These pool the support for each word, and rise when the candidate is read.
+	supportRare
+	supportDecisive
+	supportOwn
 
 	declaresName
 	declaresTitleName
@@ -61,34 +57,30 @@ const (
 
 	fileText
 	fileTitle
-	fileProse
 	fileCover
-	fileNames // the cover of its declarations' names
 	fileIdentifiers
-	fileNominees
-	fileCalled // by the best candidates
-	fileTested // by the tests that match best
-	fileTwin   // the score of a test or page of the same name
-	fileVariants
-	fileFirst // the scores of its best three declarations
-	fileSecond
-	fileThird
+	fileWordShare // of all the source's uses of the question's words
+	fileIdentifierShare
+	fileFirst    // the score of its best declaration
+	fileCalled   // by the best candidates
+	fileTested   // by the tests that match best
+	fileImported // by the files that match best
+	fileTwin     // the score of a test or page of the same name
+	fileSibling  // the best score of another file in its folder
+	fileFolder   // the scores of all files in its folder
+	fileParts    // those of the files that are named after it
 	fileDeclares
 	fileNamed
 	fileInnermost
 	moduleNamed
 	stemPrecision
-	stemCover
 	stemWhole
-	stemTitle
+	stemRare // the rarity of a name that the question says in full
 	stemLead
-	stemTelling
 	stemUnsaid
 	stemVariant
-	folderCover
 	folderPrecision
 	upperCover
-	pathMeaning
 	fileSize
 	fileDepth
 	fileIsMain
@@ -103,58 +95,67 @@ const (
 
 	historyText
 	historyBest
+	historyWords
+	historyTests // how often it changed with the tests that match best
 	historyChurn
 
 	// The rest are known once the candidate is read.
-	nameMeaning
 	headMeaning
 	textMeaning
+	gistMeaning // of its text, with its name and place counted most
+	lineMeaning
 	bodyMeaning // against all of a long question, not its title
 	topicMeaning
+	nameSaid // in any words
+	nameUnsaid
+	pairedWords
 	pairCover
 	longestRun
 	quotedMessage
 	lineCover
-	headCover
 	inDegree
+	callerFiles
 	fileInDegree
+	allLines
 	spanLines
 
 	// Features is the number of features, and IndexFeatures that of the first kind.
 	Features
-	IndexFeatures = nameMeaning
+	IndexFeatures = headMeaning
 )
 
 var featureNames = [Features]string{
-	textScore: "text", titleScore: "text.title", tellingScore: "vectors.telling", cover: "cover", coverInContext: "cover.context",
+	textScore: "text", titleScore: "text.title", coverInContext: "text.cover",
 	inBody: "field.body", inSignature: "field.signature", inName: "field.name", inComment: "field.comment",
-	inQuoted: "field.string", inContainer: "field.container", namePrecision: "name.precision", nameWhole: "name.whole",
-	identifierUse: "name.used", phraseUse: "phrase.joined", phraseName: "phrase.name",
-	variantCover: "variant.cover", variantScore: "variant.text", variantName: "variant.name",
+	inQuoted: "field.string", inContainer: "field.container",
+	namePrecision: "name.precision", nameWhole: "name.whole", identifierUse: "name.used", phraseUse: "name.joined",
+	variantCover: "variant.cover", variantScore: "variant.text", stemVariant: "variant.stem", nameSaid: "variant.name",
+	supportRare: "support.rare", supportDecisive: "support.decisive", supportOwn: "support.own",
 	declaresName: "declares", declaresTitleName: "declares.title", declaresExactly: "declares.exactly",
-	declaresQualified: "declares.qualified", ownerNamed: "declares.owner",
+	declaresQualified: "declares.qualified", ownerNamed: "declares.owner", fileDeclares: "declares.file",
 	frameByName: "trace.name", frameByLine: "trace.line", frameInnermost: "trace.innermost",
+	fileNamed: "trace.file", fileInnermost: "trace.file.innermost",
 	isType: "kind.type", isCallable: "kind.callable", isMember: "kind.member", isMacro: "kind.macro", isSection: "kind.section",
 	isLoose: "kind.loose", isPrototype: "kind.prototype", isExported: "kind.exported", isTestDecl: "kind.test",
-	isConstructor: "kind.constructor", hasComment: "kind.commented", size: "size", sizeSquared: "size.squared",
-	calledByBest: "graph.callee", callsBest: "graph.caller", parentScore: "nesting.parent", childScore: "nesting.child",
-	fileText: "file.text", fileTitle: "file.title", fileCover: "file.cover", fileVariants: "variant.file",
-	fileFirst: "file.first", fileSecond: "file.second", fileThird: "file.third", fileDeclares: "declares.file",
-	fileNamed: "trace.file", fileInnermost: "trace.file.innermost", moduleNamed: "path.module",
-	stemPrecision: "path.stem.precision", stemCover: "path.stem.cover", stemWhole: "path.stem.whole", stemTitle: "path.stem.title",
-	stemVariant: "variant.stem", folderCover: "path.folder.cover", folderPrecision: "path.folder.precision",
-	upperCover: "path.upper.cover", pathMeaning: "vectors.path",
+	isConstructor: "kind.constructor", hasComment: "kind.commented",
+	size: "size", sizeSquared: "size.squared", allLines: "size.lines", spanLines: "size.cited", nameUnsaid: "size.unsaid",
+	calledByBest: "graph.callee", callsBest: "graph.caller", inDegree: "graph.degree", callerFiles: "graph.reach",
+	fileCalled: "graph.file.called", fileTested: "graph.file.tested", fileImported: "graph.file.imported", fileInDegree: "graph.file.degree",
+	parentScore: "nesting.parent", childScore: "nesting.child",
+	fileText: "file.text", fileTitle: "file.title", fileCover: "file.cover", fileIdentifiers: "file.identifiers",
+	fileWordShare: "file.share", fileIdentifierShare: "file.share.identifiers", fileFirst: "file.first",
 	fileSize: "file.size", fileDepth: "file.depth", fileIsMain: "file.main", fileIsHeader: "file.header",
+	fileTwin: "kin.twin", fileSibling: "kin.sibling", fileFolder: "kin.folder", fileParts: "kin.parts",
+	moduleNamed: "path.module", stemPrecision: "path.stem.precision", stemWhole: "path.stem.whole", stemRare: "path.stem.rare",
+	stemLead: "path.stem.lead", stemUnsaid: "path.stem.unsaid", folderPrecision: "path.folder", upperCover: "path.upper",
 	roleTest: "role.test", roleDocs: "role.docs", roleExample: "role.example", roleVendored: "role.vendored",
 	roleGenerated: "role.generated", roleConfig: "role.config", roleAskedFor: "role.asked",
-	leadScore: "text.lead", proseScore: "text.prose", coverFlat: "cover.flat", variantPrecision: "variant.precision",
-	fileProse: "file.prose", fileNames: "file.names", fileIdentifiers: "file.identifiers", fileNominees: "file.nominees",
-	fileCalled: "graph.file.called", fileTested: "graph.file.tested", fileTwin: "path.twin", fileInDegree: "graph.file.degree",
-	stemLead: "path.stem.lead", stemTelling: "path.stem.telling", stemUnsaid: "path.stem.unsaid", spanLines: "size.cited",
-	historyText: "history.text", historyBest: "history.best", historyChurn: "history.churn",
-	nameMeaning: "vectors.name", headMeaning: "vectors.head", textMeaning: "vectors.text", bodyMeaning: "vectors.report",
-	topicMeaning: "vectors.file", pairCover: "wording.pairs", longestRun: "wording.run", quotedMessage: "wording.message",
-	lineCover: "wording.line", headCover: "wording.head", inDegree: "graph.degree",
+	historyText: "history.text", historyBest: "history.best", historyWords: "history.words",
+	historyTests: "history.tests", historyChurn: "history.churn",
+	headMeaning: "vectors.head", textMeaning: "vectors.text", gistMeaning: "vectors.gist", lineMeaning: "vectors.line",
+	bodyMeaning: "vectors.report", topicMeaning: "vectors.file",
+	pairedWords: "wording.words", pairCover: "wording.pairs", longestRun: "wording.run",
+	quotedMessage: "wording.message", lineCover: "wording.line",
 }
 
 // String returns the feature's name in a model's file. Its first word is the signal that it belongs to.

@@ -9,15 +9,10 @@ import (
 
 // byFile yields the candidates of one file after another.
 func (s *search) byFile(yield func(index.FileID, []Candidate) bool) {
-	for rest := s.candidates; len(rest) > 0; {
-		end := 1
-		for end < len(rest) && rest[end].of.File == rest[0].of.File {
-			end++
-		}
-		if !yield(rest[0].of.File, rest[:end]) {
+	for run := range runs(s.candidates, func(a, b *Candidate) bool { return a.of.File == b.of.File }) {
+		if !yield(run[0].of.File, run) {
 			return
 		}
-		rest = rest[end:]
 	}
 }
 
@@ -30,14 +25,9 @@ func (s *search) describeFiles(t totals) {
 	for file, candidates := range s.byFile {
 		var f [Features]float32
 		score := &s.fileScores[file]
-		f[fileText], f[fileTitle], f[fileVariants], f[fileCover] = score.words, score.title, score.variants, score.cover/t.all
-		f[fileProse], f[fileIdentifiers], f[fileNames] = score.prose, score.identifiers, score.names/t.all
-		f[fileNominees] = log1p(len(candidates)) / 2
+		f[fileText], f[fileTitle], f[fileCover], f[fileIdentifiers] = score.words, score.title, score.cover/t.all, score.identifiers
 		for i := range candidates {
-			value := candidates[i].Features[textScore]
-			for place := fileFirst; place <= fileThird; place++ {
-				f[place], value = max(f[place], value), min(f[place], value)
-			}
+			f[fileFirst] = max(f[fileFirst], candidates[i].Features[textScore])
 		}
 		f[fileDeclares] = log1p(s.declaring[file])
 		if named := s.named[file]; named != nil {
@@ -48,39 +38,43 @@ func (s *search) describeFiles(t totals) {
 		f[stemWhole] = flag(len(name.joined) > 2 && strings.Contains(title.String(), name.joined)) * log1p(len(name.joined)) / 2
 		f[moduleNamed] = s.moduleNamed(s.Path(file), name)
 		s.describeRole(&f, file, name)
+		around := s.describeShares(&f, file, name)
 		for i := range candidates {
 			c := &candidates[i]
 			copy(c.Features[fileText:historyText], f[fileText:historyText])
 			s.describeContext(c, name, t)
+			for j := range c.supports {
+				c.supports[j].around += around[j]
+			}
+			s.poolSupport(c, c.supports)
 		}
 		s.describeNesting(file, candidates)
 	}
-	s.shareOfBest(fileText, fileVariants, fileIdentifiers)
+	s.shareOfBest(fileText, fileIdentifiers)
 	s.shareOfBest(fileTitle)
-	s.shareOfBest(fileProse)
 	s.describeTwins()
+	s.describeFolders()
 }
 
-// describeTwins lets a test or a page that matches speak for the source file that it is named after.
-func (s *search) describeTwins() {
-	named := map[uint32]float32{}
-	for file, candidates := range s.byFile {
-		if s.roleOf(file)&(test|docs) != 0 {
-			for _, t := range s.nameOf(file).stem {
-				named[t.hash] = max(named[t.hash], candidates[0].Features[fileFirst])
-			}
+// describeShares measures how much of the source's use of the question's
+// words is in a file, and returns the support that the file gives each.
+func (s *search) describeShares(f *[Features]float32, file index.FileID, name *fileName) (around [maxSupported]float32) {
+	for i := range s.question.supported() {
+		w := &s.question.words[i]
+		if around[i] = s.supportByPath(w, name); w.list >= 0 {
+			frequency := s.frequencyIn(w.list, file)
+			around[i] += byFile * s.shareOfFile(frequency, file)
+			f[fileWordShare] += w.rareShare * roughLog(1+50*min(1, frequency/float32(s.lists[w.list].source.frequency+3))) / 2
 		}
 	}
-	for file, candidates := range s.byFile {
-		stem := s.nameOf(file).stem
-		twin := flag(len(stem) > 0 && s.roleOf(file)&(test|docs) == 0)
-		for _, t := range stem {
-			twin = min(twin, named[t.hash])
-		}
-		for i := range candidates {
-			candidates[i].Features[fileTwin] = twin
+	var share float32
+	for i := range s.lists {
+		if l := &s.lists[i]; l.identifier > 0 {
+			share += l.identifier * min(1, s.frequencyIn(i, file)/float32(l.source.frequency+2))
 		}
 	}
+	f[fileIdentifierShare] = log1p(4*share) / 2
+	return around
 }
 
 func holds(tokens []token, hash uint32) bool {
@@ -94,23 +88,22 @@ func holds(tokens []token, hash uint32) bool {
 
 func (s *search) describePath(f *[Features]float32, name *fileName, t totals) {
 	stem, folder := float32(max(1, len(name.stem))), float32(max(1, len(name.folder)))
+	var said, rare float32
 	f[stemUnsaid] = name.telling / 2
 	for i := range s.question.words {
 		w := &s.question.words[i]
-		share := w.mass() / t.title
 		switch {
 		case holds(name.stem, w.hash):
 			f[stemPrecision] += min(w.weight, 1) / stem
-			f[stemCover] += share
-			f[stemTitle] += flag(w.inTitle) / stem
+			if said++; w.list >= 0 {
+				rare += min(w.weight, 1.5) * s.fileRarity(&s.lists[w.list]) / 6
+			}
 			f[stemLead] = max(f[stemLead], w.lead)
-			f[stemTelling] += w.telling * w.telling * min(w.weight, 1) / 2
 			f[stemUnsaid] -= w.telling / 2
 		case holds(name.folder, w.hash):
-			f[folderPrecision] += min(w.weight, 1) / folder
-			f[folderCover] += share
+			f[folderPrecision] = min(1, f[folderPrecision]+min(w.weight, 1)/folder)
 		case holds(name.upper, w.hash):
-			f[upperCover] += share
+			f[upperCover] += w.mass() / t.title
 		default:
 			for _, v := range w.variants {
 				if holds(name.stem, s.lists[v.list].hash) {
@@ -119,7 +112,7 @@ func (s *search) describePath(f *[Features]float32, name *fileName, t totals) {
 			}
 		}
 	}
-	f[pathMeaning] = name.meaning.Cosine(&s.question.titleMeaning)
+	f[stemRare] = log1p(rare) * flag(said >= stem)
 }
 
 // moduleNamed says how fully the question spells a file as a module, as an import does.

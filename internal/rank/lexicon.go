@@ -68,9 +68,30 @@ func (l *lexicon) appendTokens(dst []token, text string) []token {
 	return dst
 }
 
-// meaningOf counts each term once, as the vectors were trained.
-func meaningOf(tokens ...[]token) vectors.Direction {
-	var sum vectors.Sum
+func (l *lexicon) spellingOf(text string) (s spelling) {
+	for _, word := range terms.Words(text) {
+		for _, p := range l.partsOf(word) {
+			s.parts = append(s.parts, p.spelling)
+		}
+	}
+	s.joined = strings.Join(s.parts, "")
+	return s
+}
+
+// find returns how a text first spells a term, or nothing.
+func (l *lexicon) find(text string, hash uint32) string {
+	for _, word := range terms.Words(text) {
+		for _, p := range l.partsOf(word) {
+			if p.hash == hash {
+				return p.spelling
+			}
+		}
+	}
+	return ""
+}
+
+// addOnce adds each term to a sum once, as the vectors were trained.
+func addOnce(sum *vectors.Sum, tokens ...[]token) {
 	var seen [1 << 10]uint64
 	for _, list := range tokens {
 		for _, t := range list {
@@ -80,6 +101,11 @@ func meaningOf(tokens ...[]token) vectors.Direction {
 			}
 		}
 	}
+}
+
+func meaningOf(tokens ...[]token) vectors.Direction {
+	var sum vectors.Sum
+	addOnce(&sum, tokens...)
 	return sum.Direction()
 }
 

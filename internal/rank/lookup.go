@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"goshawk/internal/index"
@@ -35,7 +36,11 @@ type list struct {
 	identifier float32
 	// phrase is the words of the question that the term is, run together.
 	phrase string
+	source usage
 }
+
+// usage is how much the working code uses a term: tests, docs, examples and settings aside.
+type usage struct{ files, units, comments, frequency int }
 
 // variant is another term that may stand for a word.
 type variant struct {
@@ -44,6 +49,31 @@ type variant struct {
 }
 
 func (s *search) postingsOf(l *list) []index.Posting { return s.postings[l.from:l.to] }
+
+// postingsFrom returns a list's postings from a unit on.
+func (s *search) postingsFrom(list int, unit index.UnitID) []index.Posting {
+	postings := s.postingsOf(&s.lists[list])
+	return postings[sort.Search(len(postings), func(i int) bool { return postings[i].Unit >= unit }):]
+}
+
+func (s *search) countsIn(list int, unit index.UnitID) index.Counts {
+	if rest := s.postingsFrom(list, unit); len(rest) > 0 && rest[0].Unit == unit {
+		return rest[0].Counts
+	}
+	return 0
+}
+
+// frequencyIn returns a term's weighted frequency in a file.
+func (s *search) frequencyIn(list int, file index.FileID) (frequency float32) {
+	table := weighted()
+	for _, p := range s.postingsFrom(list, s.UnitOf(index.Symbol{File: file})) {
+		if p.File != file {
+			break
+		}
+		frequency += table.of(p.Counts)
+	}
+	return frequency
+}
 
 func rarity(holders, total int) float32 {
 	return float32(math.Log(1 + (float64(total-holders)+0.5)/(float64(holders)+0.5)))
@@ -155,19 +185,20 @@ func (s *search) findVariants() {
 				s.addLike(w, w.term[:size], 0.15+vectors.Likeness(w.vector, prefix))
 			}
 		}
-		taken := 0
+		taken, tried := 0, 0
 		for neighbour, likeness := range w.vector.Neighbours {
 			if s.addLike(w, neighbour.String(), likeness) {
-				if taken++; taken == maxNeighbours {
-					break
-				}
+				taken++
+			}
+			if tried++; taken == maxNeighbours || tried == 2*maxNeighbours {
+				break
 			}
 		}
 	}
 }
 
 func (s *search) addLike(w *word, term string, likeness float32) bool {
-	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) || areOpposites(w.term, term) ||
+	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) || vectors.Opposed(w.term, term) ||
 		slices.ContainsFunc(s.question.words, func(other word) bool { return other.term == term }) {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -21,8 +22,18 @@ type Evidence struct {
 	Unknown float32
 	// Candidates is in the order of paths and places.
 	Candidates []Candidate
+	// Unread is set by Examine alone, to the features that each candidate had before it was read.
+	Unread [][IndexFeatures]float32
 
 	nested bool
+}
+
+// Index returns the features that the index gave a candidate.
+func (e *Evidence) Index(candidate int) []float32 {
+	if e.Unread != nil {
+		return e.Unread[candidate][:]
+	}
+	return e.Candidates[candidate].Features[:IndexFeatures]
 }
 
 // Candidate is a declaration that may be the answer.
@@ -32,36 +43,42 @@ type Candidate struct {
 	// The lines to cite are known once it is read.
 	StartLine, EndLine int
 
-	of     index.Symbol
-	unit   index.UnitID
-	counts []index.Counts // by list
-	best   line
+	of       index.Symbol
+	unit     index.UnitID
+	counts   []index.Counts // by list
+	supports []support      // by word
+	best     line
 	// nominated is its score in the pool.
 	nominated float32
+	// prior is what its file's role leaves of a score in the pool.
+	prior float32
 	// quotable is the share of a short question that its strings hold; verbatim, that one of them says word for word.
 	quotable, verbatim float32
 }
 
 // Traits is the number of things about a question and its tree on which the
 // weights depend. A feature's weight is a sum over them.
-const Traits = scaleTrait + 1
+const Traits = largeTrait + 1
 
+// Traits are from 0 to 1.
 const (
 	alwaysTrait = iota
 	nameTrait
 	longTrait
-	detailTrait // how many words a short question has
-	scaleTrait  // how large the tree is
+	briefTrait // a short question has few words or many
+	detailedTrait
+	smallTrait // the tree is small or large, for any question but a long one
+	largeTrait
 )
 
-var traitNames = [Traits]string{"always", "symbol", "long", "detail", "scale"}
+var traitNames = [Traits]string{"always", "symbol", "long", "brief", "detailed", "small", "large"}
 
 func (s *search) traits() [Traits]float32 {
 	q := s.question
-	clamp := func(v float32) float32 { return max(-1, min(v, 1)) }
-	detail := clamp(float32(len(q.words)-6)/4) * flag(q.shape == short)
-	scale := clamp((log1p(s.units) - 10) / 2.5)
-	return [Traits]float32{1, flag(q.shape == oneName), flag(q.shape == long), detail, scale}
+	clamp := func(v float32) float32 { return max(0, min(v, 1)) }
+	detail, scale := clamp(float32(len(q.words)-2)/8), clamp((log1p(s.units)-7.5)/5)
+	isShort, notLong := flag(q.shape == short), flag(q.shape != long)
+	return [Traits]float32{1, flag(q.shape == oneName), 1 - notLong, isShort * (1 - detail), isShort * detail, notLong * (1 - scale), notLong * scale}
 }
 
 // Weights holds, for each feature, a weight for each trait.
@@ -87,6 +104,8 @@ func Dot(weights, values []float32) (sum float32) {
 type Model struct {
 	// Rough orders the pool, by the features that the index gives. Fine orders those that were read.
 	Rough, Fine Weights
+	// Files orders the files of those, by the highest value of each feature in each.
+	Files Weights
 	// Repeat is what a candidate loses for each better one from its file.
 	Repeat [Traits]float32
 	// Trust gives the log odds that the answer is in the top three; HighAbove and LowBelow divide them.
@@ -112,8 +131,7 @@ func (m *Model) Shortlist(e *Evidence) []Choice {
 	weights := m.Rough.For(&e.Traits)
 	all := make([]Choice, len(e.Candidates))
 	for i := range all {
-		all[i] = Choice{&e.Candidates[i], Dot(weights[:IndexFeatures], e.Candidates[i].Features[:])}
-		all[i].Score += quotation * all[i].quotable
+		all[i] = Choice{&e.Candidates[i], Dot(weights[:IndexFeatures], e.Index(i)) + quotation*e.Candidates[i].quotable}
 	}
 	// Half the usual loss leaves room for the fine model to prefer another declaration of a file.
 	spread(all, Dot(m.Repeat[:], e.Traits[:])/2)
@@ -130,31 +148,72 @@ func (m *Model) Shortlist(e *Evidence) []Choice {
 	return slices.DeleteFunc(all, func(c Choice) bool { return c.Score < scores[len(scores)-count] })
 }
 
-// spread gives the best choice of each file the odds of them all, and lowers the
-// others by a loss for those before them. A file's choices must stand together.
+// ByFile yields the choices of one file after another. A file's choices must stand together.
+func ByFile(choices []Choice) iter.Seq[[]Choice] {
+	return runs(choices, func(a, b *Choice) bool { return a.Path == b.Path })
+}
+
+// runs yields the stretches of a list whose items belong with their first.
+func runs[T any](list []T, together func(a, b *T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for rest := list; len(rest) > 0; {
+			end := 1
+			for end < len(rest) && together(&rest[0], &rest[end]) {
+				end++
+			}
+			if !yield(rest[:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
+}
+
+// Highest returns the highest value of each feature among some choices.
+func Highest(choices []Choice) [Features]float32 {
+	highest := choices[0].Features
+	for _, c := range choices[1:] {
+		for f, value := range &c.Features {
+			if value > highest[f] {
+				highest[f] = value
+			}
+		}
+	}
+	return highest
+}
+
+// spread gives the best choice of each file the odds of them all, and lowers the others by a loss for those before them.
 func spread(choices []Choice, loss float32) {
-	for len(choices) > 0 {
-		end := 1
-		for end < len(choices) && choices[end].Path == choices[0].Path {
-			end++
+	// However sure one file is, a long answer should name others too.
+	const enough = 6
+	for file := range ByFile(choices) {
+		slices.SortStableFunc(file, higher)
+		file[0].Score = oddsOf(file)
+		for i := 1; i < len(file); i++ {
+			file[i].Score -= max(0, loss)*float32(math.Sqrt(float64(i))) + float32(max(0, i-enough))/4
 		}
-		slices.SortStableFunc(choices[:end], higher)
-		choices[0].Score = oddsOf(choices[:end])
-		for i := 1; i < end; i++ {
-			choices[i].Score -= max(0, loss) * float32(math.Sqrt(float64(i)))
-		}
-		choices = choices[end:]
 	}
 }
 
 func higher(a, b Choice) int { return cmp.Compare(b.Score, a.Score) }
 
-// Scored has the shortlist read, and gives it the fine model's scores.
+// Scored has the shortlist read and scores it. A file's odds are the geometric mean
+// of what the two later models give it, and the fine one shares them out.
 func (m *Model) Scored(e *Evidence, read func(*Candidate)) []Choice {
-	shortlist, weights := m.Shortlist(e), m.Fine.For(&e.Traits)
-	for i := range shortlist {
-		read(shortlist[i].Candidate)
-		shortlist[i].Score = Dot(weights[:], shortlist[i].Features[:]) + quotation*shortlist[i].verbatim
+	shortlist, fine, files := m.Shortlist(e), m.Fine.For(&e.Traits), m.Files.For(&e.Traits)
+	for file := range ByFile(shortlist) {
+		for i := range file {
+			read(file[i].Candidate)
+			file[i].Score = Dot(fine[:], file[i].Features[:])
+		}
+		if m.plain {
+			continue
+		}
+		highest := Highest(file)
+		shift := (Dot(files[:], highest[:]) - oddsOf(file)) / 2
+		for i := range file {
+			file[i].Score += shift + quotation*file[i].verbatim
+		}
 	}
 	return shortlist
 }
@@ -210,6 +269,7 @@ func (m *Model) rows() map[string][]*float32 {
 		rows["repeat"] = append(rows["repeat"], &m.Repeat[trait])
 		for f := range Features {
 			rows["fine."+f.String()] = append(rows["fine."+f.String()], &m.Fine[f][trait])
+			rows["files."+f.String()] = append(rows["files."+f.String()], &m.Files[f][trait])
 			if f < IndexFeatures {
 				rows["rough."+f.String()] = append(rows["rough."+f.String()], &m.Rough[f][trait])
 			}

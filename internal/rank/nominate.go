@@ -45,7 +45,7 @@ var weighted = sync.OnceValue(func() *frequencies {
 func saturated(frequency float32) float32 { return frequency / (frequency + saturation) }
 
 // fileScore is how well a file matches, taken as one document.
-type fileScore struct{ words, title, prose, cover, names, variants, identifiers float32 }
+type fileScore struct{ words, title, cover, variants, identifiers float32 }
 
 func (s *search) scoreFiles() {
 	s.fileScores = slices.Grow(s.fileScores[:0], s.Len())[:s.Len()]
@@ -60,30 +60,11 @@ func (s *search) scoreFiles() {
 	}
 	for i := range s.question.words {
 		if w := &s.question.words[i]; w.list >= 0 {
-			weights[w.list] = fileScore{words: s.lists[w.list].strength, title: w.mass() * flag(w.inTitle),
-				prose: w.mass() * flag(w.inProse), cover: w.mass()}
+			weights[w.list] = fileScore{words: s.lists[w.list].strength, title: w.mass() * flag(w.inTitle), cover: w.mass()}
 		}
 	}
-	table := weighted()
 	for i, weight := range weights {
-		postings := s.postingsOf(&s.lists[i])
-		var frequency float32
-		var fields index.Counts
-		for at, p := range postings {
-			frequency, fields = frequency+table.of(p.Counts), fields|p.Counts
-			if at+1 < len(postings) && postings[at+1].File == p.File {
-				continue
-			}
-			score, share := &s.fileScores[p.File], frequency/(frequency+2.8*s.bulk[p.File])
-			score.words += weight.words * share
-			score.title += weight.title * share
-			score.variants += weight.variants * share
-			score.cover += weight.cover
-			score.prose += weight.prose * share
-			score.identifiers += weight.identifiers * share
-			score.names += weight.cover * float32(fields.In(index.Name))
-			frequency, fields = 0, 0
-		}
+		s.addToFiles(&s.lists[i], weight)
 	}
 	s.boosts = s.boosts[:0]
 	for file := range s.fileScores {
@@ -93,6 +74,38 @@ func (s *search) scoreFiles() {
 	for file, named := range s.named {
 		s.boosts[file] *= 1 + named.certainty/2
 	}
+}
+
+// addToFiles adds a term to the scores of its files, and counts how the source uses it.
+func (s *search) addToFiles(l *list, weight fileScore) {
+	// A file's role takes time to tell, so a common term's usage is taken from a sample of files.
+	const postingsPerSample = 2000
+	table, postings := weighted(), s.postingsOf(l)
+	stride := 1 << bits.Len(uint(len(postings)/postingsPerSample))
+	var frequency float32
+	var units, comments int
+	for at, p := range postings {
+		frequency, units, comments = frequency+table.of(p.Counts), units+1, comments+min(1, p.Counts.In(index.Comment))
+		if at+1 < len(postings) && postings[at+1].File == p.File {
+			continue
+		}
+		score, share := &s.fileScores[p.File], s.shareOfFile(frequency, p.File)
+		score.words += weight.words * share
+		score.title += weight.title * share
+		score.variants += weight.variants * share
+		score.cover += weight.cover
+		score.identifiers += weight.identifiers * share
+		if weight.cover+weight.identifiers > 0 && int(p.File)&(stride-1) == 0 && s.roleOf(p.File)&aside == 0 {
+			u := &l.source
+			*u = usage{u.files + stride, u.units + stride*units, u.comments + stride*comments, u.frequency + stride*int(frequency+0.5)}
+		}
+		frequency, units, comments = 0, 0, 0
+	}
+}
+
+// shareOfFile saturates a term's frequency in a file, as BM25 does.
+func (t *tree) shareOfFile(frequency float32, file index.FileID) float32 {
+	return frequency / (frequency + 2.8*t.bulk[file])
 }
 
 // nominee is a declaration with its first, rough score.
@@ -154,7 +167,10 @@ const windowSize = 1 << 13
 
 // usualPool is larger where there is more to choose from, and more time to do it in.
 func (s *search) usualPool() pool {
-	if s.question.shape == long || s.units > largeTree {
+	switch {
+	case s.question.shape == long:
+		return pool{size: 400, perFile: 20}
+	case s.units > largeTree:
 		return pool{size: 320, perFile: 14}
 	}
 	return pool{size: 100, perFile: 8}
@@ -256,7 +272,7 @@ func (s *search) priorOf(file index.FileID) float32 {
 	switch r := s.roleOf(file) &^ s.question.asksFor; {
 	case !s.keepsFile(file):
 		return 0
-	case r&(test|docs|config|example) != 0:
+	case r&aside != 0:
 		return 0.5
 	case r != 0:
 		return 0.8

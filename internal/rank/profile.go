@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -24,9 +25,23 @@ type profile struct {
 	tokens []token
 	lines  []line
 	// head is its name, its container's and the opening of its doc comment.
-	head                                  []token
-	nameMeaning, headMeaning, textMeaning vectors.Direction
-	callers                               int
+	head []token
+	// named is how many of the head's tokens are names.
+	named int
+	name  spelling
+
+	headMeaning, textMeaning, gistMeaning vectors.Direction
+	phrases                               []phrase
+
+	parent          index.UnitID
+	callers         []index.UnitID
+	uses, userFiles int
+}
+
+// phrase is the terms of a line with those of its file's name, each once.
+type phrase struct {
+	terms  []vectors.Term
+	length float32 // of their sum
 }
 
 // line is a line that has terms.
@@ -82,21 +97,45 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 			}
 			number += int32(strings.Count(text[min(at, from):from], "\n") - strings.Count(text[from:max(at, from)], "\n"))
 			at = from
-			size += 3 * p.add(text[from:to], number, &s.lexicon)
+			size += 4 * p.add(text[from:to], number, &s.lexicon)
 		}
 		p.markDoc(text, d)
 
 		p.head = s.lexicon.appendTokens(nil, outline.Text(d.Name)+" "+outline.ParentClass(symbol.Decl))
-		p.nameMeaning = meaningOf(p.head)
-		named := len(p.head)
+		p.named, p.name = len(p.head), s.lexicon.spellingOf(outline.Text(d.Name))
 		p.head = s.lexicon.appendTokens(p.head, text[d.DocStart:min(d.DocEnd, d.DocStart+maxLineBytes)])
-		p.head = p.head[:min(len(p.head), named+headTerms)]
-		stem := s.nameOf(symbol.File).stem
-		p.headMeaning, p.textMeaning = meaningOf(p.head, stem), meaningOf(p.head, stem, p.tokens)
-		s.sites = s.Sites(s.sites[:0], symbol, index.In, useEdges)
-		p.callers = len(s.sites)
+		p.head = p.head[:min(len(p.head), p.named+headTerms)]
+		p.findMeanings(s.nameOf(symbol.File))
+		p.parent = s.UnitOf(index.Symbol{File: symbol.File, Decl: d.Parent})
+		s.noteCallers(p, symbol)
 		return p, size
 	})
+}
+
+func (p *profile) findMeanings(file *fileName) {
+	p.headMeaning, p.textMeaning = meaningOf(p.head, file.stem), meaningOf(p.head, file.stem, p.tokens)
+	var gist vectors.Sum
+	for _, t := range slices.Concat(p.head[:p.named], p.head, file.stem, file.stem, file.folder) {
+		gist.Add(t.vector)
+	}
+	addOnce(&gist, p.tokens)
+	p.gistMeaning = gist.Direction()
+
+	const maxLines, minTokens, maxTerms = 60, 4, 40
+	for i := range p.lines[:min(len(p.lines), maxLines)] {
+		if len(p.tokensOf(i)) < minTokens {
+			continue
+		}
+		var sum vectors.Sum
+		var found []vectors.Term
+		for _, t := range slices.Concat(file.stem, p.tokensOf(i)) {
+			if t.vector != 0 && len(found) < maxTerms && !slices.Contains(found, t.vector) {
+				found = append(found, t.vector)
+				sum.Add(t.vector)
+			}
+		}
+		p.phrases = append(p.phrases, phrase{found, 1 + sum.Length()})
+	}
 }
 
 // markDoc marks the lines of a docstring, which unlike a doc comment lies inside its declaration.

@@ -59,6 +59,8 @@ type word struct {
 	variants []variant
 	// rarity is the term's inverse document frequency among declarations.
 	rarity float32
+	// rareShare and decisiveShare each sum to one over the words that gather support.
+	rareShare, decisiveShare float32
 }
 
 func (w *word) mass() float32 { return w.weight * w.rarity }

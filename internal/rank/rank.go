@@ -3,7 +3,8 @@
 // A search narrows in three steps. The postings of the question's terms, and of
 // terms like them, nominate a pool of declarations. A linear model scores the
 // pool on what the index knows. The best are then read from source, and a
-// second model scores them on their wording and meaning too.
+// second model scores them on their wording and meaning too. A third, which
+// compares whole files, has an equal say in which file comes first.
 //
 // An answer depends on the files, and on their history as it was when a snapshot
 // first needed it: never on how the index was built, or on timing.
@@ -145,9 +146,10 @@ func Examine(ctx context.Context, snapshot *index.Snapshot, query Query) (*Evide
 	evidence := s.evidence
 	evidence.Candidates = nil
 	for i := range s.evidence.Candidates {
-		c := &s.evidence.Candidates[i]
-		s.read(c)
-		evidence.Candidates = append(evidence.Candidates, *c)
+		c := s.evidence.Candidates[i]
+		unread := [IndexFeatures]float32(c.Features[:])
+		s.read(&c)
+		evidence.Candidates, evidence.Unread = append(evidence.Candidates, c), append(evidence.Unread, unread)
 	}
 	return &evidence, nil
 }
@@ -161,6 +163,7 @@ type search struct {
 	mentioned
 	evidence Evidence
 	wording  *wording
+	like     *likeWords
 	checked  []index.FileID
 	*scratch
 }
@@ -173,6 +176,8 @@ type scratch struct {
 	window     window
 	candidates []Candidate
 	counts     []index.Counts
+	supports   []support
+	along      [1 << 16]float32 // how far each term goes toward the title's meaning, once that is known
 	sites      []index.Site
 	lineScores []float32
 	lexicon    lexicon

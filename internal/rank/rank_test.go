@@ -78,7 +78,7 @@ func checkSound(t *testing.T, s *index.Snapshot, question string, result rank.Re
 func says(text, word string) bool {
 	have := terms.Of(text)
 	if _, standIn, found := strings.Cut(word, "~"); found {
-		return slices.Contains(have, standIn)
+		return strings.Contains(strings.ToLower(text), standIn)
 	}
 	joined := strings.ReplaceAll(word, " ", "")
 	return slices.ContainsFunc([]string{terms.Stem(joined), terms.Whole(joined), terms.Whole(strings.TrimSuffix(joined, "s"))},
@@ -190,6 +190,22 @@ func TestByMeaning(t *testing.T) {
 	checkSound(t, s, "erase folder", result)
 	if len(result.Citations) == 0 || result.Citations[0].Symbol != "removeDirectory" || result.Citations[0].Score < 0.2 {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestARationaleShowsWordsAsWrittenAndNoOpposites(t *testing.T) {
+	s := projecttest.Snapshot(t, "-- a.py --\ndef remove_directory(cache):\n    disable(cache)\n")
+	got := locate(t, s, rank.Query{Text: "enable the cache folder", Limit: 1}).Citations[0].Rationale
+	if !strings.Contains(got, "folder~directory") || strings.Contains(got, "enable") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWordsMayBeSpreadOverAPathAndAName(t *testing.T) {
+	const reader = "int read_inode(int block) { return block; }\n"
+	s := projecttest.Snapshot(t, "-- fs/ext/inode.c --\n"+reader+"-- fs/freevxfs/inode.c --\n"+reader+"-- fs/zone/inode.c --\n"+reader)
+	if got := locate(t, s, rank.Query{Text: "vxfs reads an inode", Limit: 1}).Citations[0].Path; got != "fs/freevxfs/inode.c" {
+		t.Errorf("got %s", got)
 	}
 }
 

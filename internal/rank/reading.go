@@ -26,6 +26,7 @@ type wordMass struct {
 	rarity, mass float32
 	place        int // in seen
 	inTitle      bool
+	word         wordSet
 }
 
 func newWording(q *question) *wording {
@@ -39,7 +40,7 @@ func newWording(q *question) *wording {
 		}
 	}
 	for i := range q.words {
-		add(q.words[i].hash, wordMass{rarity: q.words[i].rarity, mass: q.words[i].mass(), inTitle: q.words[i].inTitle})
+		add(q.words[i].hash, wordMass{rarity: q.words[i].rarity, mass: q.words[i].mass(), inTitle: q.words[i].inTitle, word: 1 << i})
 	}
 	for i, t := range q.sequence[:min(len(q.sequence), maxPairs)] {
 		if add(t.hash, wordMass{rarity: fillerRarity}); i == 0 {
@@ -84,7 +85,11 @@ type echo struct {
 	pairs float32 // the mass of the distinct pairs that they share
 	run   float32 // that of the weightiest unbroken run
 	terms int     // how many of the text's terms are in a shared pair
+	words wordSet // the question's words that are
 }
+
+// wordSet has a bit for each of a question's words.
+type wordSet uint64
 
 func (w *wording) echo(tokens []token) (e echo) {
 	w.mark++
@@ -100,6 +105,7 @@ func (w *wording) echo(tokens []token) (e echo) {
 		if paired {
 			worth := min(previous.rarity, mass.rarity)
 			e.terms += 1 + int(flag(run == 0))
+			e.words |= previous.word | mass.word
 			run += worth
 			e.run = max(e.run, run)
 			e.pairs += worth * flag(w.isNew(place))
@@ -147,10 +153,11 @@ func (s *search) verbatim(line string) (share float32) {
 // read fills in what a candidate's text says, and the lines to cite.
 func (s *search) read(c *Candidate) {
 	if s.wording == nil {
-		s.wording = newWording(s.question)
+		s.wording, s.like = newWording(s.question), likeWordsOf(s.question)
+		clear(s.along[:])
 	}
 	p, w, q, f := s.profileOf(c.of), s.wording, s.question, &c.Features
-	f[nameMeaning] = p.nameMeaning.Cosine(&q.titleMeaning)
+	f[gistMeaning], f[lineMeaning] = p.gistMeaning.Cosine(&q.titleMeaning), s.likestLine(p)
 	f[headMeaning] = p.headMeaning.Cosine(&q.titleMeaning)
 	f[textMeaning] = p.textMeaning.Cosine(&q.titleMeaning)
 	topic := s.topicOf(c.of.File)
@@ -158,11 +165,10 @@ func (s *search) read(c *Candidate) {
 	if q.shape == long {
 		f[bodyMeaning] = p.textMeaning.Cosine(&q.meaning)
 	}
-	f[inDegree] = log1p(p.callers) / 3
+	f[inDegree], f[callerFiles] = log1p(p.uses)/3, log1p(p.userFiles)/2
 	whole := w.echo(p.tokens)
 	f[pairCover], f[longestRun] = log1p(2*whole.pairs/w.pairMass), log1p(whole.run)/3
-	_, inHead := w.cover(p.head)
-	f[headCover] = inHead / w.titleMass
+	s.supportByReading(c, p, whole.words)
 
 	s.lineScores = s.lineScores[:0]
 	var best float32
@@ -185,6 +191,21 @@ func (s *search) read(c *Candidate) {
 	f[spanLines] = log1p(c.EndLine-c.StartLine) / 4
 }
 
+// likestLine returns the highest cosine of a line with the question's title.
+func (s *search) likestLine(p *profile) (most float32) {
+	for _, phrase := range p.phrases {
+		var sum float32
+		for _, t := range phrase.terms {
+			if s.along[t] == 0 {
+				s.along[t] = s.question.titleMeaning.Along(t)
+			}
+			sum += s.along[t]
+		}
+		most = max(most, sum/phrase.length)
+	}
+	return most
+}
+
 const (
 	// excerpt is how many lines are cited of a declaration that is too long to cite whole.
 	excerpt       = 100
@@ -197,6 +218,7 @@ const (
 func (s *search) chooseLines(c *Candidate, p *profile) {
 	d := &s.Outline(c.of.File).Decls[c.of.Decl]
 	first, last, length := int(d.StartLine), max(int(d.EndLine), int(d.StartLine)), excerpt
+	c.Features[allLines] = log1p(last-first) / 4
 	if c.StartLine, c.EndLine = first, last; c.of.Decl == 0 {
 		length = looseExcerpt
 	} else if last-first < MaxSpan {

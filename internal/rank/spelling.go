@@ -62,12 +62,3 @@ func slipsOf(word string) (slips []string) {
 	}
 	return slips
 }
-
-// areOpposites reports whether one term is the other with a negating prefix. Their vectors are close.
-func areOpposites(a, b string) bool {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	prefix, negates := strings.CutSuffix(a, b)
-	return negates && slices.Contains([]string{"un", "in", "im", "non", "dis", "de"}, prefix)
-}

@@ -9,7 +9,6 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
-	"goshawk/internal/rank/vectors"
 	"goshawk/internal/source"
 )
 
@@ -57,6 +56,8 @@ const (
 	example   = role(source.Example)
 	config    = role(1 << 8)
 	knownRole = role(1 << 9)
+	// aside is the roles that are not the working code.
+	aside = test | docs | example | config
 )
 
 func (t *tree) roleOf(file index.FileID) role {
@@ -99,7 +100,8 @@ type fileName struct {
 	isMain, isHeader bool
 	telling          float32 // summed over the stem
 	depth            int
-	meaning          vectors.Direction
+	// tail is how its folder and stem are spelled.
+	tail spelling
 }
 
 func (s *search) nameOf(file index.FileID) *fileName {
@@ -121,7 +123,7 @@ func (s *search) nameOf(file index.FileID) *fileName {
 	n.folder = s.lexicon.appendTokens(nil, folder)
 	n.upper = s.lexicon.appendTokens(nil, path.Dir(path.Clean(folders)))
 	n.joined = strings.ToLower(strings.NewReplacer("_", "", "-", "", ".", "").Replace(stem))
-	n.meaning = meaningOf(n.stem, n.folder)
+	n.tail = s.lexicon.spellingOf(folder + " " + stem)
 	for _, t := range n.stem {
 		n.telling += t.vector.Weight()
 	}

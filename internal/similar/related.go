@@ -151,41 +151,15 @@ func (m *meaning) rewords(other *meaning) bool {
 			return false
 		}
 		isVerb := i == 0 && len(m.words) > 1
-		if areOpposed(a.term, b.term) || !isVerb && !abbreviates(a.term, b.term) && !abbreviates(b.term, a.term) {
+		if areOpposed(a.term, b.term) || !isVerb && !vectors.Abbreviates(a.term, b.term) && !vectors.Abbreviates(b.term, a.term) {
 			return false
 		}
 	}
 	return true
 }
 
-// abbreviates reports whether a term is another with some letters left out, but not the first.
-func abbreviates(short, long string) bool {
-	if short[0] != long[0] {
-		return false
-	}
-	for _, letter := range short {
-		var found bool
-		if _, long, found = strings.Cut(long, string(letter)); !found {
-			return false
-		}
-	}
-	return true
-}
-
-// areOpposed reports whether two like terms name different jobs: by a
-// prefix, as encrypt and decrypt or delete and undelete do, or by custom.
+// areOpposed reports whether two like terms name different jobs. Those with one ending mostly do: subtract and extract.
 func areOpposed(a, b string) bool {
 	const root = 3
-	// A prefix can move the end of a stem: serial, deseri.
-	undoes := func(x, y string) bool { return len(y) >= root && strings.HasPrefix(x, "de"+y[:root]) }
-	if len(a) >= root && strings.HasSuffix(b, a[len(a)-root:]) || undoes(a, b) || undoes(b, a) {
-		return true
-	}
-	switch min(a, b) + " " + max(a, b) {
-	case "get set", "get put", "read write", "load save", "close open", "start stop", "begin end", "add remov", "pop push",
-		"after befor", "first last", "max min", "next previous", "next prev", "left right", "hide show", "receiv send",
-		"login logout", "with without", "absolut relat":
-		return true
-	}
-	return false
+	return len(a) >= root && strings.HasSuffix(b, a[len(a)-root:]) || vectors.Opposed(a, b)
 }

@@ -6,7 +6,7 @@
 //
 //	n           4 bytes, little-endian like all that follows
 //	vectors     n × 256 bytes, each a signed value plus 128; telling terms are longer
-//	neighbours  n × 12 × (2 bytes of term, 1 byte of cosine × 255), likeliest first
+//	neighbours  n × 32 × (2 bytes of term, 1 byte of cosine × 255), likeliest first
 //	bounds      (n+1) × 4 bytes, of each term in the text
 //	text        the terms, end to end
 package vectors
@@ -24,7 +24,7 @@ var table []byte
 
 const (
 	dimensions    = 256
-	neighbours    = 12
+	neighbours    = 32
 	neighbourSize = 3
 	vectorsStart  = 4
 	bias          = 128
@@ -105,8 +105,7 @@ func (s *Sum) Add(t Term) {
 // Direction is a text's meaning: a vector of length one, or zero if none of its terms is known.
 type Direction [dimensions]float32
 
-// Direction returns the direction of the sum.
-func (s *Sum) Direction() (d Direction) {
+func (s *Sum) values() (d Direction) {
 	offset := bias * s.terms
 	for i := range s.even {
 		for lane := range 4 {
@@ -114,6 +113,18 @@ func (s *Sum) Direction() (d Direction) {
 			d[8*i+2*lane+1] = float32(int(uint16(s.odd[i]>>(16*lane))) - offset)
 		}
 	}
+	return d
+}
+
+// Length returns the length of the sum.
+func (s *Sum) Length() float32 {
+	d := s.values()
+	return float32(math.Sqrt(float64(d.Cosine(&d))))
+}
+
+// Direction returns the direction of the sum.
+func (s *Sum) Direction() Direction {
+	d := s.values()
 	if squared := d.Cosine(&d); squared > 0 {
 		scale := float32(1 / math.Sqrt(float64(squared)))
 		for i := range d {
@@ -122,6 +133,27 @@ func (s *Sum) Direction() (d Direction) {
 	}
 	return d
 }
+
+// Along returns how far a term of the table goes in this direction. Summed over
+// some terms and divided by the Length of their Sum, it is their cosine with it.
+func (d *Direction) Along(t Term) float32 {
+	var a, b, c, e float32
+	for i, row := 0, t.row(); i < dimensions; i += 4 {
+		a += d[i] * values[row[i]]
+		b += d[i+1] * values[row[i+1]]
+		c += d[i+2] * values[row[i+2]]
+		e += d[i+3] * values[row[i+3]]
+	}
+	return a + b + c + e
+}
+
+// values is quicker than converting each byte.
+var values = func() (values [256]float32) {
+	for i := range values {
+		values[i] = float32(i - bias)
+	}
+	return values
+}()
 
 // Cosine says how alike two meanings are, from -1 to 1.
 func (d *Direction) Cosine(other *Direction) float32 {

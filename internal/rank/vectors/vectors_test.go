@@ -50,3 +50,28 @@ func TestMeaning(t *testing.T) {
 		t.Errorf("alike %v, unlike %v, unknown %v", asked.Cosine(&alike), asked.Cosine(&unlike), asked.Cosine(&unknown))
 	}
 }
+
+func TestTermsAlongADirectionGiveTheirCosine(t *testing.T) {
+	asked, other := Of("delet", "folder"), Of("remov", "dir", "tree")
+	var sum Sum
+	var along float32
+	for _, term := range []string{"remov", "dir", "tree"} {
+		sum.Add(Find(term))
+		along += asked.Along(Find(term))
+	}
+	if got, want := along/sum.Length(), asked.Cosine(&other); math.Abs(float64(got-want)) > 1e-4 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOpposed(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"enabl", "disabl"}: true, {"encod", "decod"}: true, {"lock", "unlock"}: true, {"serial", "deseri"}: true,
+		{"import", "export"}: true, {"attach", "detach"}: true, {"write", "read"}: true, {"valid", "invalid"}: true,
+		{"delet", "remov"}: false, {"folder", "subfold"}: false, {"init", "initi"}: false, {"dup", "duplic"}: false,
+	} {
+		if Opposed(pair[0], pair[1]) != want || Opposed(pair[1], pair[0]) != want {
+			t.Errorf("%v: want %v", pair, want)
+		}
+	}
+}
