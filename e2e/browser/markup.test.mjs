@@ -37,7 +37,7 @@ test("markup in names, comments and notes stays text in every view", async (t) =
   }
 
   await visit(page, "changes");
-  await shows(page, ".card:has-text('Routes affected')", `/${markup}`);
+  await shows(page, ".card:has-text('Routes affected')", `/"'>`); // what follows is read as parameters
 
   await visit(page, "galaxy");
   await page.keyboard.press("n");

@@ -42,7 +42,7 @@ function serviceCard(all, total) {
   const arrows = calls.map(({ from, to, confidence, evidence }) => ({ from, to, style: confidence === "high" ? "" : "possible", title: `${evidence[0].by} ${evidence[0].what}` }));
   const rows = calls.map(({ from, to, confidence, evidence: [first] }) => [from, to, [hint(first.by, " "), h("code", {}, first.what)], confidence, placeLink(first.path, first.line)]);
   return card("Services", total,
-    layered(boxes, arrows, { width: 156, gap: 52 }),
+    layered(boxes, arrows, { width: 172, gap: 44, pitch: 68 }),
     h("footer.toolbar", {}, lineLegend(["", "calls"], ["possible", "probably calls"]), h("span.grow"), total > all.length && hint(`The first ${all.length} are drawn.`)),
     rows.length > 0 && h("details", {}, h("summary", {}, "The evidence for each call"), table(["From", "To", "Shown by", "Confidence", "Where"], rows)));
 }
