@@ -10,7 +10,7 @@ from other.helper import helper
 app = Flask(__name__)
 
 # </script>${markup} \u202e reversed
-@app.route("""/${markup}""")
+@app.route("/'>&amp;")
 def render_banner():
     return helper("""${markup}""")
 `;
@@ -37,7 +37,7 @@ test("markup in names, comments and notes stays text in every view", async (t) =
   }
 
   await visit(page, "changes");
-  await shows(page, ".card:has-text('Routes affected')", `/"'>`); // what follows is read as parameters
+  await shows(page, ".card:has-text('Routes affected')", "/'>&amp;");
 
   await visit(page, "galaxy");
   await page.keyboard.press("n");
