@@ -36,7 +36,11 @@ func transformer(o options, set string) error {
 	fetched := runner.Encoder(pinned, encoder.Launch{Program: config.Encoders.Program, Weights: pinned.Path(config.DataDir),
 		Threads: config.Encoders.Threads, Timeout: time.Hour})
 	return walk(o, set, func(t tree) error {
+		// ask states no confidence, so questions with no answer show nothing.
+		t.questions = slices.DeleteFunc(t.questions, func(q question) bool { return len(q.Targets) == 0 })
 		if o.sample >= 0 {
+			slices.SortStableFunc(t.questions, func(a, b question) int { return cmp.Compare(a.Targets[0].Path, b.Targets[0].Path) })
+			t.questions = first(t.questions, o.questions)
 			if t, err = sampled(t, o.sample, filepath.Join(config.CacheDir, "samples")); err != nil {
 				return err
 			}
@@ -68,9 +72,6 @@ func compareLanes(snapshot *index.Snapshot, t tree, open func() (*ask.Space, err
 	defer space.Close()
 	plain, fused := scoreboard{}, scoreboard{}
 	for _, q := range t.questions {
-		if len(q.Targets) == 0 {
-			continue // ask states no confidence
-		}
 		located, locateErr := rank.Locate(ctx, snapshot, rank.Query{Text: q.Query, Limit: limits[q.Set]})
 		asked, askErr := space.Ask(ctx, snapshot, ask.Query{Text: q.Query, Limit: limits[q.Set]})
 		if err := errors.Join(locateErr, askErr); err != nil {

@@ -133,8 +133,9 @@ func (s *Space) listings(ctx context.Context, snapshot *index.Snapshot) ([]listi
 		if !snapshot.Indexed(file) || language.Category != lang.Code {
 			continue
 		}
-		hash := snapshot.Hash(file)
-		l := listing{file: file, key: xxh3.HashSeed(hash[:], xxh3.HashStringSeed(language.ID, s.edition))}
+		// The same text has other declarations if its parser failed and the token reader took it.
+		hash, reading := snapshot.Hash(file), xxh3.HashStringSeed(language.ID, s.edition+uint64(len(snapshot.Units(file))))
+		l := listing{file: file, key: xxh3.HashSeed(hash[:], reading)}
 		var known bool
 		if l.list, known = s.log.Get(l.key); !known {
 			if err := ctx.Err(); err != nil {

@@ -102,7 +102,7 @@ func (b askBench) configure(lines ...string) {
 // want runs a tool, whose JSON or error must hold each of some texts.
 func (b askBench) want(tool *Tool, arguments string, texts ...string) string {
 	b.Helper()
-	got := ""
+	var got string
 	if answer, err := b.host.Run(b.Context(), Request{Tool: tool, Arguments: json.RawMessage(arguments), Hosted: b.hosted}); err != nil {
 		got = "error: " + err.Error()
 	} else {

@@ -130,7 +130,7 @@ func (l *Log) Trim(keys map[uint64]bool) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
+	defer func() { _ = os.Remove(draft.Name()) }() // it is gone if it was renamed
 	out := bufio.NewWriter(draft)
 	for key := range keys {
 		if value, found := l.values[key]; found {

@@ -117,7 +117,7 @@ func (t tokenizer) settings(c config) []setting {
 		{"tokenizer.ggml.merges", merges},
 		{"tokenizer.ggml.bos_token_id", c.First},
 		{"tokenizer.ggml.eos_token_id", c.Last},
-		{"tokenizer.ggml.seperator_token_id", c.Last}, //nolint:misspell // The format spells it so.
+		{"tokenizer.ggml.seperator_token_id", c.Last}, // the format spells it so
 		{"tokenizer.ggml.padding_token_id", c.Pad},
 		{"tokenizer.ggml.add_bos_token", true},
 		{"tokenizer.ggml.add_eos_token", true},
