@@ -177,7 +177,7 @@ func (s scope) open() *choice {
 }
 
 func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
-	if call.annotates && (call.Decls[call.in].Kind.IsType() && call.family != "python" || r.traits[alone] && v.hasOtherRoute(on.library, call)) {
+	if call.annotates && (call.Decls[call.in].Kind.IsType() && !v.servesAsClass(call) || r.traits[alone] && v.hasOtherRoute(on.library, call)) {
 		return outcome{}
 	}
 	own := v.scopeOf(call, r)
@@ -205,6 +205,17 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 		route.site = site
 		v.served = append(v.served, route)
 	}}
+}
+
+// servesAsClass reports whether the annotation of a class is a route, rather than the prefix of its methods' routes.
+func (v *surveyor) servesAsClass(call *invocation) bool {
+	if call.family != "php" {
+		return call.family == "python"
+	}
+	methods := v.functionsIn(call.site.In, func(string) bool { return true })
+	return v.methodNamed(call.site.In, "__invoke") != nil && !slices.ContainsFunc(methods, func(method Handler) bool {
+		return slices.ContainsFunc(annotations(call.frame, method.In.Decl), func(a *invocation) bool { return a.name == call.name })
+	})
 }
 
 func (v *surveyor) hasOtherRoute(l *library, call *invocation) bool {

@@ -144,7 +144,7 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 			return joinPaths(e.texts(args[1]), e.texts(args[0]))
 		}
 		return e.eval(args.first())
-	case "str", "ok", "some", "encodeuri", "base_path", "rtrim", "trimsuffix", "trimright", "fromhttpurl", "fromuristring", "fastify-plugin", "fp":
+	case "str", "ok", "some", "encodeuri", "base_path", "rtrim", "trimsuffix", "trimright", "fromhttpurl", "fromuristring":
 		return e.eval(args.first())
 	case "create", "parse", "from":
 		if path, _ := on.(outside); mentions(string(path), "uri", "url", "string") {

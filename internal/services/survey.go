@@ -145,7 +145,7 @@ func (v *surveyor) visit(file index.FileID) {
 // run judges the calls of each file in the queue. Those that meant nothing are judged again while mounts are being found.
 func (v *surveyor) run() {
 	var waiting []*invocation
-	for round := 0; round < maxRounds; round++ {
+	for range maxRounds {
 		before := v.mounts
 		waiting = slices.DeleteFunc(waiting, v.judge)
 		for ; len(v.queue) > 0; v.queue = v.queue[1:] {

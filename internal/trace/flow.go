@@ -39,7 +39,7 @@ func namesOf(file *facts.File, variables []facts.ExprID) (names []string) {
 // parameters that they are passed on to, or inwards to the arguments that fill
 // them. It follows proven calls and local variables, not fields or results.
 func Follow(ctx context.Context, g *graph.Graph, query Query, parameters []string) (Result, error) {
-	f := follower{Graph: g, linker: g.Snapshot.Linker(), files: map[index.FileID]*linkedFile{}}
+	f := follower{Graph: g, linker: g.Linker(), files: map[index.FileID]*linkedFile{}}
 	var result Result
 	seen, tests := map[slot]bool{}, map[graph.Node]bool{}
 	frontier := []carrier{{query.Starts[0], parameters}}

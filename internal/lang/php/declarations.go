@@ -23,6 +23,7 @@ func describe(w *sitter.Walker, n sitter.Node, d *facts.Decl) {
 // enter binds the type parameters that a declaration's docblock names.
 func enter(w *sitter.Walker, n sitter.Node) {
 	doc := docblock(w, n)
+	routeAnnotations(w, doc, n.Start())
 	for _, tag := range [...]string{"template", "template-covariant"} {
 		for text := range tags(doc, tag) {
 			name, rest := cutOutside(text, " \t\n")

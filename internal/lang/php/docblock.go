@@ -118,3 +118,25 @@ func singleType(w *sitter.Walker, text string, depth int) facts.ExprID {
 	}
 	return w.Apply(facts.Generic, base, args...)
 }
+
+// routeAnnotations records each @Route("/path", methods={"GET"}) of a docblock as the attribute that it stands for.
+func routeAnnotations(w *sitter.Walker, doc string, offset uint32) {
+	strs := func(text string) (quoted []facts.ExprID) {
+		for i, part := range strings.Split(text, `"`) {
+			if i%2 == 1 {
+				quoted = append(quoted, w.Quote("string", part))
+			}
+		}
+		return quoted
+	}
+	for _, text := range strings.Split(doc, "@Route(")[1:] {
+		text, _, _ = strings.Cut(text, "@")
+		arguments := strs(text)
+		arguments = arguments[:min(len(arguments), 1)]
+		if _, methods, listed := strings.Cut(text, "methods="); listed {
+			methods = methods[:strings.IndexAny(methods+")", "})")]
+			arguments = append(arguments, w.Add(facts.Expr{Op: facts.Named, Name: w.Intern("methods"), X: w.Apply(facts.Tuple, 0, strs(methods)...)}))
+		}
+		w.Decorate(typeNamed(w, "Route"), arguments, offset)
+	}
+}
