@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	callEdges = index.TypeSet(1<<link.Calls | 1<<link.CallReference | 1<<link.Inherits | 1<<link.Implements) | index.WithinProjects
+	callEdges = index.TypeSet(1<<link.Calls|1<<link.CallReference|1<<link.Inherits|1<<link.Implements) | index.WithinProjects
 	useEdges  = callEdges | 1<<link.Usage | 1<<link.Imports
 )
 

@@ -150,12 +150,24 @@ func (m *meaning) rewords(other *meaning) bool {
 		if a.vector == 0 || b.vector == 0 || vectors.Likeness(a.vector, b.vector) < minLikeness {
 			return false
 		}
-		isVerb := i == 0 && len(m.words) > 1
-		if areOpposed(a.term, b.term) || !isVerb && !vectors.Abbreviates(a.term, b.term) && !vectors.Abbreviates(b.term, a.term) {
+		isVerb := i == 0 && len(m.words) > 1 && !namesAPlace(a.term) && !namesAPlace(b.term)
+		if areOpposed(a.term, b.term) || !isVerb && !shortens(a.term, b.term) && !shortens(b.term, a.term) {
 			return false
 		}
 	}
 	return true
+}
+
+func namesAPlace(term string) bool {
+	return slices.Contains([]string{"first", "last", "next", "previous", "parent", "child", "sibl", "inner", "outer"}, term)
+}
+
+// shortens reports whether a term abbreviates another, which is not its doer, as parser is, or a compound of it, as socketpair is.
+func shortens(short, long string) bool {
+	rest, isPrefix := strings.CutPrefix(long, short)
+	isDoer := rest == "r" || rest == "er" || rest == "or"
+	isCompound := len(short) >= 4 && len(rest) >= 4 && vectors.Find(rest) != 0
+	return vectors.Abbreviates(short, long) && (!isPrefix || !isDoer && !isCompound)
 }
 
 // areOpposed reports whether two like terms name different jobs. Those with one ending mostly do: subtract and extract.
