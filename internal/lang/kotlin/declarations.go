@@ -224,10 +224,12 @@ func function(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if isType(params.Next()) {
 		typ = w.Type(params.Next())
 	}
-	if value := w.Value(body); body.Has("=") && typ == 0 {
-		w.Decls[id].Value = value
-	} else if body.Has("=") {
+	value := w.Value(body)
+	if body.Has("=") && typ != 0 {
 		w.Yield(id, value)
+	}
+	if body.Has("=") && typ == 0 {
+		w.Decls[id].Value = value
 	} else {
 		w.Decls[id].Type = cmp.Or(typ, w.Literal("Unit"))
 	}
