@@ -6,7 +6,7 @@
 //	ranking bm25  -data DIR -checkouts DIR snippets
 //	ranking tokens -data DIR -checkouts DIR -binary goshawk files
 //	ranking tiers -data DIR -checkouts DIR -binary goshawk -server URL -exchanges FILE -scout-model M -deep-model M SET...
-//	ranking ask   -data DIR -checkouts DIR [-sample N [-questions N]] declarations snippets
+//	ranking ask   -data DIR -checkouts DIR [-sample N [-first N]] declarations snippets
 //	ranking dump  -data DIR -checkouts DIR -dumps DIR [-every N] SET...
 //	ranking fit   -dumps DIR [-without SIGNAL,...] [-model FILE] SET...
 //	ranking mine  REPOSITORY... > CHECKOUTS/commits.jsonl
@@ -29,7 +29,7 @@ type options struct {
 	folders
 	tiers                               tierOptions
 	binary, dumps, without, model, only string
-	every, sample, questions            int
+	every, sample, first                int
 	verbose                             bool
 }
 
@@ -49,7 +49,7 @@ func main() {
 	flags.StringVar(&o.only, "only", "", "take only the repositories that match this regular expression")
 	flags.IntVar(&o.every, "every", 1, "take only every nth tree")
 	flags.IntVar(&o.sample, "sample", -1, "for ask, keep of each tree the files with answers and at most this many others; -1 keeps all")
-	flags.IntVar(&o.questions, "questions", math.MaxInt, "with -sample, keep this many questions of each tree, in the order of their answers' paths")
+	flags.IntVar(&o.first, "first", math.MaxInt, "with -sample, keep this many questions of each tree, in the order of their answers' paths")
 	flags.BoolVar(&o.verbose, "v", false, "show the questions that were not answered first")
 	o.tiers.register(flags)
 	_ = flags.Parse(os.Args[2:]) // it exits on an error

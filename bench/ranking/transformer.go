@@ -40,7 +40,7 @@ func transformer(o options, set string) error {
 		t.questions = slices.DeleteFunc(t.questions, func(q question) bool { return len(q.Targets) == 0 })
 		if o.sample >= 0 {
 			slices.SortStableFunc(t.questions, func(a, b question) int { return cmp.Compare(a.Targets[0].Path, b.Targets[0].Path) })
-			t.questions = first(t.questions, o.questions)
+			t.questions = first(t.questions, o.first)
 			if t, err = sampled(t, o.sample, filepath.Join(config.CacheDir, "samples")); err != nil {
 				return err
 			}
