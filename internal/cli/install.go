@@ -8,7 +8,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -43,8 +45,14 @@ func (a *app) uninstallCommand() *cobra.Command {
 
 func (s *setup) command(verb, short, long string) *cobra.Command {
 	command := &cobra.Command{
-		Use: verb, Short: short, Long: long, Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		Use: verb, Short: short, Long: long,
+		RunE: func(command *cobra.Command, operands []string) error {
+			if len(operands) > 0 {
+				return tools.Usagef("to name clients, use --client %s", strings.Join(operands, ","))
+			}
+			if command.Flags().Changed("client") && len(s.names) == 0 {
+				return tools.Usagef("--client names no client; leave it out for all that are found")
+			}
 			s.hooksGiven = command.Flags().Changed("hooks")
 			if s.hooks && s.project {
 				return tools.Usagef("hooks go in your own settings; use --hooks without --project")
@@ -94,10 +102,11 @@ func (s *setup) run(ctx context.Context) error {
 		if err := s.confirm(ctx); err != nil {
 			return err
 		}
-		// A running client may have written its settings meanwhile.
-		if plan, err = s.plan(machine); err != nil {
-			return err
-		}
+	}
+	defer takeTurn(ctx, machine.Home)()
+	// A running client, or another install, may have written meanwhile.
+	if plan, err = s.plan(machine); err != nil || ctx.Err() != nil {
+		return errors.Join(err, ctx.Err())
 	}
 	if err := plan.Apply(); err != nil {
 		return err
@@ -106,6 +115,16 @@ func (s *setup) run(ctx context.Context) error {
 		s.err.remark("Done. Restart your agents for it to take effect.")
 	}
 	return failuresOf(plan)
+}
+
+// takeTurn makes installs wait for each other, as they share a record. Locking the home folder
+// itself leaves no file behind. Where a folder cannot be locked, as on Windows, they go ahead.
+func takeTurn(ctx context.Context, home string) (release func()) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	turn := flock.New(home, flock.SetFlag(os.O_RDONLY))
+	_, _ = turn.TryLockContext(ctx, 10*time.Millisecond)
+	return func() { _ = turn.Close() }
 }
 
 func failuresOf(plan *install.Plan) error {
@@ -136,7 +155,7 @@ func (s *setup) plan(machine install.Machine) (*install.Plan, error) {
 
 func (s *setup) chosen(plan *install.Plan) (clients []install.Client, err error) {
 	for _, name := range s.names {
-		i := slices.Index(clientNames(), strings.ToLower(name))
+		i := slices.Index(clientNames(), strings.ToLower(strings.TrimSpace(name)))
 		if i < 0 {
 			best, _ := nearest.Name(name, clientNames())
 			return nil, tools.Usagef("there is no client %q; the nearest is %q, and --list shows all", name, best)

@@ -16,7 +16,7 @@ import (
 // Format is a document's syntax.
 type Format string
 
-// The formats. JSON may have comments and trailing commas; JSON5 also bare keys and single quotes.
+// The formats. JSON may have comments and trailing commas; JSON5 also bare keys, single quotes and more forms of numbers.
 const (
 	JSON  Format = "JSON"
 	JSON5 Format = "JSON5"
@@ -72,8 +72,8 @@ func (p Place) Get(text string) (value any, found bool, err error) {
 	return d.entry, d.found, err
 }
 
-// Set adds the entry or changes it. If only strings differ from the value,
-// just those are replaced, and members that the value lacks stay.
+// Set adds the entry or changes it. If it has the value's shape, just its strings
+// are replaced: its numbers, its booleans and members that the value lacks stay.
 func (p Place) Set(text, value string) (string, error) {
 	old, err := p.read(text)
 	if err != nil {
@@ -123,7 +123,8 @@ func (p Place) Remove(text string) (string, error) {
 	return text, nil
 }
 
-var errLayout = errors.New("its layout allows no edit that leaves the rest alone")
+// ErrLayout refuses a valid document, such as one whose entry would stand in a YAML alias.
+var ErrLayout = errors.New("its layout allows no edit that leaves the rest alone")
 
 // choose returns the first proposal that is right about the entry and changes nothing else.
 func (p Place) choose(proposals iter.Seq[string], old document, right func(document) bool) (string, error) {
@@ -132,7 +133,7 @@ func (p Place) choose(proposals iter.Seq[string], old document, right func(docum
 			return text, nil
 		}
 	}
-	return "", errLayout
+	return "", ErrLayout
 }
 
 // respell proposes to replace each place where a string may be written.

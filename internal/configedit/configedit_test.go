@@ -25,6 +25,8 @@ var cases = []struct {
 	{"one line", member(JSON), `{"s":{"a":1.50}}`, `{"s":{"a":1.50, "g": {"command": "/bin/g", "args": ["serve"]}}}`, ""},
 	{"repeated key", item(JSON), `{"s":[1],"s":[2]}`, `{"s":[1],"s":[2, {"command": "/bin/g", "args": ["serve"]}]}`, ""},
 	{"bare keys", member(JSON5), `{a: 'it\'s "x": y', s: {b: 1}}`, `{a: 'it\'s "x": y', s: {b: 1, "g": {"command": "/bin/g", "args": ["serve"]}}}`, ""},
+	{"loose numbers", member(JSON5), `{a: [+1, .5, 0xFF, -Infinity], s: {b1: 5.}}`, `{a: [+1, .5, 0xFF, -Infinity], s: {b1: 5., "g": {"command": "/bin/g", "args": ["serve"]}}}`, ""},
+	{"item below its dash", item(YAML), "s:\n  -\n    a: 1\n", "s:\n  - command: \"/bin/g\"\n    args: [\"serve\"]\n  -\n    a: 1\n", ""},
 	{"table", member(TOML), "x = '''\n[s.g]\n'''\r\n[s.a] # a\n", "x = '''\n[s.g]\n'''\r\n[s.a] # a\n\n[s.g]\ncommand = \"/bin/g\"\nargs = [\"serve\"]\n", ""},
 	{"inline table", member(TOML), "s = {a = {}}\n", "s = {g = {command = \"/bin/g\", args = [\"serve\"]}, a = {}}\n", ""},
 	{"empty array", item(TOML), "s = [] # none\n", "s = [{command = \"/bin/g\", args = [\"serve\"]}] # none\n", ""},

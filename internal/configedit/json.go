@@ -24,7 +24,7 @@ type jsonTree struct {
 }
 
 var looseTokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\pL_$][\pL\d_$]*\s*:`)
+	return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\pL_$][\pL\d_$]*\s*:|[+-]?(?:[\d.][\w.+-]*|Infinity|NaN)`)
 })
 
 func (s jsonSyntax) parse(text string) (*jsonTree, error) {
@@ -49,7 +49,7 @@ func (t *jsonTree) standardSpelling() string {
 			continue
 		case '\'':
 			token = `"` + strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `\u0027`, `"`, `\"`).Replace(inside(token)) + `"`
-		default:
+		default: // a number is only compared, so it too may become a string
 			key := strings.TrimRight(token, whitespace+":")
 			token = `"` + key + `"` + token[len(key):]
 		}

@@ -125,7 +125,8 @@ func Quote(value any) string {
 // Change is a string that differs between two values.
 type Change struct{ From, To string }
 
-// Compare reports whether have holds all of want but for the text of strings, and lists those that differ.
+// Compare reports whether have holds all of want but for the values of strings, numbers and
+// booleans, and lists the strings that differ.
 func Compare(have, want any) (changes []Change, sameShape bool) {
 	var walk func(have, want any) bool
 	walk = func(have, want any) bool {
@@ -146,7 +147,7 @@ func Compare(have, want any) (changes []Change, sameShape bool) {
 			}
 			return ok
 		}
-		return have == want
+		return reflect.TypeOf(have) == reflect.TypeOf(want)
 	}
 	sameShape = walk(have, want)
 	return changes, sameShape

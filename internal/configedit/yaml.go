@@ -89,7 +89,10 @@ func (yamlSyntax) add(text string, p Place, value string) iter.Seq[string] {
 	indent := indentAt(text, key) + "  "
 	switch {
 	case len(node.Content) > 0:
-		indent = indentAt(text, offsetOf(text, node.Content[0]))
+		// A list starts at its anchor, if it has one, and an item may start below its dash.
+		below := lineEnd(text, key)
+		return propose(insertLines(text, below, yamlLines(addition, indentAt(text, offsetOf(text, node.Content[0])))),
+			insertLines(text, below, yamlLines(addition, indentAt(text, at))))
 	case node.ShortTag() == "!!str":
 		// One string stands for a list of it.
 		return propose(splice(text, back(text, at, spaces), at, "\n"+yamlLines(addition, indent)+indent+"- "))

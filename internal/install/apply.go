@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // Change is what a plan does to one file.
@@ -20,6 +18,8 @@ type Change struct {
 	Clients []string
 
 	before, after content
+	// entries is the text of our entries in the file, as they were and will be.
+	entries string
 }
 
 // Changes returns them by path.
@@ -41,18 +41,6 @@ func (c Change) Action() string {
 		return "remove"
 	}
 	return "change"
-}
-
-// Diff is unified. It has no lines of context, which could hold other servers' keys.
-func (c Change) Diff() string {
-	label := func(state content) string {
-		if state.exists {
-			return c.Path
-		}
-		return "/dev/null"
-	}
-	diff, _ := udiff.ToUnified(label(c.before), label(c.after), c.before.text, udiff.Lines(c.before.text, c.after.text), 0)
-	return diff
 }
 
 // Apply makes the changes and stores the record. A file that cannot be written does not hold up the others.

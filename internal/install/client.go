@@ -138,7 +138,7 @@ func (c Client) instructionParts(m Machine) (parts []part) {
 		parts = append(parts, part{File: file, Section: true, Text: text})
 		for _, list := range m.paths(c.listedIn.file) {
 			item := part{File: list, Place: c.listedIn.place(list), Text: configedit.Quote(file)}
-			item.Mark = item.Text
+			item.Mark, item.commonplace = item.Text, !strings.Contains(filepath.Base(file), serverName)
 			parts = append(parts, item)
 		}
 	}

@@ -98,7 +98,9 @@ func (e *fileEdit) take(p part, step func(content, string) (content, error), rec
 	next, err := step(e.content, recorded)
 	switch {
 	case errors.Is(err, errNotOurs):
-		e.kept = append(e.kept, p)
+		if !p.commonplace {
+			e.kept = append(e.kept, p)
+		}
 		return false, nil
 	case err != nil:
 		return false, err

@@ -2,6 +2,7 @@ package install
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -20,6 +21,8 @@ type part struct {
 	Text string `json:"text"`
 	// Owners are the clients that have it. It is set only in the record.
 	Owners []string `json:"owners"`
+	// commonplace is set if the user may have this very entry for a purpose of their own. Only the record then shows it to be ours.
+	commonplace bool
 }
 
 // errNotOurs means that what stands in a part's place was written or changed by someone else.
@@ -46,6 +49,9 @@ func (p part) put(c content, recorded string) (content, error) {
 			return c, err
 		}
 		text, err := p.Set(c.body(), p.Text)
+		if errors.Is(err, configedit.ErrLayout) {
+			err = fmt.Errorf("%w; add %s under %s by hand", err, p.Text, p.Place)
+		}
 		return c.withBody(text), err
 	case c.reads(p.Text):
 		return c, nil
@@ -103,13 +109,13 @@ var runsGoshawk = sync.OnceValue(func() *regexp.Regexp {
 
 // findEntry fails if an entry is there and is not ours. Clients add members to the
 // entries that they read, so a recorded one may have more. Any other must be just
-// as we would write it, but for where the program lies.
+// as we would write it, but for where the program lies, its switches and its numbers.
 func (p part) findEntry(c content, recorded string) (found bool, err error) {
 	have, found, err := p.Get(c.body())
 	if !found || err != nil {
 		return false, err
 	}
-	if _, exact := configedit.Compare(configedit.Decode(p.Text), have); !exact && recorded == "" {
+	if _, exact := configedit.Compare(configedit.Decode(p.Text), have); recorded == "" && (!exact || p.commonplace) {
 		return true, errNotOurs
 	}
 	for _, text := range []string{p.Text, recorded} {

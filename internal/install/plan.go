@@ -78,7 +78,10 @@ func (c Client) whyNoPlace(m Machine) string {
 	if m.Project != "" {
 		return "it has no settings file for a project; leave out --project"
 	}
-	places := strings.NewReplacer("?", "", " | ", " or ", "windows:", "on Windows, ", "$APPS", m.variable("APPS")).Replace(c.server.file)
+	if strings.HasPrefix(c.server.file, "windows:") {
+		return "it runs only on Windows"
+	}
+	places := strings.NewReplacer("?", "", " | ", " or ", "$APPS", m.variable("APPS")).Replace(c.server.file)
 	return "its settings file was not found; it is sought at " + places
 }
 
@@ -134,6 +137,7 @@ func (p *Plan) edit(c Client, file string, e *fileEdit) error {
 		change = Change{Path: file, before: before, after: before}
 	}
 	e.content, e.record = change.after, p.record.Files[file]
+	change.entries += entriesOf(slices.Concat(e.wanted, e.unrecorded, e.record.Parts))
 	if err := e.run(); err != nil {
 		return err
 	}

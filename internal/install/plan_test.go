@@ -126,3 +126,46 @@ func TestPlacesFollowTheClientsSettings(t *testing.T) {
 		t.Error("uninstalling needs the variable that was set for installing")
 	}
 }
+
+func TestDiffsHideTheUsersValues(t *testing.T) {
+	for _, c := range []struct{ client, file, text string }{
+		{"gemini-cli", ".gemini/settings.json", "{\n  \"apiKey\": \"hunter2\"\n}\n"},
+		{"gemini-cli", ".gemini/settings.json", `{"hooks":{},"a":"\" hunter2","mcpServers":{"a":{"args":["--key=hunter2"]}}} // it's hunter2`},
+		{"codex", ".codex/config.toml", "mcp_servers = {a = {key='hunter2'}}"},
+		{"goose", ".config/goose/config.yaml", "extensions: {a: {url: https://me:hunter2@host, key: hunter2==}}\n"},
+	} {
+		s := newSandbox(t)
+		file := s.write(c.file, c.text)
+		for _, plan := range []*Plan{s.install(c.client), s.uninstall(c.client)} {
+			diff := plan.changes[file].Diff()
+			if s.wantText(diff, "--- "+file, `"/opt/my tools/goshawk"`, `["serve"]`, "…"); strings.Contains(diff, "hunter2") {
+				t.Errorf("a key is in:\n%s", diff)
+			}
+		}
+	}
+}
+
+func TestTheUsersOwnConventionsStayListed(t *testing.T) {
+	s := newSandbox(t)
+	s.write(".aider.conf.yml", "read: ['"+s.write("CONVENTIONS.md", "Use tabs.\n")+"']\n")
+	before := s.state()
+	s.uninstall("aider")
+	s.wantState(before, "after uninstalling what was never installed")
+	s.install("aider")
+	s.uninstall("aider")
+	s.wantState(before, "after uninstalling")
+}
+
+func TestSwitchesAndNumbersSurviveAReinstallAndGoWithTheEntry(t *testing.T) {
+	s := newSandbox(t)
+	before := s.state()
+	s.install("goose", "claude-code")
+	s.replace(".config/goose/config.yaml", "enabled: true", "enabled: false")
+	s.replace(".claude/settings.json", `"timeout": 5`, `"timeout": 9`)
+	s.Program = "/new/goshawk"
+	s.install("goose", "claude-code")
+	s.wantText(s.read(".config/goose/config.yaml"), "enabled: false", "/new/goshawk")
+	s.wantText(s.read(".claude/settings.json"), `"timeout": 9`, "/new/goshawk hook nested SessionStart")
+	s.uninstall("goose", "claude-code")
+	s.wantState(before, "after uninstalling")
+}

@@ -162,7 +162,10 @@ func terminalClients() []Client {
 		server:       serverAt("$D/config.jsonc", "mcp", plainEntry),
 		instructions: "$D/README.pochi.md", skills: "$D/skills", agents: agents{"$D/agents", handOverAgents("tools:\n  - readFile\n")},
 	}, {
-		Name: "pi", Title: "Pi", dir: "$PI_CODING_AGENT_DIR | ~/.pi/agent", commands: "pi", instructions: "$D/AGENTS.md", skills: "$D/skills",
+		Name: "pi", Title: "Pi", dir: "$PI_CODING_AGENT_DIR | ~/.pi/agent", commands: "pi",
+		// Without this exposure its model reaches the tools only through scripts.
+		server: serverAt("$D/mcp.json", "mcpServers", `{"command":{program},"args":[{args}],"exposure":"direct"}`), project: ".pi/mcp.json",
+		instructions: "$D/AGENTS.md", skills: "$D/skills",
 	}}
 }
 
