@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"goshawk/internal/team/store"
 	"goshawk/internal/team/telemetry"
@@ -80,11 +81,25 @@ func (s *Server) run(r *request, tool *tools.Tool, call wire.Call) (*tools.Rende
 	if err != nil {
 		return nil, err
 	}
+	defer s.takeCore()()
 	answer, err := s.host.Run(r.Context(), tools.Request{Tool: tool, Arguments: arguments, Hosted: hosted})
 	if err != nil {
 		return nil, toolError(err)
 	}
 	return answer.Render(call.Form)
+}
+
+// takeCore makes calls wait in line instead of all running slowly at once, which starves whoever
+// holds the database's lock. A call that takes long, perhaps only waiting, lets the next one in.
+func (s *Server) takeCore() (release func()) {
+	const turn = 50 * time.Millisecond
+	s.cores <- struct{}{}
+	overtime := time.AfterFunc(turn, func() { <-s.cores })
+	return func() {
+		if overtime.Stop() {
+			<-s.cores
+		}
+	}
 }
 
 // permit refuses what would touch the server's own folders, and a reader's writes.

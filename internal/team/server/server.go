@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -45,6 +46,8 @@ type Server struct {
 	provider provider
 	limits   limits
 	events   chan store.Event
+	// cores has room for enough calls to keep every core busy.
+	cores chan struct{}
 }
 
 // New returns a server that runs tools through a host, and takes over that host's calls.
@@ -56,7 +59,7 @@ func New(backend *Backend, host *tools.Host, profile tools.Profile, url, version
 	queue, err := jobs.NewQueue(backend.node.Store)
 	s := &Server{
 		Backend: backend, url: strings.TrimSuffix(url, "/"), host: host, store: backend.node.Store, queue: queue,
-		limits: limits{perSecond: config.Rate}, events: make(chan store.Event, maxWaitingEvents),
+		limits: limits{perSecond: config.Rate}, events: make(chan store.Event, maxWaitingEvents), cores: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 	}
 	s.provider = provider{issuer: config.Issuer, claim: config.Claim, audiences: []string{config.ClientID, s.url + "/mcp"}}
 	host.Team = s
