@@ -4,10 +4,12 @@ package team
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -27,6 +29,22 @@ func balance(t *testing.T, nodes ...*team) string {
 	}})
 	t.Cleanup(balancer.Close)
 	return balancer.URL
+}
+
+// stall stands before a bucket, and never answers the first upload of an index of the workspace that doomed names.
+func stall(t *testing.T, bucket string, doomed *atomic.Value, stalled *atomic.Bool) string {
+	target, _ := url.Parse(bucket)
+	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: target.Scheme, Host: target.Host})
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if workspace, ok := doomed.Load().(string); ok && r.Method == http.MethodPut && strings.Contains(r.URL.Path, workspace) && !stalled.Swap(true) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+			return
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.URL + target.Path
 }
 
 // editor edits one checkout and records notes, and checks every answer that it gets.
@@ -62,7 +80,7 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 	services.Lock()
 	database := startPostgres(t)
 	services.Unlock()
-	settings := append(scaledOut(t, database), "team_job_timeout_s=15")
+	settings := append(scaledOut(t, database), "team_job_timeout_s=10")
 	one, two := newTeam(t, settings...), newTeam(t, settings...)
 	front := &team{machine: one.machine, url: balance(t, one, two)}
 	front.run("team", "add", "*", "*")
@@ -79,13 +97,17 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 		e.agent, editors[i] = e.person.agent(), e
 	}
 	large := front.enrol("owner", "large")
-	large.write(module("large", 3000)...)
+	var doomed atomic.Value
+	var stalled atomic.Bool
+	workspace := large.setup().Workspace
+	staff := &team{machine: one.machine, settings: append(slices.Clone(settings),
+		"team_bucket="+stall(t, strings.TrimPrefix(settings[2], "team_bucket="), &doomed, &stalled))}
 
 	var load sync.WaitGroup
-	var resting, done atomic.Bool
+	var resting, over atomic.Bool
 	for _, e := range editors {
 		load.Go(func() {
-			for round := 0; !done.Load(); round++ {
+			for round := 0; !over.Load(); round++ {
 				if e.work(round); resting.Load() {
 					time.Sleep(time.Second)
 				}
@@ -93,7 +115,7 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 		})
 	}
 	defer load.Wait()
-	defer done.Store(true)
+	defer over.Store(true)
 	answered := func() {
 		for _, e := range editors {
 			goal := e.answers.Load() + 10
@@ -101,16 +123,21 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 		}
 	}
 
-	workers := []*process{one.worker(), one.worker()}
+	workers := []*process{staff.worker(), staff.worker()}
 	answered()
-	workspace := large.setup().Workspace
-	started, finished := `"job started","job":"index","workspace":"`+workspace, `"job done","job":"index","workspace":"`+workspace
-	eventually(t, "a worker takes the job", func() bool {
-		workers[0], workers[1] = workers[1], workers[0]
-		return strings.Contains(workers[0].log(), started)
-	})
+	one.waitForIndexes()
+	doomed.Store(workspace)
+	large.write(module("large", 300)...)
+	large.setup()
+	eventually(t, "a worker is in the middle of the job", stalled.Load)
+	count := func(worker *process, event string) int {
+		return strings.Count(worker.log(), `"job `+event+`","job":"index","workspace":"`+workspace)
+	}
+	if count(workers[0], "started") == count(workers[0], "done") {
+		slices.Reverse(workers)
+	}
 	_ = workers[0].stop(syscall.SIGKILL)
-	want(t, workers[0].log(), "!"+finished)
+	done := count(workers[1], "done")
 	answered()
 
 	database.run(t, "pg_ctl", "stop", "--pgdata=data", "--mode=immediate")
@@ -120,8 +147,8 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 	database.start(t)
 	answered()
 	resting.Store(true)
-	eventually(t, "the other worker finishes the job", func() bool { return strings.Contains(workers[1].log(), finished) })
-	done.Store(true)
+	eventually(t, "the other worker finishes the job", func() bool { return count(workers[1], "done") > done })
+	over.Store(true)
 	load.Wait()
 
 	// A new node has only a backup of the database and the bucket, and a plain client pushes nothing.
@@ -137,6 +164,6 @@ func TestNothingIsLostWhenPartsFail(t *testing.T) {
 		want(t, plain.ask("search_memory", object{"limit": 1000, "format": "json", "project": "shop"}), e.notes...)
 		t.Logf("%s: %d answers checked, %d notes kept", e.name, e.answers.Load(), len(e.notes))
 	}
-	want(t, fresh.plainAgent(fresh.token("owner")).ask("trace_path", object{"function_name": "Step2998", "project": workspace}), "Step2999")
-	want(t, fresh.server.log(), `"files_reused":3001,"files_read":0`)
+	want(t, fresh.plainAgent(fresh.token("owner")).ask("trace_path", object{"function_name": "Step298", "project": workspace}), "Step299")
+	want(t, fresh.server.log(), `"files_reused":301,"files_read":0`)
 }

@@ -56,6 +56,18 @@ func TestUntrackedFilesGoUpOnlyOnOptIn(t *testing.T) {
 	})
 }
 
+func TestAFolderDoesNotLeaveItsWorkspaceUnannounced(t *testing.T) {
+	t.Parallel()
+	alice := newTeam(t).enrol("alice", "shop")
+	first := alice.setup().Workspace
+	alice.write(module("store", 2)...)
+	want(t, alice.call("setup_workspace", nil), `"workspaceId":"`+first, "artifact:")
+	alice.commit("Start")
+	want(t, alice.call("setup_workspace", nil), `!"workspaceId":"`+first, "was in the workspace "+first)
+	alice.call("setup_workspace", object{"join": first})
+	want(t, alice.call("setup_workspace", nil), `"workspaceId":"`+first)
+}
+
 func TestContentIsSharedOnlyWithReaders(t *testing.T) {
 	onEach(t, func(t *testing.T, tm *team) {
 		alice, mallory, carol := tm.enrol("alice", "shop"), tm.enrol("mallory", "shop"), tm.enrol("carol", "fork")

@@ -62,10 +62,13 @@ func (k *checkout) keepPushing() {
 
 // Setup implements [tools.Remote].
 func (c *Client) Setup(ctx context.Context, wish tools.Setup) (tools.Registration, error) {
-	role, now, err := c.register(ctx, wish)
-	registration := tools.Registration{Workspace: now.Workspace, State: "read_only"}
-	if err != nil || role != "writer" {
-		registration.Notes = []string{readOnly}
+	workspace, former, err := c.register(ctx, wish)
+	registration := tools.Registration{Workspace: workspace.ID, State: "read_only"}
+	if former != "" && former != workspace.ID {
+		registration.Notes = []string{"this folder was in the workspace " + former + ", which keeps its notes; to go back, pass it as join"}
+	}
+	if err != nil || workspace.Role != "writer" {
+		registration.Notes = append(registration.Notes, readOnly)
 		return registration, err
 	}
 	var result synced
@@ -81,9 +84,10 @@ func (c *Client) Setup(ctx context.Context, wish tools.Setup) (tools.Registratio
 	}
 	select {
 	case err = <-done:
-		registration.State, registration.Files, registration.Bytes, registration.Notes = "ready", result.files, result.bytes, result.notes()
+		registration.State, registration.Files, registration.Bytes = "ready", result.files, result.bytes
+		registration.Notes = append(registration.Notes, result.notes()...)
 	case <-impatient:
-		registration.State, registration.Notes = "uploading", []string{"the upload goes on in the background, and questions wait for it"}
+		registration.State, registration.Notes = "uploading", append(registration.Notes, "the upload goes on in the background, and questions wait for it")
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
@@ -92,42 +96,42 @@ func (c *Client) Setup(ctx context.Context, wish tools.Setup) (tools.Registratio
 
 const readOnly = "you may only read this workspace, so answers are about its shared tree and lack your own edits"
 
-// register links a folder to its workspace, and returns the caller's role there.
-func (c *Client) register(ctx context.Context, wish tools.Setup) (role string, now link, err error) {
+// register links a folder to its workspace, and also returns the ID of the one that it had before.
+func (c *Client) register(ctx context.Context, wish tools.Setup) (workspace wire.Workspace, former string, err error) {
 	file := c.linkFile(wish.Root)
 	unlock, err := lock(ctx, file)
 	if err != nil {
-		return "", now, err
+		return workspace, former, err
 	}
 	defer unlock()
-	now = link{Root: wire.Path(wish.Root), Checkout: rand.Text()}
+	now := link{Root: wire.Path(wish.Root), Checkout: rand.Text()}
 	if err := load(file, &now); err != nil {
-		return "", now, err
+		return workspace, former, err
 	}
-	if wish.Join != "" || !now.Joined {
+	if former = now.Workspace; wish.Join != "" || !now.Joined {
 		now.Workspace, now.Joined = wish.Join, wish.Join != ""
 	}
-	var workspace wire.Workspace
 	request := exchange{operation: "register", method: http.MethodGet, path: "/workspaces/" + url.PathEscape(now.Workspace), repeatable: true, answer: &workspace}
 	if !now.Joined {
 		request.method, request.path = http.MethodPost, "/workspaces"
-		request.body = wire.Workspace{RepoID: repoKey(wish.Identity, now), Name: nameOf(wish.Root)}
+		now.Key = repoKey(wish.Identity, now)
+		request.body = wire.Workspace{RepoID: now.Key, Name: nameOf(wish.Root)}
 	}
 	if err := c.do(ctx, request); err != nil {
-		return "", now, err
+		return workspace, former, err
 	}
 	if now.Workspace, now.Setups = workspace.ID, now.Setups+1; wish.Untracked != nil {
 		now.Untracked = *wish.Untracked
 	}
-	return workspace.Role, now, save(file, now)
+	return workspace, former, save(file, now)
 }
 
-// repoKey keeps apart the folders that share only a name.
+// repoKey keeps apart the folders that share only a name, and keeps such a folder's workspace when that name changes.
 func repoKey(identity notes.Identity, l link) string {
 	if strings.HasPrefix(identity.Scheme(), "git_") {
 		return identity.RepoID
 	}
-	return identity.RepoID + "#" + l.Checkout
+	return cmp.Or(l.Key, identity.RepoID+"#"+l.Checkout)
 }
 
 func (s synced) notes() []string {

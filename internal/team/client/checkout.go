@@ -22,6 +22,8 @@ type link struct {
 	// Checkout tells this folder from the same person's others, on any machine.
 	Checkout  string `json:"checkout"`
 	Untracked bool   `json:"untracked"`
+	// Key is the repoId that it was registered under.
+	Key string `json:"key"`
 	// Joined is set if the user named the workspace, in place of the one of the repository's ID.
 	Joined bool `json:"joined"`
 	// Setups counts the runs of setup_workspace, each of which finds the base anew.

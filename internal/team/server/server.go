@@ -46,7 +46,7 @@ type Server struct {
 	provider provider
 	limits   limits
 	events   chan store.Event
-	// cores has room for enough calls to keep every core busy.
+	// cores has room for as many calls as can run at once.
 	cores chan struct{}
 }
 
@@ -59,7 +59,7 @@ func New(backend *Backend, host *tools.Host, profile tools.Profile, url, version
 	queue, err := jobs.NewQueue(backend.node.Store)
 	s := &Server{
 		Backend: backend, url: strings.TrimSuffix(url, "/"), host: host, store: backend.node.Store, queue: queue,
-		limits: limits{perSecond: config.Rate}, events: make(chan store.Event, maxWaitingEvents), cores: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		limits: limits{perSecond: config.Rate}, events: make(chan store.Event, maxWaitingEvents), cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	s.provider = provider{issuer: config.Issuer, claim: config.Claim, audiences: []string{config.ClientID, s.url + "/mcp"}}
 	host.Team = s
