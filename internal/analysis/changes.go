@@ -12,6 +12,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/notes/observed"
 	"goshawk/internal/source"
 )
 
@@ -92,6 +93,8 @@ type Reach struct {
 	// Inbound finds what depends on them, and Outbound what they depend on.
 	Inbound, Outbound bool
 	Depth             int
+	// Observed, which may be nil, adds the calls that were seen at run time.
+	Observed *observed.Calls
 }
 
 // seed is an edit, placed in the graph unless it was removed.
@@ -127,7 +130,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		}
 		seeds[i] = s
 	}
-	w := newWalk(g, seeds)
+	w := newWalk(g, reach.Observed, seeds)
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
@@ -144,7 +147,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 		}
 	}
 	for _, s := range seeds {
-		impact.Seeds = append(impact.Seeds, assess(g, s, testReach{tested[s.symbol], imported[s.symbol.File]}))
+		impact.Seeds = append(impact.Seeds, w.assess(s, testReach{tested[s.symbol], imported[s.symbol.File]}))
 		if s.exists && !strings.HasSuffix(s.change, "comments") {
 			impact.Changed = append(impact.Changed, graph.NodeOf(s.symbol))
 		}

@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/notes/observed"
 	"goshawk/internal/terms"
 )
 
@@ -19,13 +20,14 @@ const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abs
 
 // DeadCode lists the functions for which there is no sign of any use, the longest first.
 // It also counts those that it leaves out only because they are public.
-func (s *Survey) DeadCode(ctx context.Context) (dead List[graph.Row], public int, err error) {
+func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls) (dead List[graph.Row], public int, err error) {
 	var unusedPublic atomic.Int32
 	all, err := s.gather(ctx, func(file index.FileID) (found []ranked) {
 		judge := fileJudge{g: s.g, file: file}
 		for symbol, unit := range s.declarations([]index.FileID{file}) {
 			switch {
 			case !unit.Kind().IsCallable() || unit.Flags().Has(calledUnseen) || s.users[s.g.UnitOf(symbol)].Load() > 0 || judge.isLinked(symbol):
+			case seen.MayHaveRun(graph.NodeOf(symbol)):
 			case judge.isPublic(symbol):
 				unusedPublic.Add(1)
 			case !judge.mayBeUsed(symbol):

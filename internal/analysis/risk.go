@@ -29,11 +29,12 @@ type testReach struct {
 }
 
 // assess weighs a seed by its fan-in, its exposure and its distance from a test.
-func assess(g *graph.Graph, s *seed, tests testReach) Seed {
+func (w *walk) assess(s *seed, tests testReach) Seed {
+	g := w.g
 	result := Seed{Row: s.Row, Change: s.change, Risk: Risk{Reasons: []string{}}}
 	folders := map[string]bool{}
 	if s.exists {
-		for _, site := range dependents(g, s.symbol) {
+		for _, site := range w.dependents(s.symbol) {
 			if !site.guess && !g.IsTest(graph.NodeOf(site.Other)) {
 				result.FanIn++
 				folders[graph.Parent(g.Path(site.Other.File))] = true

@@ -10,6 +10,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/notes/observed"
 )
 
 const (
@@ -34,16 +35,17 @@ type step struct {
 
 // walk goes from the seeds to all that depends on them, breadth first.
 type walk struct {
-	g     *graph.Graph
-	steps []step
-	at    map[index.Symbol]int
+	g        *graph.Graph
+	observed *observed.Calls
+	steps    []step
+	at       map[index.Symbol]int
 	// uses holds, for each declaration reached, the earlier ones that it depends on.
 	uses map[index.Symbol][]index.Symbol
 	cut  bool
 }
 
-func newWalk(g *graph.Graph, seeds []*seed) *walk {
-	w := &walk{g: g, at: map[index.Symbol]int{}, uses: map[index.Symbol][]index.Symbol{}}
+func newWalk(g *graph.Graph, seen *observed.Calls, seeds []*seed) *walk {
+	w := &walk{g: g, observed: seen, at: map[index.Symbol]int{}, uses: map[index.Symbol][]index.Symbol{}}
 	for _, s := range seeds {
 		if s.exists {
 			w.add(step{Symbol: s.symbol})
@@ -82,11 +84,11 @@ func (w *walk) spread(ctx context.Context, depth int) error {
 		if from.hop >= depth || from.Decl == 0 && from.hop > 0 {
 			continue
 		}
-		for _, site := range dependents(w.g, from.Symbol) {
+		for _, site := range w.dependents(from.Symbol) {
 			if site.guess && from.guessed {
 				continue
 			}
-			w.follow(from, step{Symbol: site.Other, via: site.Type.String(), through: site.target, guessed: site.guess})
+			w.follow(from, step{Symbol: site.Other, via: site.via(), through: site.target, guessed: site.guess})
 		}
 		// A function inside another is part of it, however it comes to be called.
 		if decls := w.g.Outline(from.File).Decls; from.Decl != 0 {
@@ -114,10 +116,10 @@ func (w *walk) addImporters(seeds []*seed, tested map[index.Symbol]int) map[inde
 		}
 		file := index.Symbol{File: s.symbol.File}
 		imported[file.File] = false
-		for _, importer := range dependents(w.g, file) {
+		for _, importer := range w.dependents(file) {
 			if w.isTest(importer.Other) {
 				imported[file.File] = true
-				w.add(step{Symbol: importer.Other, hop: 1, via: importer.Type.String(), through: file, guessed: true})
+				w.add(step{Symbol: importer.Other, hop: 1, via: importer.via(), through: file, guessed: true})
 			}
 		}
 	}
@@ -130,16 +132,26 @@ type dependent struct {
 	target index.Symbol
 	// guess is set for a MAY_CALL, and for a call of a method that so many override that it says little of any one.
 	guess bool
+	// observed is set for a call that was seen at run time, whose site has no type.
+	observed bool
+}
+
+func (d dependent) via() string {
+	if d.observed {
+		return graph.ObservedCalls.String()
+	}
+	return d.Type.String()
 }
 
 // dependents returns, once each, what uses a symbol, what it decorates, and the callers of the methods that it overrides.
-func dependents(g *graph.Graph, symbol index.Symbol) (found []dependent) {
+func (w *walk) dependents(symbol index.Symbol) (found []dependent) {
+	g := w.g
 	types := dependsOn | 1<<link.MayCall | 1<<link.Implements | 1<<link.Override
 	if symbol.Decl == 0 {
 		types = 1 << link.Imports
 	}
 	for _, site := range g.Sites(g.Sites(nil, symbol, index.In, types), symbol, index.Out, 1<<link.Decorates) {
-		found = append(found, dependent{site, symbol, site.Type == link.MayCall})
+		found = append(found, dependent{Site: site, target: symbol, guess: site.Type == link.MayCall})
 	}
 	const maxOverridden, manyOverriders = 16, 8
 	overridden := g.Sites(nil, symbol, index.Out, 1<<link.Override)
@@ -152,14 +164,18 @@ func dependents(g *graph.Graph, symbol index.Symbol) (found []dependent) {
 			// A call through super reaches no other overrider, and neither does a construction.
 			viaSuper := !flags.Has(facts.Abstract) && slices.ContainsFunc(siblings, func(s index.Site) bool { return s.Other == call.Other })
 			if !viaSuper && !flags.Has(facts.Constructor) {
-				found = append(found, dependent{call, base, len(siblings) > manyOverriders})
+				found = append(found, dependent{Site: call, target: base, guess: len(siblings) > manyOverriders})
 			}
 		}
 		overridden = g.Sites(overridden, base, index.Out, 1<<link.Override)
 	}
+	for _, call := range w.observed.Edges(graph.NodeOf(symbol), graph.In) {
+		found = append(found, dependent{Site: index.Site{Other: call.From.Symbol()}, target: symbol, observed: true})
+	}
 	found = slices.DeleteFunc(found, func(d dependent) bool { return d.Other == symbol })
 	slices.SortStableFunc(found, func(a, b dependent) int {
-		return cmp.Or(index.CompareSymbols(a.Other, b.Other), trueFirst(!a.guess, !b.guess), index.CompareSites(a.Site, b.Site))
+		return cmp.Or(index.CompareSymbols(a.Other, b.Other), trueFirst(!a.guess, !b.guess), trueFirst(!a.observed, !b.observed),
+			index.CompareSites(a.Site, b.Site))
 	})
 	return slices.CompactFunc(found, func(a, b dependent) bool { return a.Other == b.Other })
 }
@@ -182,11 +198,17 @@ func (w *walk) impacted(reach Reach) (found []step) {
 		for _, from := range frontier {
 			sites := w.g.Sites(nil, from, index.Out, dependsOn)
 			slices.SortFunc(sites, index.CompareSites)
-			for _, site := range sites {
-				if !listed[site.Other] {
-					listed[site.Other], next = true, append(next, site.Other)
-					found = append(found, step{Symbol: site.Other, hop: hop, via: site.Type.String() + outboundMark, through: from})
+			add := func(to index.Symbol, via string) {
+				if !listed[to] {
+					listed[to], next = true, append(next, to)
+					found = append(found, step{Symbol: to, hop: hop, via: via + outboundMark, through: from})
 				}
+			}
+			for _, site := range sites {
+				add(site.Other, site.Type.String())
+			}
+			for _, call := range w.observed.Edges(graph.NodeOf(from), graph.Out) {
+				add(call.To.Symbol(), call.Type.String())
 			}
 		}
 		frontier = next

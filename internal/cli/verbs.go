@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -26,6 +27,16 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 		Use: tool.Verb.Usage, GroupID: toolGroup, Example: indent(tool.Verb.Example),
 		Short: firstSentence(tool.Summary), Long: strings.TrimSpace(tool.Summary + "\n\n" + tool.Details),
 		RunE: func(command *cobra.Command, operands []string) error {
+			if at := slices.Index(tool.Verb.Operands, tool.Verb.Piped); at >= 0 && at < len(operands) && operands[at] == "-" {
+				text, err := a.readArguments()
+				if err != nil {
+					return err
+				}
+				if !utf8.Valid(text) {
+					return tools.Usagef("standard input must be UTF-8, or UTF-16 with a byte order mark")
+				}
+				operands[at] = string(text)
+			}
 			arguments, err := commandArguments(tool, command.Flags(), operands)
 			if err != nil {
 				return err

@@ -1,6 +1,6 @@
 // Package notes keeps the user's own data: notes, decision records and run-time traces.
 //
-// Unlike an index, none of it can be rebuilt. Records are only ever added, a write
+// Unlike an index, none of it can be rebuilt. Records are never removed, a write
 // is on disk before it is acknowledged, and every release opens what an earlier
 // one stored. The same SQL runs on SQLite and on PostgreSQL.
 package notes

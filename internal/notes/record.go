@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"goshawk/internal/notes/anchor"
 	"goshawk/internal/terms"
 )
@@ -138,7 +140,7 @@ func fromColumn(text sql.NullString, value any) error {
 	if !text.Valid {
 		return nil
 	}
-	return json.Unmarshal([]byte(text.String), value)
+	return fastjson.Unmarshal([]byte(text.String), value) // every answer that shows code reads all the anchors
 }
 
 // Records returns every record, the oldest first.

@@ -60,14 +60,14 @@ func (t *Trace) check() error {
 	return cmp.Or(checkOrigin(t.ID, t.Author, t.WrittenAt), checkText("format", t.Format, maxName))
 }
 
-// AddTrace stores a trace, under a new ID if it has none. It reports false if the store had that ID already.
-func (s *Store) AddTrace(ctx context.Context, t Trace) (added bool, err error) {
+// AddTrace stores a trace, giving it its time, and an ID if it has none. It reports false if the store had that ID already.
+func (s *Store) AddTrace(ctx context.Context, t *Trace) (added bool, err error) {
 	t.ID, t.WrittenAt = cmp.Or(t.ID, newID()), now()
 	if err := t.check(); err != nil {
 		return false, err
 	}
 	err = s.db.transact(ctx, func(tx *sql.Tx) (err error) {
-		added, err = s.insertTrace(ctx, tx, t)
+		added, err = s.insertTrace(ctx, tx, *t)
 		return err
 	})
 	return added, err
@@ -81,6 +81,23 @@ func (s *Store) insertTrace(ctx context.Context, tx *sql.Tx, t Trace) (added boo
 	_, err = tx.ExecContext(ctx, `INSERT INTO notes_traces (store, id, format, author, written_at, frames, calls)
 		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, t.WrittenAt.UnixMicro(), column(t.Frames), column(t.Calls))
 	return err == nil, err
+}
+
+// ForgetTraces removes some traces: all of them or, if an ID is unknown, none.
+func (s *Store) ForgetTraces(ctx context.Context, ids []string) error {
+	return s.db.transact(ctx, func(tx *sql.Tx) error {
+		for _, id := range ids {
+			in, arguments := among(s.ids, id)
+			result, err := tx.ExecContext(ctx, "DELETE FROM notes_traces WHERE id = $1 AND store "+in, arguments...)
+			if err != nil {
+				return err
+			}
+			if removed, err := result.RowsAffected(); err != nil || removed == 0 {
+				return cmp.Or(err, invalidf("this project has no trace %q", id))
+			}
+		}
+		return nil
+	})
 }
 
 // TraceIDs returns the IDs of the traces. While they stay the same, so do the traces.

@@ -41,6 +41,9 @@ func (c *Call) artifactPath(named string) (string, error) {
 	if err != nil || named == "" {
 		return project.ArtifactPath(c.host.Settings.DataDir, root), err
 	}
+	if named == "-" {
+		return "", Usagef("an artifact is a file, not a stream; name it")
+	}
 	path, err := filepath.Abs(settings.ExpandHome(named))
 	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
 		return "", Usagef("%s is not a regular file; name the artifact itself", named)

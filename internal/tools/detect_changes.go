@@ -78,7 +78,7 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 		return r, nil
 	}
 	return r, c.ViewWhole(ctx, func(s *index.Snapshot) error {
-		reach := analysis.Reach{Inbound: a.Direction != "outbound", Outbound: a.Direction != "inbound", Depth: a.Depth}
+		reach := analysis.Reach{Inbound: a.Direction != "outbound", Outbound: a.Direction != "inbound", Depth: a.Depth, Observed: c.observedCalls(ctx, s)}
 		impact, err := analysis.ImpactOf(ctx, s, set.Files, reach)
 		if err != nil {
 			return err

@@ -151,10 +151,10 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 			hotspots = sure(survey.HotspotsByFile)
 		}
 		deadCode := func() (analysis.List[graph.Row], error) {
-			dead, public, err := survey.DeadCode(ctx)
+			dead, public, err := survey.DeadCode(ctx, c.observedCalls(ctx, s))
 			if public > 0 {
 				c.Notef("left out of dead code: %d public functions with no proven use in the project; query_graph lists candidates: "+
-					"MATCH (f:Function|Method {is_exported:true}) WHERE NOT f.is_test AND NOT (f)<-[:CALLS|MAY_CALL|CALL_REFERENCE]-() RETURN f", public)
+					"MATCH (f:Function|Method {is_exported:true}) WHERE NOT f.is_test AND NOT (f)<-[:CALLS|MAY_CALL|CALL_REFERENCE|OBSERVED_CALLS]-() RETURN f", public)
 			}
 			c.noteFlaws(s, isUnreadText)
 			return dead, err

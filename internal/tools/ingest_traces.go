@@ -30,6 +30,7 @@ type ingestTracesArguments struct {
 }
 
 type ingestResult struct {
+	ID     string `json:"id"`
 	Format string `json:"format"`
 	observed.Tally
 	// AlreadyStored is set if the same file was ingested before, so that no count changed.
@@ -107,13 +108,13 @@ func (c *Call) ingest(ctx context.Context, given notes.Trace) (*ingestResult, er
 		return nil, err
 	}
 	trace.Author = book.author
-	added, err := book.AddTrace(ctx, trace)
-	r.AlreadyStored = !added
+	added, err := book.AddTrace(ctx, &trace)
+	r.ID, r.AlreadyStored = trace.ID, !added
 	return r, asUsage(err)
 }
 
 func (r *ingestResult) Render(t *Text) {
-	t.Linef("%s: %d pairs matched, %d unmatched; %d MAY_CALL edges confirmed", r.Format, r.Matched, r.Unmatched, r.Confirmed)
+	t.Linef("%s trace %s: %d pairs matched, %d unmatched; %d MAY_CALL edges confirmed", r.Format, r.ID, r.Matched, r.Unmatched, r.Confirmed)
 	if len(r.Unknown) > 0 {
 		t.Linef("%s %s", Faint("not in the project, among others:"), strings.Join(r.Unknown, ", "))
 	}

@@ -141,7 +141,7 @@ func (f *recordFollower) mentions(ctx context.Context, records []notes.Record, s
 	byRank, mayBeShown := make([][]string, len(stretches)+1), f.MayLeadTo(shown)
 	for _, r := range slices.Backward(records) {
 		gone := slices.IndexFunc(stretches, func(s stretch) bool { return s.gone == r.Anchor.Symbol || s.gone == r.Latest().Symbol })
-		if gone < 0 && !mayBeShown(r.Anchor) && !mayBeShown(r.LastSeen) {
+		if gone < 0 && !mayBeShown(r.Anchor, r.LastSeen) {
 			continue
 		}
 		seen, err := f.follow(ctx, r)

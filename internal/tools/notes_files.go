@@ -29,6 +29,9 @@ func notesVerbs() []*Tool {
 			"import FILE", "goshawk notes import notes.jsonl", "file"), importNotes),
 		define(verb("ingest_file", "Add the calls in a pprof profile or an OTLP JSON file as OBSERVED_CALLS.",
 			"ingest FILE", "goshawk notes ingest cpu.pprof", "file"), ingestAnyFile),
+		define(verb("list_traces", "List the run-time traces that were ingested, the latest first.", "traces", ""), listTraces),
+		define(verb("forget_traces", "Remove run-time traces, and the calls that only they saw.",
+			"forget TRACE...", "goshawk notes forget 90aa31c07d5be214", "traces"), forgetTraces),
 		define(verb("list_stores", "List every store of notes, with the identities that lead to it.", "stores", ""), listStores),
 	}
 }
@@ -116,6 +119,9 @@ func replaceExport(file string, text []byte, contents notes.Contents) error {
 		if earlier, err := notes.ReadContents(bytes.NewReader(old)); err != nil || !contents.Includes(earlier) {
 			return fmt.Errorf("%s holds something that this export lacks, so it was left alone; import it first, or name another file", file)
 		}
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(file), ".notes-*")
 	if err != nil {

@@ -20,8 +20,9 @@ func recordMemoryTool() *Tool {
 		Summary: "Keep a decision or finding for later sessions. anchor ties it to a symbol, through edits, moves and renames.",
 		Details: "A note is never changed: to correct one, write another that supersedes it.",
 		Effect:  Additive,
-		Verb: Verb{Group: "notes", Usage: "add TITLE BODY", Operands: []string{"title", "body"},
-			Example: `goshawk notes add --kind decision --anchor Client.Upload "No retry on 409" "The server has the file already."`},
+		Verb: Verb{Group: "notes", Usage: "add TITLE BODY", Operands: []string{"title", "body"}, Piped: "body",
+			Example: `goshawk notes add --kind decision --anchor Client.Upload "No retry on 409" "The server has the file already."` + "\n" +
+				`goshawk notes add --kind summary "How uploads work" - < uploads.md`},
 	}, recordMemory)
 }
 

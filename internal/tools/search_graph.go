@@ -13,6 +13,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/grep"
 	"goshawk/internal/index"
+	"goshawk/internal/notes/observed"
 	"goshawk/internal/rank"
 	"goshawk/internal/terms"
 )
@@ -49,6 +50,8 @@ type foundNode struct {
 	nodeRow
 	InDegree  int `json:"in_degree"`
 	OutDegree int `json:"out_degree"`
+	// SeenRunning is given with max_degree, which is asked to find unused code.
+	SeenRunning bool `json:"seen_running,omitempty"`
 	optionalProperties
 	Connected []neighbour `json:"connected,omitzero"`
 }
@@ -109,9 +112,14 @@ func searchGraph(ctx context.Context, c *Call, a *searchGraphArguments) (*search
 		nodes, _ = paged(nodes, a.Offset, a.Limit)
 		r = searchGraphResult{Results: make([]foundNode, len(nodes)), Page: pageAt(a.Offset, len(nodes), total), ranked: a.isRanked()}
 		reader := g.Reader()
+		var seen *observed.Calls
+		if a.MaxDegree != nil {
+			seen = c.observedCalls(ctx, s)
+		}
 		for i, n := range nodes {
 			row := &r.Results[i]
 			*row = foundNode{nodeRow: rowOf(g, n), InDegree: g.Degree(n, graph.In, selection.CountedAt(n)), OutDegree: g.Degree(n, graph.Out, selection.CountedAt(n))}
+			row.SeenRunning = seen.Ran(n)
 			for _, property := range properties {
 				if field := row.byName()[property.Name]; field != nil {
 					*field = property.Get(reader, n)
@@ -172,6 +180,9 @@ func (a *searchGraphArguments) selection(root string) (s graph.Selection, err er
 	}
 	for _, i := range labels {
 		s.Labels = append(s.Labels, graph.Labels()[i])
+	}
+	if _, isObserved := cutObserved([]string{a.Relationship}); isObserved {
+		return s, Usagef("%s counts in no degree; query_graph and trace_path follow it", graph.ObservedCalls)
 	}
 	if s.Counted, err = edgeTypesNamed(a.Relationship); err != nil {
 		return s, err
@@ -234,7 +245,11 @@ func (r *searchGraphResult) Render(t *Text) {
 	}
 	shown := t.List(page, len(r.Results), func(i int) {
 		row := &r.Results[i]
-		t.Linef("%s %s %s", row.place(), row.symbol(), Faint(fmt.Sprintf("%s, in %d, out %d", row.Label, row.InDegree, row.OutDegree)))
+		detail := fmt.Sprintf("%s, in %d, out %d", row.Label, row.InDegree, row.OutDegree)
+		if row.SeenRunning {
+			detail += ", seen running"
+		}
+		t.Linef("%s %s %s", row.place(), row.symbol(), Faint(detail))
 		fields := row.byName()
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			if value := *fields[name]; value != nil {

@@ -55,7 +55,9 @@ type Verb struct {
 	Usage string
 	// Operands names the argument that each operand fills. If Usage ends in "...", the last takes all the rest.
 	Operands []string
-	Example  string
+	// Piped names the operand that is read from standard input when it is given as "-".
+	Piped   string
+	Example string
 }
 
 // Line is what follows the program's name.

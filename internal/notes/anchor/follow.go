@@ -33,13 +33,17 @@ const searchedFiles, searchedNamesakes = 6, 50
 type Follower struct {
 	g      *graph.Graph
 	prints map[graph.Node]*Anchor
+	// names holds the nodes of each path that was looked in, by bare name. All of them are under "".
+	names map[string]map[string][]graph.Node
 	// text is that of the file that was read last.
 	text []byte
 	file index.FileID
 }
 
 // NewFollower returns a follower that has read nothing yet.
-func NewFollower(g *graph.Graph) *Follower { return &Follower{g: g, prints: map[graph.Node]*Anchor{}} }
+func NewFollower(g *graph.Graph) *Follower {
+	return &Follower{g: g, prints: map[graph.Node]*Anchor{}, names: map[string]map[string][]graph.Node{}}
+}
 
 func (f *Follower) textOf(n graph.Node) string {
 	symbol := n.Symbol()
@@ -138,24 +142,29 @@ func (f *Follower) Follow(ctx context.Context, pinned, lastSeen *Anchor) (Sighti
 
 // Find is Follow for a caller that wants no status. It reads no file for a symbol that has stayed where it was.
 func (f *Follower) Find(ctx context.Context, a *Anchor) (graph.Node, bool, error) {
-	namesakes := f.namesakesInPlace(a)
-	if len(namesakes) == 1 && len(a.Rivals) == 0 && f.g.QualifiedName(namesakes[0]) == a.Symbol {
+	if namesakes := f.namesakesInPlace(a); len(namesakes) == 1 && f.holdsPlace(namesakes[0], a) {
 		return namesakes[0], true, nil
 	}
 	seen, err := f.Follow(ctx, a, nil)
 	return seen.Node, seen.Status != Orphaned, err
 }
 
-// namesakesInPlace returns the nodes of an anchor's bare name in its old file.
-func (f *Follower) namesakesInPlace(a *Anchor) (nodes []graph.Node) {
-	if file, found := f.g.Find(a.Path()); found {
-		for n := range f.g.NodesIn(file, "") {
-			if a.Name == "" || f.g.Name(n) == a.Name {
-				nodes = append(nodes, n)
+// namesakesInPlace returns the nodes of an anchor's bare name in its old file. They are shared.
+func (f *Follower) namesakesInPlace(a *Anchor) []graph.Node {
+	byName := f.names[a.Path()]
+	if byName == nil {
+		byName = map[string][]graph.Node{}
+		if file, found := f.g.Find(a.Path()); found {
+			for n := range f.g.NodesIn(file, "") {
+				if name := f.g.Name(n); name != "" {
+					byName[name] = append(byName[name], n)
+				}
+				byName[""] = append(byName[""], n)
 			}
 		}
+		f.names[a.Path()] = byName
 	}
-	return nodes
+	return byName[a.Name]
 }
 
 // Changed reports whether a node differs from all of some anchors, which may be nil.
@@ -164,21 +173,53 @@ func (f *Follower) Changed(n graph.Node, known ...*Anchor) bool {
 	return !slices.ContainsFunc(known, func(a *Anchor) bool { return a != nil && a.Symbol == now.Symbol && a.Digest == now.Digest })
 }
 
-// MayLeadTo returns a cheap test of whether following an anchor, which may be nil, can end at one of some nodes.
-func (f *Follower) MayLeadTo(nodes []graph.Node) func(*Anchor) bool {
-	paths, byHash := map[string]bool{}, map[uint32][]*Anchor{}
+// MayLeadTo returns a cheap test of whether following an anchor can end at one of some nodes. lastSeen may be nil.
+func (f *Follower) MayLeadTo(nodes []graph.Node) func(pinned, lastSeen *Anchor) bool {
+	wanted, byFamily := map[graph.Node]bool{}, map[string][]graph.Node{}
+	for _, n := range nodes {
+		kin := family(f.g.Label(n))
+		wanted[n], byFamily[kin] = true, append(byFamily[kin], n)
+	}
+	tests := map[string]func(*Anchor) bool{}
+	resemblesOne := func(a *Anchor) bool {
+		kin := family(a.Label)
+		if tests[kin] == nil {
+			tests[kin] = f.resembling(byFamily[kin])
+		}
+		return tests[kin](a)
+	}
+	return func(pinned, lastSeen *Anchor) bool {
+		known, stayed := []*Anchor{pinned, cmp.Or(lastSeen, pinned)}, false
+		for _, a := range known {
+			for _, n := range f.namesakesInPlace(a) {
+				if wanted[n] {
+					return true
+				}
+				stayed = stayed || f.holdsPlace(n, a)
+			}
+		}
+		// Code is compared only for the few symbols that have left their place.
+		return !stayed && slices.ContainsFunc(slices.Compact(known), resemblesOne)
+	}
+}
+
+// holdsPlace reports whether a node has an anchor's name and is not a twin that has taken it.
+func (f *Follower) holdsPlace(n graph.Node, a *Anchor) bool {
+	return f.g.QualifiedName(n) == a.Symbol && (len(a.Rivals) == 0 || !slices.Contains(a.Rivals, f.describe(n).twinMark()))
+}
+
+// resembling returns a test of whether an anchor resembles any of some nodes.
+func (f *Follower) resembling(nodes []graph.Node) func(*Anchor) bool {
+	byHash, digests := map[uint32][]*Anchor{}, map[string]bool{}
 	for _, n := range nodes {
 		other := f.describe(n)
-		paths[other.Path()] = true
+		digests[other.Digest] = true
 		for hash := range slices.Chunk(other.Sketch, hashBytes) {
 			byHash[binary.BigEndian.Uint32(hash)] = append(byHash[binary.BigEndian.Uint32(hash)], other)
 		}
 	}
 	shared := map[*Anchor]int{}
 	return func(a *Anchor) bool {
-		if a == nil || paths[a.Path()] {
-			return a != nil
-		}
 		// No fewer of its hashes than this are in the sketch of anything that it resembles.
 		needed := max(1, int(movedSimilarity*float64(len(a.Sketch)/hashBytes)))
 		clear(shared)
@@ -189,7 +230,7 @@ func (f *Follower) MayLeadTo(nodes []graph.Node) func(*Anchor) bool {
 				}
 			}
 		}
-		return false
+		return digests[a.Digest]
 	}
 }
 

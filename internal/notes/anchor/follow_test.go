@@ -98,7 +98,7 @@ func TestFollow(t *testing.T) {
 				must(t, err)
 				got := string(seen.Status)
 				if seen.Status != anchor.Orphaned {
-					if got += " " + g.QualifiedName(seen.Node); !follower.MayLeadTo([]graph.Node{seen.Node})(pinned) {
+					if got += " " + g.QualifiedName(seen.Node); !follower.MayLeadTo([]graph.Node{seen.Node})(pinned, nil) {
 						t.Error("a mention would miss it")
 					}
 				}

@@ -62,12 +62,17 @@ func Pin(ctx context.Context, g *graph.Graph, trace notes.Trace) (notes.Trace, T
 type Calls struct {
 	g      *graph.Graph
 	counts map[[2]graph.Node]int64
+	// ran holds the symbols that a frame was in, whether or not its neighbours lie in the project.
+	ran map[graph.Node]bool
+	// unsure holds the bare names of the frames that fitted several symbols.
+	unsure map[string]bool
 	// edges holds each node's, by direction.
 	edges [2]map[graph.Node][]graph.Edge
 }
 
 func newCalls(g *graph.Graph) *Calls {
-	return &Calls{g: g, counts: map[[2]graph.Node]int64{}, edges: [2]map[graph.Node][]graph.Edge{{}, {}}}
+	return &Calls{g: g, counts: map[[2]graph.Node]int64{}, ran: map[graph.Node]bool{}, unsure: map[string]bool{},
+		edges: [2]map[graph.Node][]graph.Edge{{}, {}}}
 }
 
 // Link adds up stored traces. It follows anchors, and tries again to match the frames that have none.
@@ -76,6 +81,10 @@ func Link(ctx context.Context, g *graph.Graph, traces []notes.Trace) (*Calls, er
 	for _, trace := range traces {
 		matches := matchFrames(g, &trace)
 		for i, frame := range trace.Frames {
+			if frame.Ambiguous || len(matches[i].nodes) > 1 {
+				plain, _ := plainName(frame.Name)
+				calls.unsure[lastName(plain)] = true
+			}
 			if frame.Anchor == nil {
 				continue
 			}
@@ -104,6 +113,11 @@ func Link(ctx context.Context, g *graph.Graph, traces []notes.Trace) (*Calls, er
 
 // add returns how many of the calls join two symbols.
 func (c *Calls) add(calls []notes.Call, matches []match) (matched int) {
+	for _, m := range matches {
+		if len(m.nodes) == 1 {
+			c.ran[m.nodes[0]] = true
+		}
+	}
 	for _, call := range calls {
 		if from, to := matches[call.Caller], matches[call.Callee]; len(from.nodes) == 1 && len(to.nodes) == 1 && !to.isClosure {
 			pair := [2]graph.Node{from.nodes[0], to.nodes[0]}
@@ -121,6 +135,12 @@ func (c *Calls) Len() int {
 	}
 	return len(c.counts)
 }
+
+// Ran reports whether a symbol was seen running, even with no edge: a library may have called it.
+func (c *Calls) Ran(n graph.Node) bool { return c != nil && c.ran[n] }
+
+// MayHaveRun also holds for each symbol that an ambiguous frame could have been.
+func (c *Calls) MayHaveRun(n graph.Node) bool { return c != nil && (c.ran[n] || c.unsure[c.g.Name(n)]) }
 
 // Count returns how often one symbol was seen to call another.
 func (c *Calls) Count(from, to graph.Node) int64 {

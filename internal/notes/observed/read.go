@@ -76,7 +76,7 @@ func (b *builder) finish() (notes.Trace, error) {
 	switch {
 	case len(b.Calls) == 0:
 		return b.Trace, fmt.Errorf("it holds no call: no %s", map[string]string{
-			pairsFormat: "pair", otlpFormat: "span whose parent is there too", pprofFormat: "sample with two named functions"}[b.Format])
+			pairsFormat: "pair", otlpFormat: "OTLP span whose parent is there too (pairs go in one JSON list)", pprofFormat: "sample with two named functions"}[b.Format])
 	case len(b.Calls) > notes.MaxCalls || len(b.Frames) > notes.MaxFrames:
 		return b.Trace, fmt.Errorf("a trace may have at most %d different calls among %d functions", notes.MaxCalls, notes.MaxFrames)
 	}
