@@ -100,7 +100,8 @@ func (p Profile) WithRemote() Profile {
 		// This makes room for the four. The server's instructions name project and format.
 		p.unlisted = func(t *Tool, param Param) bool {
 			return param.Name == "project" && t.Name != "locate" ||
-				slices.Contains([]string{"format", "csv", "risk_labels", "include_superseded", "semantic_query", "join"}, param.Name)
+				slices.Contains([]string{"format", "csv", "risk_labels", "include_evidence", "include_connected", "include_superseded",
+					"exclude_entry_points", "qn_pattern", "semantic_query", "join"}, param.Name)
 		}
 	}
 	return p
