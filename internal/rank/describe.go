@@ -15,8 +15,14 @@ func (s *search) describe(pool []nominee) {
 	s.gatherCounts(pool)
 	totals, words := s.question.totals(), len(s.question.supported())
 	s.supports = slices.Grow(s.supports[:0], len(pool)*words)[:len(pool)*words]
-	for i, n := range pool {
-		c := &s.candidates[i]
+	// The pool is in the order of units. Its places are sorted, as candidates are too large to move about.
+	places := make([]int, len(pool))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return index.CompareSymbols(pool[a].Symbol, pool[b].Symbol) })
+	for at, i := range places {
+		c, n := &s.candidates[at], pool[i]
 		*c = Candidate{nominated: n.score, prior: s.priorOf(n.File), Path: s.Path(n.File), of: n.Symbol, unit: n.unit,
 			counts: s.counts[i*len(s.lists):][:len(s.lists)], supports: s.supports[i*words:][:words]}
 		unit := s.Unit(n.unit)
@@ -24,7 +30,6 @@ func (s *search) describe(pool []nominee) {
 		s.describeMentions(c)
 		describeKind(c, unit)
 	}
-	slices.SortFunc(s.candidates, func(a, b Candidate) int { return index.CompareSymbols(a.of, b.of) })
 	s.evidence = Evidence{Candidates: s.candidates, Traits: s.traits(), Unknown: totals.unknown / totals.title, nested: s.query.Nested}
 
 	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
