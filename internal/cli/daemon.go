@@ -68,6 +68,10 @@ func (a *app) daemonStatus(ctx context.Context, config settings.Settings) error 
 		lines = append(lines, "not running")
 	}
 	for _, d := range daemons {
+		if d.Stuck {
+			lines = append(lines, "not answering, so commands do the work themselves: "+d.Socket)
+			continue
+		}
 		if !d.Ours {
 			lines = append(lines, fmt.Sprintf("another build or environment has its own: %s, process %d", d.Version, d.PID))
 			continue

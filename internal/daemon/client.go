@@ -102,7 +102,8 @@ func Running(ctx context.Context, config settings.Settings) []Status {
 		if filepath.Ext(socket) != socketSuffix {
 			continue
 		}
-		if status, err := statusAt(ctx, socket); err == nil {
+		status, err := statusAt(ctx, socket)
+		if status.Stuck = os.IsTimeout(err); err == nil || status.Stuck {
 			status.Socket, status.Ours = socket, socket == own
 			running = append(running, status)
 		}
@@ -113,7 +114,7 @@ func Running(ctx context.Context, config settings.Settings) []Status {
 // Start runs this program with some arguments, which must lead to [Serve], unless its daemon is running.
 func Start(ctx context.Context, config settings.Settings, args ...string) error {
 	socket := socketPath(config)
-	if _, err := statusAt(ctx, socket); err == nil {
+	if _, err := statusAt(ctx, socket); err == nil || os.IsTimeout(err) {
 		return nil
 	}
 	self, err := os.Executable()
@@ -157,6 +158,9 @@ func Stop(ctx context.Context, daemon Status) error {
 		_ = response.Body.Close()
 	}
 	if !await(ctx, func() bool { _, err := os.Stat(daemon.Socket); return err != nil }) {
+		if daemon.Stuck {
+			return fmt.Errorf("the daemon at %s does not answer, so it was not stopped; end its process", daemon.Socket)
+		}
 		return fmt.Errorf("the daemon with process ID %d did not stop", daemon.PID)
 	}
 	return nil

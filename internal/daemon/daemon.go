@@ -40,6 +40,8 @@ type Status struct {
 	Calls     int64     `json:"calls"`
 	Projects  []string  `json:"projects"`
 	KeyPolicy string    `json:"key_policy"`
+	// Stuck is set if it is there but did not answer in time. Only its socket is then known.
+	Stuck bool `json:"stuck,omitempty"`
 	// Ours is set if it is this program's, for this environment.
 	Ours bool `json:"serves_this_command"`
 }
