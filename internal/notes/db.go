@@ -12,16 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
-	_ "modernc.org/sqlite" // registers the driver
+
+	"goshawk/internal/database"
 )
 
 // FileName is the name of the database in the user's data folder.
@@ -30,44 +27,14 @@ const FileName = "notes.db"
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-const versionTable = "notes_schema"
+func schema() database.Schema { return database.Schema{Table: "notes_schema", Files: migrations} }
 
 // DB holds the stores of any number of repositories. It is safe for concurrent use.
 type DB struct{ sql *sql.DB }
 
-// Open brings the notes_* tables of a database up to date. The dialect is [goose.DialectPostgres]
-// or [goose.DialectSQLite3]; with the second, only one process may be opening the database.
+// Open brings the notes_* tables of a database up to date. Only one process may be doing so.
 func Open(ctx context.Context, pool *sql.DB, dialect goose.Dialect) (*DB, error) {
-	db := &DB{pool}
-	if current, err := db.isCurrent(ctx); current || err != nil {
-		return db, err
-	}
-	options := []goose.ProviderOption{goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true)}
-	if dialect == goose.DialectPostgres {
-		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, goose.WithSessionLocker(locker))
-	}
-	scripts, _ := fs.Sub(migrations, "migrations") // the name is a valid one
-	provider, err := goose.NewProvider(dialect, pool, scripts, options...)
-	if err == nil {
-		_, err = provider.Up(ctx)
-	}
-	return db, err
-}
-
-// isCurrent reports whether the database needs no migration. One from a later release is refused.
-func (db *DB) isCurrent(ctx context.Context) (bool, error) {
-	scripts, _ := migrations.ReadDir("migrations") // embedded, so it is there
-	var version int
-	// Where the table is missing or cannot be read, migrating makes it or says why not.
-	_ = db.sql.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+versionTable).Scan(&version)
-	if version > len(scripts) {
-		return false, fmt.Errorf("the notes are in format %d and this Goshawk knows only up to %d; upgrade it", version, len(scripts))
-	}
-	return version == len(scripts), nil
+	return &DB{pool}, schema().Migrate(ctx, pool, dialect)
 }
 
 // Exists reports whether a data folder may hold notes. It is one system call.
@@ -85,41 +52,18 @@ func OpenFolder(ctx context.Context, dataDir string) (_ *DB, err error) {
 		}
 	}()
 	// A rollback journal, unlike a write-ahead log, works on a network home and leaves one file to back up.
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
-		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(extra)&_pragma=fullfsync(on)"}
-	pool, err := sql.Open("sqlite", address.String())
+	pool, err := database.OpenSQLite(file, "synchronous(extra)", "fullfsync(on)")
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{pool}
-	current, err := db.isCurrent(ctx)
+	current, err := schema().IsCurrent(ctx, pool)
 	if !current && err == nil {
-		err = migrateFile(ctx, pool, file)
+		err = database.PrepareSQLite(ctx, file, func() error { return schema().Migrate(ctx, pool, goose.DialectSQLite3) })
 	}
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return db, nil
-}
-
-func migrateFile(ctx context.Context, pool *sql.DB, file string) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	turn := flock.New(file + ".lock")
-	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	defer turn.Close()
-	// SQLite would make the file readable by all.
-	created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err == nil {
-		err = created.Close()
-	}
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		_, err = Open(ctx, pool, goose.DialectSQLite3)
-	}
-	return err
+	return &DB{pool}, nil
 }
 
 // Close closes the pool of connections.

@@ -9,16 +9,10 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
-	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver; notes does so for SQLite
+	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -26,6 +20,7 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 	"golang.org/x/sync/semaphore"
 
+	"goshawk/internal/database"
 	"goshawk/internal/notes"
 )
 
@@ -67,26 +62,12 @@ func Open(ctx context.Context, address string) (s *Store, err error) {
 // Close ends the connections.
 func (s *Store) Close() error { return s.DB.Close() }
 
-func openSQLite(ctx context.Context, s *Store, file string) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	turn := flock.New(file + ".lock")
-	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	defer turn.Close()
-	err := createPrivate(file)
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=foreign_keys(on)"}
-	if s.DB, err = sql.Open("sqlite", address.String()); err != nil {
+func openSQLite(ctx context.Context, s *Store, file string) (err error) {
+	if s.DB, err = database.OpenSQLite(file, "journal_mode(wal)", "synchronous(full)", "foreign_keys(on)"); err != nil {
 		return err
 	}
 	s.Jobs, s.writing = riversqlite.New(s.DB), semaphore.NewWeighted(1)
-	return s.migrate(ctx, goose.DialectSQLite3)
+	return database.PrepareSQLite(ctx, file, func() error { return s.migrate(ctx, goose.DialectSQLite3) })
 }
 
 func openPostgres(ctx context.Context, s *Store, address string) (err error) {
@@ -104,19 +85,8 @@ func openPostgres(ctx context.Context, s *Store, address string) (err error) {
 }
 
 func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
-	scripts, _ := fs.Sub(migrations, "migrations") // the name is a valid one
-	provider, err := goose.NewProvider(dialect, s.DB, scripts, goose.WithTableName("team_schema"), goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		err = fmt.Errorf("it is in format %d and this Goshawk knows only up to %d; upgrade it", stored, known)
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := provider.Up(ctx); err != nil {
+	schema := database.Schema{Table: "team_schema", Files: migrations}
+	if err := schema.Migrate(ctx, s.DB, dialect); err != nil {
 		return err
 	}
 	queue, err := rivermigrate.New(s.Jobs, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
@@ -135,18 +105,9 @@ func (s *Store) Backup(ctx context.Context, file string) error {
 	if s.Jobs.DatabaseName() != riverdriver.DatabaseNameSQLite {
 		return errors.New("back up PostgreSQL with pg_dump")
 	}
-	if err := createPrivate(file); err != nil {
+	if err := database.CreatePrivate(file); err != nil {
 		return err
 	}
 	_, err := s.DB.ExecContext(ctx, `VACUUM INTO $1`, file)
 	return err
-}
-
-// createPrivate makes an empty file, as SQLite would make it readable by all.
-func createPrivate(file string) error {
-	created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	return created.Close()
 }
