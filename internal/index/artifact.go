@@ -124,17 +124,9 @@ func openArtifact(artifact io.Reader) (*artifactReader, error) {
 	return r, unreadable(err)
 }
 
-// IsArtifact reports whether a file begins as an artifact does, or is empty.
-func IsArtifact(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() == 0 {
-		return true
-	}
-	_, err = openArtifact(file)
+// IsArtifact reports whether some data begins as an artifact does.
+func IsArtifact(data io.Reader) bool {
+	_, err := openArtifact(data)
 	return err == nil
 }
 

@@ -25,13 +25,16 @@ func ArtifactPath(dataDir, root string) string {
 
 // ExportFile is Export to a file, which only the user may read and which is replaced whole. It returns its size.
 func (p *Project) ExportFile(ctx context.Context, s *index.Snapshot, path string) (int, error) {
-	if _, err := os.Stat(path); err == nil && !index.IsArtifact(path) {
-		return 0, fmt.Errorf("%s exists and is not an exported index, so it was left alone", path)
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return 0, err
 	}
-	if err := index.WriteFile(path, func(w io.Writer) error { return p.Export(ctx, s, w) }); err != nil {
+	check := func(old io.Reader) error {
+		if !index.IsArtifact(old) {
+			return fmt.Errorf("%s exists and is not an exported index, so it was left alone", path)
+		}
+		return nil
+	}
+	if err := ReplaceFile(path, check, func(w io.Writer) error { return p.Export(ctx, s, w) }); err != nil {
 		return 0, err
 	}
 	info, err := os.Stat(path)
@@ -71,11 +74,12 @@ func (p *Project) Import(ctx context.Context, artifact io.Reader, progress func(
 		return Imported{}, err
 	}
 	var counts Imported
-	return counts, index.Guard(func() error {
+	err = index.Guard(func() error {
 		counts.Reused = fresh.FilesFrom(base)
 		counts.Read = fresh.Totals().Files - counts.Reused
 		return p.Unsaved()
 	})
+	return counts, err
 }
 
 // Adopt makes the index in another folder, which is of the same edition, the base of the project's, and starts to index what differs.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"goshawk/internal/index"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// incomingFolder holds artifacts while they are checked.
-	incomingFolder = "incoming"
+	// incomingFolder holds artifacts while they are checked. As tidying empties it, its name is no one else's.
+	incomingFolder = "goshawk-incoming"
 	// tidiedFile's time says when the cache was last tidied.
 	tidiedFile = "tidied"
 	// Use is recorded, and the cache tidied, at most this often.
@@ -37,6 +38,10 @@ func homes(cacheDir string) []home {
 	var found []home
 	entries, _ := os.ReadDir(filepath.Join(cacheDir, indexesFolder))
 	for _, entry := range entries {
+		// The cache may be in a folder that holds other things, and what counts as a home may be dropped.
+		if _, err := strconv.ParseUint(entry.Name(), 16, 64); err != nil || len(entry.Name()) != 16 {
+			continue
+		}
 		h := home{dir: filepath.Join(cacheDir, indexesFolder, entry.Name())}
 		if root, err := os.ReadFile(filepath.Join(h.dir, rootFile)); err == nil && homeOf(cacheDir, string(root)) == h.dir {
 			h.root = string(root)
@@ -87,9 +92,9 @@ func (s shelf) isUntidy() bool {
 // dropped index keeps its mappings, and stores it again when it next changes.
 func (s shelf) tidy() {
 	_ = os.WriteFile(filepath.Join(s.cache, tidiedFile), []byte(time.Now().Format(time.RFC3339)), 0o600)
-	incoming, _ := filepath.Glob(filepath.Join(s.cache, incomingFolder, "*"))
-	for _, dir := range incoming {
-		if time.Since(modified(dir)) > abandonedAfter {
+	incoming, _ := os.ReadDir(filepath.Join(s.cache, incomingFolder))
+	for _, entry := range incoming {
+		if dir := filepath.Join(s.cache, incomingFolder, entry.Name()); time.Since(modified(dir)) > abandonedAfter {
 			_ = os.RemoveAll(dir)
 		}
 	}

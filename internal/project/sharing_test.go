@@ -2,6 +2,7 @@ package project_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -186,4 +187,21 @@ func TestCacheKeepsToItsBudget(t *testing.T) {
 	expect(0, 4, 5)
 	add(1)
 	expect(6)
+}
+
+// cache_dir may name a folder that holds other things.
+func TestTidyingDropsOnlyItsOwn(t *testing.T) {
+	cache, longAgo := t.TempDir(), time.Now().AddDate(-1, 0, 0)
+	others := []string{filepath.Join(cache, "incoming", "mail"), filepath.Join(cache, "indexes", "catalogue")}
+	for _, dir := range others {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(dir, longAgo, longAgo)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	indexAmongNeighbours(t, projecttest.NewTree(t, "-- a.txt --\na"), cache, 1)
+	for _, dir := range others {
+		if _, err := os.Stat(dir); err != nil {
+			t.Error(err)
+		}
+	}
 }
