@@ -46,17 +46,17 @@ func (s *Store) Export(ctx context.Context) (c Contents, err error) {
 	return c, err
 }
 
-// Includes reports whether the contents have every ID that others have.
+// Includes reports whether the contents have all that others have.
 func (c Contents) Includes(other Contents) bool {
-	ids := map[string]bool{}
-	for _, r := range c.Records {
-		ids["record "+r.ID] = true
+	records, traces := map[string]*Record{}, map[string]*Trace{}
+	for i, r := range c.Records {
+		records[r.ID] = &c.Records[i]
 	}
-	for _, t := range c.Traces {
-		ids["trace "+t.ID] = true
+	for i, t := range c.Traces {
+		traces[t.ID] = &c.Traces[i]
 	}
-	return !slices.ContainsFunc(other.Records, func(r Record) bool { return !ids["record "+r.ID] }) &&
-		!slices.ContainsFunc(other.Traces, func(t Trace) bool { return !ids["trace "+t.ID] })
+	return !slices.ContainsFunc(other.Records, func(r Record) bool { return !r.saysTheSame(records[r.ID]) }) &&
+		!slices.ContainsFunc(other.Traces, func(t Trace) bool { return !t.saysTheSame(traces[t.ID]) })
 }
 
 // Write writes JSON Lines. Equal contents give equal bytes.
@@ -114,25 +114,13 @@ func (c *Contents) readLine(line []byte) error {
 }
 
 // Import adds what the store lacks, all of it or none, and returns how many records and traces that was.
-// A record with the ID of a different one is an error, as either would be lost.
+// A record or trace with the ID of a different one is an error, as either would be lost.
 func (s *Store) Import(ctx context.Context, c Contents) (records, traces int, err error) {
 	err = s.db.transact(ctx, func(tx *sql.Tx) (err error) {
-		if records, err = s.importRecords(ctx, tx, c.Records); err != nil {
-			return err
+		if records, err = s.importRecords(ctx, tx, c.Records); err == nil {
+			traces, err = s.importTraces(ctx, tx, c.Traces)
 		}
-		for _, t := range c.Traces {
-			if err := t.check(); err != nil {
-				return err
-			}
-			added, err := s.insertTrace(ctx, tx, t)
-			if err != nil {
-				return err
-			}
-			if added {
-				traces++
-			}
-		}
-		return nil
+		return err
 	})
 	return records, traces, err
 }
@@ -161,10 +149,53 @@ func (s *Store) importRecords(ctx context.Context, tx *sql.Tx, records []Record)
 		byID[r.ID] = r
 		added++
 	}
+	return added, checkSuccession(byID)
+}
+
+// checkSuccession refuses records that supersede each other in a ring, which would hide them all.
+func checkSuccession(byID map[string]Record) error {
+	reachedFrom := map[string]string{}
+	for start := range byID {
+		id := start
+		for ; id != "" && reachedFrom[id] == ""; id = byID[id].Supersedes {
+			reachedFrom[id] = start
+		}
+		if reachedFrom[id] == start {
+			return invalidf("the record %s supersedes itself, directly or through others", id)
+		}
+	}
+	return nil
+}
+
+func (s *Store) importTraces(ctx context.Context, tx *sql.Tx, traces []Trace) (added int, err error) {
+	for _, t := range traces {
+		if err := t.check(); err != nil {
+			return 0, err
+		}
+		in, arguments := among(s.ids, t.ID)
+		stored, err := collect(ctx, tx, scanTrace, selectTraces+"id = $1 AND store "+in, arguments...)
+		switch {
+		case err != nil:
+		case len(stored) == 0:
+			_, err = s.insertTrace(ctx, tx, t)
+			added++
+		case !t.saysTheSame(&stored[0]):
+			err = invalidf("the ID %s belongs to a different trace; give this one another", t.ID)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
 	return added, nil
 }
 
 func (r *Record) saysTheSame(other *Record) bool {
-	return r.Kind == other.Kind && r.Title == other.Title && r.Body == other.Body && slices.Equal(r.Tags, other.Tags) &&
+	return other != nil && r.Kind == other.Kind && r.Title == other.Title && r.Body == other.Body && slices.Equal(r.Tags, other.Tags) &&
 		r.Author == other.Author && r.Supersedes == other.Supersedes && column(r.Anchor) == column(other.Anchor)
+}
+
+// saysTheSame leaves out authors and anchors, as two people may ingest one file at different commits.
+func (t *Trace) saysTheSame(other *Trace) bool {
+	return other != nil && slices.Equal(t.Calls, other.Calls) &&
+		slices.EqualFunc(t.Frames, other.Frames, func(a, b Frame) bool { return a.Name == b.Name && a.File == b.File })
 }

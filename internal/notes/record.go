@@ -164,7 +164,7 @@ func (s *Store) Anchored(ctx context.Context) ([]Record, error) {
 func Successors(records []Record) map[string]string {
 	successors := map[string]string{}
 	for _, r := range records {
-		if r.Supersedes != "" && r.Supersedes != r.ID {
+		if r.Supersedes != "" {
 			successors[r.Supersedes] = r.ID
 		}
 	}

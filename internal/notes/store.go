@@ -96,12 +96,18 @@ func (s *Store) bindings(keys []string) (all []Binding) {
 }
 
 // bind makes some identities lead to the store, and frees the path that it had for whatever is put there next.
+// The store's other identities come to lead to all of its IDs, so that no clone misses what is written under one.
 func (s *Store) bind(ctx context.Context, tx *sql.Tx, keys []string) error {
 	in, arguments := among(s.ids, pathScheme+"%")
 	if _, err := tx.ExecContext(ctx, "DELETE FROM notes_identities WHERE identity LIKE $1 AND store "+in, arguments...); err != nil {
 		return err
 	}
-	for _, b := range s.bindings(keys) {
+	in, arguments = among(s.ids)
+	others, err := collect(ctx, tx, scanString, "SELECT DISTINCT identity FROM notes_identities WHERE store "+in, arguments...)
+	if err != nil {
+		return err
+	}
+	for _, b := range s.bindings(slices.Concat(keys, others)) {
 		_, err := tx.ExecContext(ctx, "INSERT INTO notes_identities (identity, store) VALUES ($1, $2) ON CONFLICT DO NOTHING", b.Identity, b.Store)
 		if err != nil {
 			return err

@@ -17,6 +17,8 @@ const (
 	MaxCalls  = 1_000_000
 	// MaxCount leaves room for adding counts up.
 	MaxCount = 1 << 48
+	// maxTraceBytes keeps every export fit to be imported.
+	maxTraceBytes = maxLine - 1<<20
 )
 
 // Trace is the calls that were seen in one run. Its JSON form is a line of an export.
@@ -78,8 +80,12 @@ func (s *Store) insertTrace(ctx context.Context, tx *sql.Tx, t Trace) (added boo
 	if had, err := collect(ctx, tx, scanString, "SELECT id FROM notes_traces WHERE id = $1 AND store "+in, arguments...); err != nil || len(had) > 0 {
 		return false, err
 	}
+	frames, calls := column(t.Frames), column(t.Calls)
+	if len(frames.String)+len(calls.String) > maxTraceBytes {
+		return false, invalidf("a trace may take at most %d MB as JSON", maxTraceBytes>>20)
+	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO notes_traces (store, id, format, author, written_at, frames, calls)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, t.WrittenAt.UnixMicro(), column(t.Frames), column(t.Calls))
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, t.WrittenAt.UnixMicro(), frames, calls)
 	return err == nil, err
 }
 
@@ -109,10 +115,12 @@ func (s *Store) TraceIDs(ctx context.Context) ([]string, error) {
 // Traces returns every trace, in the order of IDs.
 func (s *Store) Traces(ctx context.Context) ([]Trace, error) {
 	in, arguments := among(s.ids)
-	traces, err := collect(ctx, s.db.sql, scanTrace, "SELECT id, format, author, written_at, frames, calls FROM notes_traces WHERE store "+in, arguments...)
+	traces, err := collect(ctx, s.db.sql, scanTrace, selectTraces+"store "+in, arguments...)
 	slices.SortStableFunc(traces, func(a, b Trace) int { return cmp.Compare(a.ID, b.ID) })
 	return slices.CompactFunc(traces, func(a, b Trace) bool { return a.ID == b.ID }), err
 }
+
+const selectTraces = "SELECT id, format, author, written_at, frames, calls FROM notes_traces WHERE "
 
 func scanTrace(rows *sql.Rows, t *Trace) error {
 	var written int64

@@ -25,9 +25,6 @@ func ArtifactPath(dataDir, root string) string {
 
 // ExportFile is Export to a file, which only the user may read and which is replaced whole. It returns its size.
 func (p *Project) ExportFile(ctx context.Context, s *index.Snapshot, path string) (int, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return 0, err
-	}
 	check := func(old io.Reader) error {
 		if !index.IsArtifact(old) {
 			return fmt.Errorf("%s exists and is not an exported index, so it was left alone", path)

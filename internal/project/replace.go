@@ -17,6 +17,9 @@ func ReplaceFile(path string, check func(old io.Reader) error, write func(io.Wri
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
 		return index.WriteFile(path, write)
 	case err != nil:
 		return err

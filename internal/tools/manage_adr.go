@@ -55,6 +55,9 @@ func manageADR(ctx context.Context, c *Call, a *manageADRArguments) (*manageADRR
 	if (r.mode == "update") != (strings.TrimSpace(a.Content) != "") {
 		return nil, Usagef("content, the whole document, goes with mode=update, which needs it")
 	}
+	if r.mode == "update" && a.Version != 0 {
+		return nil, Usagef("an update always makes the next version, so it takes no version")
+	}
 	versions, err := c.adrVersions(ctx, a.Content)
 	if err != nil {
 		return nil, asUsage(err)
@@ -67,7 +70,12 @@ func manageADR(ctx context.Context, c *Call, a *manageADRArguments) (*manageADRR
 		r.adrVersion = versions[r.Total-1]
 	}
 	switch r.mode {
-	case "update":
+	case "update": // another writer may have come just after
+		for _, v := range versions {
+			if v.Content == a.Content {
+				r.adrVersion = v
+			}
+		}
 	case "history":
 		slices.Reverse(versions)
 		r.History, r.Page = paged(versions, a.Offset, a.Limit)

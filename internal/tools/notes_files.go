@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"goshawk/internal/notes"
+	"goshawk/internal/project"
 	"goshawk/internal/settings"
 )
 
@@ -74,19 +73,20 @@ func exportNotes(ctx context.Context, c *Call, a *exportNotesArguments) (*export
 	if store != nil {
 		contents, err = store.Export(ctx)
 	}
-	var text bytes.Buffer
-	if err = errors.Join(err, contents.Write(&text)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	r := &exportNotesResult{Records: len(contents.Records), Traces: len(contents.Traces)}
-	if a.File == "" || a.File == "-" {
-		for line := range bytes.Lines(text.Bytes()) {
-			r.Lines = append(r.Lines, bytes.TrimSpace(line))
-		}
-		return r, nil
+	if a.File != "" && a.File != "-" {
+		r.File = settings.ExpandHome(a.File)
+		return r, replaceExport(r.File, contents)
 	}
-	r.File = settings.ExpandHome(a.File)
-	return r, replaceExport(r.File, text.Bytes(), contents)
+	var text bytes.Buffer
+	err = contents.Write(&text)
+	for line := range bytes.Lines(text.Bytes()) {
+		r.Lines = append(r.Lines, bytes.TrimSpace(line))
+	}
+	return r, err
 }
 
 func (c *Call) storeToExport(ctx context.Context, id string) (*notes.Store, error) {
@@ -111,28 +111,13 @@ func (c *Call) storeToExport(ctx context.Context, id string) (*notes.Store, erro
 }
 
 // replaceExport writes a whole file or none, and only over an export that holds nothing more.
-func replaceExport(file string, text []byte, contents notes.Contents) error {
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
-		return Usagef("%s is not a regular file; leave it out to write to standard output", file)
-	}
-	if old, err := os.ReadFile(file); err == nil {
-		if earlier, err := notes.ReadContents(bytes.NewReader(old)); err != nil || !contents.Includes(earlier) {
+func replaceExport(file string, contents notes.Contents) error {
+	return project.ReplaceFile(file, func(old io.Reader) error {
+		if earlier, err := notes.ReadContents(old); err != nil || !contents.Includes(earlier) {
 			return fmt.Errorf("%s holds something that this export lacks, so it was left alone; import it first, or name another file", file)
 		}
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(file), ".notes-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	_, err = draft.Write(text)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), file)
+		return nil
+	}, contents.Write)
 }
 
 func (r *exportNotesResult) Render(t *Text) {
