@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -82,10 +84,12 @@ func compareLanes(snapshot *index.Snapshot, t tree, open func() (*ask.Space, err
 			board.note(q.Set+" hit@1", "", share(hit(q, citations, 1)))
 		}
 	}
-	fmt.Printf("%s: %d files, %d passages\nTier 0\n", t.questions[0].Repository, snapshot.Len(), embedded.Passages)
-	plain.print(os.Stdout)
-	fmt.Println("ask")
-	fused.print(os.Stdout)
+	fmt.Printf("%s: %d files, %d passages\n", t.questions[0].Repository, snapshot.Len(), embedded.Passages)
+	for i, board := range []scoreboard{plain, fused} {
+		fmt.Println([]string{"Tier 0", "ask"}[i])
+		maps.DeleteFunc(board, func(measure string, _ map[string][]float64) bool { return strings.Contains(measure, "confidence") })
+		board.print(os.Stdout)
+	}
 	return nil
 }
 
