@@ -4,6 +4,7 @@ package diagram
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -81,7 +82,7 @@ func (g *Graph) mermaid() []string {
 	for i, box := range g.boxes {
 		label := mermaidText(box.Title)
 		if box.Detail != "" {
-			label += "<br/>" + mermaidText(box.Detail)
+			label += "<br/>" + mermaidPlace(box.Detail)
 		}
 		if lines = append(lines, fmt.Sprintf(`  n%d["%s"]`, i, label)); box.Bold {
 			lines = append(lines, fmt.Sprintf("  style n%d stroke-width:3px", i))
@@ -110,14 +111,23 @@ func mermaidText(text string) string {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
 	for i, r := range runes {
-		if inWord(i) || strings.ContainsRune(" ./,-='", r) || r == '_' && inWord(i-1) && inWord(i+1) ||
-			r == ':' && i+1 < len(runes) && unicode.IsDigit(runes[i+1]) {
+		if inWord(i) || strings.ContainsRune(" ./,-='", r) || r == '_' && inWord(i-1) && inWord(i+1) {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return out.String()
+	// Even in quotes, "direction LR" makes its whole line a statement.
+	return strings.ReplaceAll(out.String(), "direction ", "direction#32;")
+}
+
+// mermaidPlace keeps the colon of a final ":line" legible. One with an entity after it could be taken for a style.
+func mermaidPlace(text string) string {
+	colon := strings.LastIndexByte(text, ':')
+	if _, err := strconv.ParseUint(text[colon+1:], 10, 64); colon < 0 || err != nil {
+		return mermaidText(text)
+	}
+	return mermaidText(text[:colon]) + text[colon:]
 }
 
 func (g *Graph) dot() []string {

@@ -25,3 +25,12 @@ func TestLabelsStayText(t *testing.T) {
 		}
 	}
 }
+
+func TestMermaidFindsNoStatementInALabel(t *testing.T) {
+	var g Graph
+	g.Add(Box{Title: "turn direction LR", Detail: `style:1".py:2`})
+	const want = "flowchart TB\n" + `  n0["turn direction#32;LR<br/>style#58;1#34;.py:2"]`
+	if got := g.Write(Mermaid); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
