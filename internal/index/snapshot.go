@@ -118,6 +118,23 @@ func Memo[T any](s *Snapshot, key any, build func() T) T {
 	return get()
 }
 
+// MemoOrError is Memo for work that may fail or be cancelled, which the next caller then does again.
+func MemoOrError[T any](s *Snapshot, key any, build func() (T, error)) (value T, err error) {
+	type slot struct {
+		sync.Mutex
+		value T
+		built bool
+	}
+	kept := Memo(s, key, func() *slot { return new(slot) })
+	kept.Lock()
+	defer kept.Unlock()
+	if !kept.built {
+		kept.value, err = build()
+		kept.built = err == nil
+	}
+	return kept.value, err
+}
+
 // Len returns the number of files, skipped ones included.
 func (m *manifest) Len() int { return len(m.rows) }
 

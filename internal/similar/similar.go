@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -50,19 +49,10 @@ type sketched[S any] struct {
 	sketch S
 }
 
-// found is one snapshot's pairs. A search that was cancelled is made again.
-type found struct {
-	mu    sync.Mutex
-	pairs Pairs
-}
-
 type foundKey string
 
 func (m measure[S]) pairs(ctx context.Context, g *graph.Graph, name string) (Pairs, error) {
-	f := index.Memo(g.Snapshot, foundKey(name), func() *found { return new(found) })
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.pairs == nil {
+	return index.MemoOrError(g.Snapshot, foundKey(name), func() (Pairs, error) {
 		functions, err := m.sketchAll(ctx, g)
 		if err != nil {
 			return nil, err
@@ -71,9 +61,8 @@ func (m measure[S]) pairs(ctx context.Context, g *graph.Graph, name string) (Pai
 		if err != nil {
 			return nil, err
 		}
-		f.pairs = pairUp(g, chosen)
-	}
-	return f.pairs, nil
+		return pairUp(g, chosen), nil
+	})
 }
 
 func (m measure[S]) sketchAll(ctx context.Context, g *graph.Graph) ([]sketched[S], error) {

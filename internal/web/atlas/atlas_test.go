@@ -82,3 +82,25 @@ func TestScatterKeepsCentresApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeFolderIsCut(t *testing.T) {
+	var archive strings.Builder
+	for file := range maxEntries + 7 {
+		fmt.Fprintf(&archive, "-- f%d.c --\nint a;\n", file)
+	}
+	s := projecttest.Snapshot(t, archive.String())
+	m, err := MapOf(t.Context(), s, "", "complexity")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(m.Root.Children) != maxEntries || !strings.Contains(strings.Join(m.Notes, ""), "the 7 smallest") {
+		t.Errorf("%d cells, and the notes %q", len(m.Root.Children), m.Notes)
+	}
+	sky, err := SkyOf(t.Context(), s, Eye{Distance: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if files := slices.DeleteFunc(sky.Kinds, func(kind string) bool { return kind != "File" }); len(files) != maxEntries {
+		t.Errorf("the galaxy has %d files", len(files))
+	}
+}

@@ -30,7 +30,7 @@ type tiesKey struct{}
 
 // tiesOf returns each file's strongest ties, and all that leave its project.
 func tiesOf(ctx context.Context, s *index.Snapshot) ([][]tie, error) {
-	return kept(s, tiesKey{}, func() ([][]tie, error) {
+	return index.MemoOrError(s, tiesKey{}, func() ([][]tie, error) {
 		files, ties := treeOf(s).files, make([][]tie, s.Len())
 		return ties, index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
 			var scratch []index.Site

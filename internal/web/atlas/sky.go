@@ -150,6 +150,7 @@ func tilt(name string) float64 {
 func (a *astronomer) openFolder(b body) {
 	children := slices.Clone(b.of.children)
 	slices.SortStableFunc(children, func(x, y *entry) int { return cmp.Compare(mass(y), mass(x)) })
+	children = children[:min(len(children), maxEntries)]
 	sizes := make([]float64, len(children))
 	for i, child := range children {
 		sizes[i] = mass(child)

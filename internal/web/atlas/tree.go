@@ -17,6 +17,12 @@ import (
 	"goshawk/internal/lang"
 )
 
+const (
+	// maxEntries is the most that one folder shows, as a folder is opened whole or not at all.
+	maxEntries     = 5000
+	filesPerWorker = 64
+)
+
 // entry is a folder with code somewhere below it, or a file of code.
 type entry struct {
 	name, path string

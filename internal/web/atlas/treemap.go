@@ -77,13 +77,16 @@ func MapOf(ctx context.Context, s *index.Snapshot, folder, colour string) (*Map,
 		}
 		return cell
 	}
+	if left := len(root.children) - maxEntries; left > 0 {
+		m.Notes = append(m.Notes, fmt.Sprintf("the %d smallest entries of this folder are left out", left))
+	}
 	m.Root = cellOf(root.name, root)
 	for cells := 0; closed.Len() > 0; {
 		cell := closed.take()
 		if cell != m.Root && cells+len(cell.of.children) > maxCells {
 			continue
 		}
-		for _, child := range cell.of.children {
+		for _, child := range cell.of.children[:min(len(cell.of.children), maxEntries)] {
 			// Folders that hold only another folder share its cell.
 			for len(child.children) == 1 && !child.children[0].isFile() {
 				child = child.children[0]
@@ -124,29 +127,11 @@ func commonestOf(e *entry, clusters []int32) float64 {
 	return float64(best)
 }
 
-// kept is index.Memo for what may fail. Nothing is kept of a failure.
-func kept[T any](s *index.Snapshot, key any, build func() (T, error)) (T, error) {
-	type slot struct {
-		turn  chan struct{}
-		value T
-		built bool
-	}
-	k := index.Memo(s, key, func() *slot { return &slot{turn: make(chan struct{}, 1)} })
-	k.turn <- struct{}{}
-	defer func() { <-k.turn }()
-	var err error
-	if !k.built {
-		k.value, err = build()
-		k.built = err == nil
-	}
-	return k.value, err
-}
-
 type clustersKey string
 
 // clusters numbers the largest of those that "arch clusters" gives for the folder.
 func (m *Map) clusters(ctx context.Context, s *index.Snapshot, folder string) ([]int32, error) {
-	largest, err := kept(s, clustersKey(folder), func() ([]analysis.Cluster, error) {
+	largest, err := index.MemoOrError(s, clustersKey(folder), func() ([]analysis.Cluster, error) {
 		survey, err := analysis.SurveyOf(ctx, s, folder)
 		if err != nil {
 			return nil, err
@@ -188,7 +173,7 @@ type complexityKey struct{}
 
 // complexity is that of each file's most complex function.
 func complexity(ctx context.Context, s *index.Snapshot) ([]int32, error) {
-	return kept(s, complexityKey{}, func() ([]int32, error) {
+	return index.MemoOrError(s, complexityKey{}, func() ([]int32, error) {
 		files, values := treeOf(s).files, make([]int32, s.Len())
 		return values, index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
 			for i := range jobs {
@@ -206,5 +191,3 @@ func complexity(ctx context.Context, s *index.Snapshot) ([]int32, error) {
 		})
 	})
 }
-
-const filesPerWorker = 64
