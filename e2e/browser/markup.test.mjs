@@ -4,7 +4,7 @@ import { visit } from "./driver.mjs";
 import { call, open, repository, shows, write } from "./fixture.mjs";
 
 const markup = `"'><img src=x onerror=alert(1)><marquee>&amp;`;
-const path = `${markup}/${markup} #?%.py`;
+const path = `${markup}/${markup} #?%\u202e.py`;
 const source = `from flask import Flask
 from other.helper import helper
 app = Flask(__name__)
@@ -34,6 +34,8 @@ test("markup in names, comments and notes stays text in every view", async (t) =
     await visit(page, view, parameters);
     assert.ok((await page.locator("main").textContent())?.includes(markup), `${view} ${JSON.stringify(parameters)} shows the text`);
     assert.equal(await page.locator("marquee, main img, body script").count(), 0, view);
+    const shown = await page.locator("main").evaluate((main) => [main.textContent, ...[...main.querySelectorAll("[title]")].map((element) => element.getAttribute("title"))].join());
+    assert.doesNotMatch(shown, /\u202e/, `${view} spells out direction marks`);
   }
 
   await visit(page, "changes");

@@ -51,7 +51,9 @@ func (a *app) serveUI(ctx context.Context, port uint16, open bool) error {
 	a.err.remark("Serving " + root.Dir + "; press Ctrl-C to stop.")
 	if open {
 		go func() {
-			if err := browserCommand(server.OneTimeLink(listener.Addr())).Run(); err != nil {
+			link, withdraw := server.OneTimeLink(listener.Addr())
+			if err := browserCommand(link).Run(); err != nil {
+				withdraw()
 				a.err.remark("No browser could be opened (" + err.Error() + "); open the link yourself.")
 			}
 		}()

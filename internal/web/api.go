@@ -6,11 +6,11 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 
 	"goshawk/internal/index"
 	"goshawk/internal/tools"
 	"goshawk/internal/web/atlas"
-	"goshawk/internal/web/listing"
 )
 
 type failure struct {
@@ -31,18 +31,26 @@ func writeError(w http.ResponseWriter, err error) {
 	writeJSON(w, status, failure{err.Error()})
 }
 
-// answering serves a function from JSON to JSON.
-func answering[Q, A any](answer func(context.Context, Q) (A, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var question Q
-		if err := json.NewDecoder(r.Body).Decode(&question); err != nil {
-			writeError(w, tools.Usagef("the request cannot be read: %w", err))
-		} else if result, err := answer(r.Context(), question); err != nil {
-			writeError(w, err)
-		} else {
-			writeJSON(w, http.StatusOK, result)
-		}
-	})
+// question is what the page asks of this package. Each answer reads only some of the fields.
+type question struct {
+	Project, Path, Colour string
+	From, To              int
+	Eye                   atlas.Eye
+}
+
+// readQuestion answers for itself if the request cannot be read.
+func readQuestion(w http.ResponseWriter, r *http.Request, q *question) (ok bool) {
+	err := json.NewDecoder(r.Body).Decode(q)
+	if err != nil {
+		writeError(w, tools.Usagef("the request cannot be read: %w", err))
+	}
+	return err == nil
+}
+
+// pageTools are those that the views ask. A token opens no other, whatever the registry comes to hold.
+var pageTools = []string{
+	"check_index_coverage", "detect_changes", "get_architecture", "index_status", "list_projects", "locate",
+	"manage_adr", "query_graph", "record_memory", "search_code", "search_memory", "trace_path",
 }
 
 func (s *Server) runTool(w http.ResponseWriter, r *http.Request) {
@@ -58,7 +66,7 @@ func (s *Server) toolResult(r *http.Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if tool.Effect != tools.ReadOnly && tool.Name != "record_memory" && tool.Name != "manage_adr" {
+	if !slices.Contains(pageTools, tool.Name) {
 		return "", tools.Usagef("the page may not run %s; use the command line", tool.Name)
 	}
 	arguments, err := io.ReadAll(r.Body)
@@ -74,9 +82,8 @@ func (s *Server) toolResult(r *http.Request) (string, error) {
 
 // reportProgress writes a line of JSON now and then, until the project's index is whole.
 func (s *Server) reportProgress(w http.ResponseWriter, r *http.Request) {
-	var question struct{ Project string }
-	if err := json.NewDecoder(r.Body).Decode(&question); err != nil {
-		writeError(w, tools.Usagef("the request cannot be read: %w", err))
+	var q question
+	if !readQuestion(w, r, &q) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/x-ndjson")
@@ -88,49 +95,42 @@ func (s *Server) reportProgress(w http.ResponseWriter, r *http.Request) {
 	report := func(p index.Progress) {
 		send(map[string]any{"phase": p.Phase.String(), "done": p.Done, "total": p.Total})
 	}
-	if err := s.host.View(r.Context(), question.Project, report, func(*index.Snapshot) error { return nil }); err != nil {
+	if err := s.host.View(r.Context(), q.Project, report, func(*index.Snapshot) error { return nil }); err != nil {
 		send(failure{err.Error()})
 	}
 }
 
-// view answers from a project's snapshot. The answer is encoded there, as its strings may point into the index.
-func view[A any](ctx context.Context, s *Server, project string, read func(*index.Snapshot) (A, error)) (encoded json.RawMessage, err error) {
-	err = s.host.View(ctx, project, nil, func(snapshot *index.Snapshot) error {
-		answer, err := read(snapshot)
-		if err == nil {
-			encoded, err = json.Marshal(answer)
+// drawing serves answers from a project's snapshot. Each is encoded there, as its strings may point into the index.
+func (s *Server) drawing(draw func(context.Context, *index.Snapshot, question) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var q question
+		if !readQuestion(w, r, &q) {
+			return
 		}
-		return err
-	})
-	return encoded, err
+		var encoded json.RawMessage
+		err := s.host.View(r.Context(), q.Project, nil, func(snapshot *index.Snapshot) error {
+			answer, err := draw(r.Context(), snapshot, q)
+			if err == nil {
+				encoded, err = json.Marshal(answer)
+			}
+			return err
+		})
+		if err != nil {
+			writeError(w, err)
+		} else {
+			writeJSON(w, http.StatusOK, encoded)
+		}
+	}
 }
 
-type listingQuestion struct {
-	Project, Path string
-	From, To      int
+func (s *Server) drawListing(_ context.Context, snapshot *index.Snapshot, q question) (any, error) {
+	return s.lister.List(snapshot, q.Path, q.From, q.To)
 }
 
-func (s *Server) listing(ctx context.Context, q listingQuestion) (json.RawMessage, error) {
-	return view(ctx, s, q.Project, func(snapshot *index.Snapshot) (*listing.Listing, error) {
-		return s.lister.List(snapshot, q.Path, q.From, q.To)
-	})
+func drawMap(ctx context.Context, snapshot *index.Snapshot, q question) (any, error) {
+	return atlas.MapOf(ctx, snapshot, q.Path, q.Colour)
 }
 
-type mapQuestion struct{ Project, Path, Colour string }
-
-func (s *Server) treemap(ctx context.Context, q mapQuestion) (json.RawMessage, error) {
-	return view(ctx, s, q.Project, func(snapshot *index.Snapshot) (*atlas.Map, error) {
-		return atlas.MapOf(ctx, snapshot, q.Path, q.Colour)
-	})
-}
-
-type galaxyQuestion struct {
-	Project string
-	Eye     atlas.Eye
-}
-
-func (s *Server) galaxy(ctx context.Context, q galaxyQuestion) (json.RawMessage, error) {
-	return view(ctx, s, q.Project, func(snapshot *index.Snapshot) (*atlas.Sky, error) {
-		return atlas.SkyOf(ctx, snapshot, q.Eye)
-	})
+func drawGalaxy(ctx context.Context, snapshot *index.Snapshot, q question) (any, error) {
+	return atlas.SkyOf(ctx, snapshot, q.Eye)
 }

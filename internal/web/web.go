@@ -29,6 +29,7 @@ const (
 	headerTimeout   = 10 * time.Second
 	connectionIdle  = 2 * time.Minute
 	maxRequestBytes = 4 << 20
+	ticketLifetime  = time.Minute
 )
 
 // Server is the page for one launch. Its secrets last as long as it does.
@@ -43,8 +44,10 @@ type Server struct {
 	lister listing.Lister
 }
 
-// New returns a server whose first project is at root.
+// New returns a server whose first project is at root. It takes away the host's
+// model server: the page asks at each keystroke, and a link must not spend a key.
 func New(host *tools.Host, root string) *Server {
+	host.Settings.Models.APIBase = ""
 	return &Server{host: host, root: root, token: rand.Text(), pass: rand.Text(), ticket: rand.Text()}
 }
 
@@ -54,8 +57,13 @@ func (s *Server) Close() { s.lister.Close() }
 // Link returns the launch link.
 func (s *Server) Link(address net.Addr) string { return linkTo(address, s.token) }
 
-// OneTimeLink returns a link that is fit for a command line, which other users can see.
-func (s *Server) OneTimeLink(address net.Addr) string { return linkTo(address, s.ticket) }
+// OneTimeLink returns a link for a command line, which other users can see. It
+// ends with its first use, after a minute, or when it is withdrawn.
+func (s *Server) OneTimeLink(address net.Addr) (link string, withdraw func()) {
+	withdraw = func() { s.ticketUsed.Store(true) }
+	time.AfterFunc(ticketLifetime, withdraw)
+	return linkTo(address, s.ticket), withdraw
+}
 
 func linkTo(address net.Addr, secret string) string {
 	return "http://" + address.String() + "/?token=" + secret
@@ -78,9 +86,9 @@ func (s *Server) Handler() http.Handler {
 	api := http.NewServeMux()
 	api.HandleFunc("POST /api/tools/{name}", s.runTool)
 	api.HandleFunc("POST /api/progress", s.reportProgress)
-	api.Handle("POST /api/listing", answering(s.listing))
-	api.Handle("POST /api/map", answering(s.treemap))
-	api.Handle("POST /api/galaxy", answering(s.galaxy))
+	api.Handle("POST /api/listing", s.drawing(s.drawListing))
+	api.Handle("POST /api/map", s.drawing(drawMap))
+	api.Handle("POST /api/galaxy", s.drawing(drawGalaxy))
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", s.servePage)

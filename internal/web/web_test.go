@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"goshawk/internal/project"
 	"goshawk/internal/project/projecttest"
@@ -34,6 +36,7 @@ package hunter2
 type launch struct {
 	handler             http.Handler
 	root, token, ticket string
+	withdraw            func()
 }
 
 func newLaunch(t *testing.T) launch {
@@ -50,7 +53,8 @@ func newLaunch(t *testing.T) launch {
 	t.Cleanup(server.Close)
 	secretOf := func(link string) string { _, secret, _ := strings.Cut(link, "?token="); return secret }
 	address := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 7000}
-	return launch{server.Handler(), root, secretOf(server.Link(address)), secretOf(server.OneTimeLink(address))}
+	once, withdraw := server.OneTimeLink(address)
+	return launch{server.Handler(), root, secretOf(server.Link(address)), secretOf(once), withdraw}
 }
 
 // send posts a body, or gets if there is none. Headers are names and values in turn.
@@ -124,6 +128,37 @@ func TestOnlyALaunchLinkGivesTheToken(t *testing.T) {
 	}
 }
 
+func TestAnUnusedOneTimeLinkEnds(t *testing.T) {
+	l := newLaunch(t)
+	if l.withdraw(); l.send("/?token="+l.ticket, "").Code != http.StatusUnauthorized {
+		t.Error("it works after it was withdrawn")
+	}
+	synctest.Test(t, func(t *testing.T) {
+		server := web.New(&tools.Host{}, "")
+		link, _ := server.OneTimeLink(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		time.Sleep(61 * time.Second)
+		w := httptest.NewRecorder()
+		if server.Handler().ServeHTTP(w, httptest.NewRequest(http.MethodGet, link, nil)); w.Code != http.StatusUnauthorized {
+			t.Error("it works after a minute")
+		}
+	})
+}
+
+func TestThePageAsksNoModel(t *testing.T) {
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("the model server was asked for %s", r.URL)
+		http.NotFound(w, r)
+	}))
+	defer model.Close()
+	t.Setenv("GOSHAWK_LM_API_BASE", model.URL)
+	l := newLaunch(t)
+	for _, mode := range []string{"auto", "fast", "deep"} {
+		if w := l.ask("tools/locate", `{"query":"where is an upload tried again","mode":"`+mode+`"}`); !strings.Contains(w.Body.String(), `"tiers_run":[0]`) {
+			t.Errorf("%s: %s", mode, w.Body)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	l := newLaunch(t)
 	outside := filepath.Join(filepath.Dir(l.root), "outside.go")
@@ -140,6 +175,7 @@ func TestRefusals(t *testing.T) {
 		{"map", `{"colour":"plaid"}`, "coloured by"},
 		{"map", `{"colour":"churn","path":"nowhere"}`, "no folder"},
 		{"tools/delete_project", `{"project":` + quoted(l.root) + `}`, "may not run"},
+		{"tools/ask", `{"query":"again"}`, "may not run"},
 		{"tools/locate", `{"query":"` + strings.Repeat("x", 5<<20) + `"}`, "at most"},
 	} {
 		if w := l.ask(c[0], c[1]); w.Code/100 != 4 || !strings.Contains(w.Body.String(), c[2]) {

@@ -14,8 +14,9 @@ async function post(path, question, signal) {
   const response = await fetch(`/api/${path}`, { method: "POST", headers, body: JSON.stringify(question), signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("The server does not answer. Is goshawk ui still running?");
   });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (response.ok) return response;
+  // The guards refuse in plain text.
+  throw new Error(response.headers.get("Content-Type") === "application/json" ? (await response.json()).error : await response.text());
 }
 
 /** Client asks about one project, until its signal fires. */

@@ -1,7 +1,7 @@
 // The frame of the page: navigation, keys, theme, and showing the view that the address names.
 
 import { Client } from "./api.js";
-import { fill, h, svg } from "./dom.js";
+import { fill, h, svg, visible } from "./dom.js";
 import { baseName, count, empty, failure } from "./parts.js";
 import { address, current, currentProject, go, launchRoot } from "./route.js";
 import { calls } from "./views/calls.js";
@@ -73,7 +73,7 @@ async function show() {
   const client = new Client(currentProject(), showing.signal);
   const view = views.find((other) => other.name === name);
   const focused = document.activeElement?.getAttribute("data-key");
-  document.title = `${view?.title ?? "Not found"} · ${baseName(client.project)} · Goshawk`;
+  document.title = `${view?.title ?? "Not found"} · ${visible(baseName(client.project))} · Goshawk`;
   offerProjects([]);
   fill(navigation, listed.map((other, i) =>
     h("a", { href: address(other.name), title: other.title, "aria-current": other === view && "page", "aria-keyshortcuts": digitOf(i) },

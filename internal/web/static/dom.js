@@ -37,6 +37,7 @@ function dress(element, classes, attributes) {
   for (const name of classes) if (name) element.classList.add(name);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (typeof value === "string" && (name === "title" || name === "aria-label")) element.setAttribute(name, visible(value));
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
   }
   return element;

@@ -9,6 +9,8 @@ import { amended, go, remember, rowAddress, sourceAddress } from "../route.js";
 /** @import {Arrow, Box} from "../layers.js" */
 /** @import {Architecture, Row, Trace} from "../types.js" */
 /** @typedef {-1 | 1} Side callers are on the left */
+/** @typedef {Awaited<ReturnType<typeof neighbours>>} Neighbours */
+/** @typedef {{open: Map<string, number>, change: (key: string, limit: number) => void}} Openings how many neighbours each open box shows */
 
 const [firstFew, mostNeighbours] = [8, 600];
 const otherUses = ["CALL_REFERENCE", "USAGE", "READS", "WRITES", "THROWS", "DECORATES", "INHERITS", "IMPLEMENTS"];
@@ -67,6 +69,82 @@ function gaps(trace, withTests) {
   ];
 }
 
+/**
+ * Draws again, with a box staying where it is on the screen.
+ * @param {HTMLElement} body
+ * @param {string} key
+ * @param {() => Promise<void>} redraw
+ */
+async function keepInPlace(body, key, redraw) {
+  const find = () => body.querySelector(`[data-box="${CSS.escape(key)}"]`) ?? body.querySelector(".start > *");
+  const before = find()?.getBoundingClientRect();
+  await redraw();
+  const [face, frame] = [find(), body.querySelector(".layers")];
+  if (!before || !frame || !(face instanceof HTMLElement)) return;
+  const after = face.getBoundingClientRect();
+  frame.scrollBy(after.x - before.x, after.y - before.y);
+  face.focus({ preventScroll: true });
+  // The new column is brought into view.
+  const [room, now] = [frame.getBoundingClientRect(), face.getBoundingClientRect()];
+  frame.scrollBy({ left: key.startsWith("-") ? Math.min(now.left - 330 - room.left, 0) : Math.max(now.right + 360 - room.right, 0), behavior: "smooth" });
+}
+
+/**
+ * @param {Row} row
+ * @param {{href: string, style: string, key?: string}} look href leads to the source. The first box has no key
+ * @param {Openings} openings
+ */
+function symbolBox(row, { href, style, key }, { open, change }) {
+  const attributes = key === undefined ? {} : {
+    "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; with Shift, to start from here`,
+    onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? go(amended({ symbol: row.qualified_name, open: "" })) : change(key, open.has(key) ? 0 : firstFew)),
+  };
+  const content = { title: row.name, owner: row.parent_class, detail: place(`${row.file_path}:${row.start_line}`), style, attributes, href: key ? undefined : href };
+  return box(content, h("a.corner", { href, title: "Show the source", "aria-label": `Source of ${titleOf(row)}` }, "‹›"));
+}
+
+/**
+ * Goes outwards from a symbol on both sides, through the boxes that are open.
+ * @param {Row} start
+ * @param {Openings} openings
+ * @param {(name: string, side: Side, limit: number) => Promise<Neighbours>} neighboursOf
+ */
+async function grow(start, openings, neighboursOf) {
+  const { open, change } = openings;
+  /** @type {Map<string, Box & {column: number}>} */
+  const boxes = new Map([["start", { id: "start", column: 0, element: symbolBox(start, { href: rowAddress(start), style: "start" }, openings) }]]);
+  /** @type {Arrow[]} */
+  const arrows = [];
+  for (const side of /** @type {Side[]} */ ([-1, 1])) {
+    const idOf = (/** @type {string} */ name) => (name === start.qualified_name ? "start" : `${side} ${name}`);
+    const join = (/** @type {string} */ near, /** @type {string} */ far, /** @type {string} */ style, title = "") =>
+      arrows.push(side < 0 ? { from: far, to: near, style, title } : { from: near, to: far, style, title });
+    const addAfter = (/** @type {string} */ near, /** @type {string} */ id, /** @type {HTMLElement} */ element) =>
+      boxes.set(id, { id, element, column: (boxes.get(near)?.column ?? 0) + side });
+    for (let queue = [start.qualified_name], name; (name = queue.shift()); ) {
+      const key = `${side} ${name}`;
+      const limit = open.get(key) ?? firstFew;
+      const found = await neighboursOf(name, side, limit);
+      for (const step of found.steps) {
+        const [near, id] = [boxes.has(idOf(step.from)) ? idOf(step.from) : idOf(name), idOf(step.qualified_name)];
+        const style = { CALLS: "", CROSS_CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
+        if (!boxes.has(id)) {
+          const href = side < 0 && step.via !== "OVERRIDE" ? sourceAddress(step.file_path, step.line) : rowAddress(step);
+          addAfter(near, id, symbolBox(step, { href, style, key: id }, openings));
+          if (open.has(id)) queue.push(step.qualified_name);
+        }
+        join(near, id, style, `${step.via}, line ${step.line}`);
+      }
+      if (found.left > 0 || found.steps.length === 0) {
+        const attributes = found.left > 0 && limit < mostNeighbours ? { onclick: () => change(key, Math.min(limit * 3, mostNeighbours)) } : { disabled: true };
+        addAfter(idOf(name), `rest ${key}`, box({ title: found.left > 0 ? `${count(found.left)} more…` : `No known ${side < 0 ? "callers" : "callees"}`, style: "rest", attributes }));
+        join(idOf(name), `rest ${key}`, "faint");
+      }
+    }
+  }
+  return { boxes: [...boxes.values()], arrows };
+}
+
 /** @type {import("../parts.js").View} */
 export async function calls(main, parameters, client) {
   const symbol = parameters.get("symbol") ?? "";
@@ -84,82 +162,32 @@ export async function calls(main, parameters, client) {
   // What cannot be called is shown with its uses.
   const shown = { uses: edges.value === "uses" || !/^(Function|Method|Macro|File)$/.test(start.label), tests: tests.value === "yes" };
   const open = parseOpen(parameters.get("open") ?? "");
-  /** @type {Map<string, Awaited<ReturnType<typeof neighbours>>>} */
+  /** @type {Map<string, Neighbours>} */
   const known = new Map();
   const load = loader(body, client);
 
   /**
-   * Opens or closes a box, which stays where it is on the screen.
+   * Opens or closes a box.
    * @param {string} key
    * @param {number} limit zero closes
    */
-  async function change(key, limit) {
-    const find = () => body.querySelector(`[data-box="${CSS.escape(key)}"]`) ?? body.querySelector(".start > *");
-    const before = find()?.getBoundingClientRect();
+  function change(key, limit) {
     if (limit > 0) open.set(key, limit);
     else open.delete(key);
     remember({ open: formatOpen(open) });
-    await load(draw);
-    const [face, frame] = [find(), body.querySelector(".layers")];
-    if (!before || !frame || !(face instanceof HTMLElement)) return;
-    const after = face.getBoundingClientRect();
-    frame.scrollBy(after.x - before.x, after.y - before.y);
-    face.focus({ preventScroll: true });
-    // The new column is brought into view.
-    const [room, now] = [frame.getBoundingClientRect(), face.getBoundingClientRect()];
-    frame.scrollBy({ left: key.startsWith("-") ? Math.min(now.left - 330 - room.left, 0) : Math.max(now.right + 360 - room.right, 0), behavior: "smooth" });
-  }
-
-  /**
-   * @param {Row} row
-   * @param {string} key
-   * @param {string} href of the source
-   * @param {string} style
-   */
-  function symbolBox(row, key, href, style) {
-    const attributes = row === start ? {} : {
-      "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; with Shift, to start from here`,
-      onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? go(amended({ symbol: row.qualified_name, open: "" })) : change(key, open.has(key) ? 0 : firstFew)),
-    };
-    const content = { title: row.name, owner: row.parent_class, detail: place(`${row.file_path}:${row.start_line}`), style, attributes, href: row === start ? href : undefined };
-    return box(content, h("a.corner", { href, title: "Show the source", "aria-label": `Source of ${titleOf(row)}` }, "‹›"));
+    return keepInPlace(body, key, () => load(draw));
   }
 
   /** @param {Client} client */
   async function draw(client) {
-    /** @type {Map<string, Box & {column: number}>} */
-    const boxes = new Map([["start", { id: "start", column: 0, element: symbolBox(start, "start", rowAddress(start), "start") }]]);
-    /** @type {Arrow[]} */
-    const arrows = [];
-    for (const side of /** @type {Side[]} */ ([-1, 1])) {
-      const idOf = (/** @type {string} */ name) => (name === start.qualified_name ? "start" : `${side} ${name}`);
-      const join = (/** @type {string} */ near, /** @type {string} */ far, /** @type {string} */ style, title = "") =>
-        arrows.push(side < 0 ? { from: far, to: near, style, title } : { from: near, to: far, style, title });
-      const addAfter = (/** @type {string} */ near, /** @type {string} */ id, /** @type {HTMLElement} */ element) =>
-        boxes.set(id, { id, element, column: (boxes.get(near)?.column ?? 0) + side });
-      for (let queue = [start.qualified_name], name; (name = queue.shift()); ) {
-        const key = `${side} ${name}`;
-        const limit = open.get(key) ?? firstFew;
-        const found = known.get(`${limit} ${key}`) ?? (await neighbours(client, name, side, limit, shown));
-        known.set(`${limit} ${key}`, found);
-        for (const step of found.steps) {
-          const [near, id] = [boxes.has(idOf(step.from)) ? idOf(step.from) : idOf(name), idOf(step.qualified_name)];
-          const style = { CALLS: "", CROSS_CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
-          if (!boxes.has(id)) {
-            addAfter(near, id, symbolBox(step, id, side < 0 && step.via !== "OVERRIDE" ? sourceAddress(step.file_path, step.line) : rowAddress(step), style));
-            if (open.has(id)) queue.push(step.qualified_name);
-          }
-          join(near, id, style, `${step.via}, line ${step.line}`);
-        }
-        if (found.left > 0 || found.steps.length === 0) {
-          const attributes = found.left > 0 && limit < mostNeighbours ? { onclick: () => change(key, Math.min(limit * 3, mostNeighbours)) } : { disabled: true };
-          addAfter(idOf(name), `rest ${key}`, box({ title: found.left > 0 ? `${count(found.left)} more…` : `No known ${side < 0 ? "callers" : "callees"}`, style: "rest", attributes }));
-          join(idOf(name), `rest ${key}`, "faint");
-        }
-      }
-    }
+    const { boxes, arrows } = await grow(start, { open, change }, async (name, side, limit) => {
+      const key = `${limit} ${side} ${name}`;
+      const found = known.get(key) ?? (await neighbours(client, name, side, limit, shown));
+      known.set(key, found);
+      return found;
+    });
     const legend = lineLegend(["", "proven call"], ["possible", "possible call"], ["override", "override"], ["use", "other use"]);
-    return [layered([...boxes.values()], arrows), h("footer.toolbar", {}, legend, h("span.grow"), gaps(trace, shown.tests)), notes(trace.notes.filter((note) => !note.includes("edge_types")))];
+    return [layered(boxes, arrows), h("footer.toolbar", {}, legend, h("span.grow"), gaps(trace, shown.tests)), notes(trace.notes.filter((note) => !note.includes("edge_types")))];
   }
 
   await load(draw);

@@ -41,7 +41,7 @@ async function overview(client) {
  */
 async function find(client, mode, text, limit) {
   if (mode === "ranked") {
-    const answer = await client.tool("locate", { query: text, mode: "fast", limit });
+    const answer = await client.tool("locate", { query: text, limit });
     return { ...answer, summary: [badge(`${answer.confidence} confidence`, { high: "good", medium: "warn" }[String(answer.confidence)] ?? "bad"), hint(`${Math.ceil(answer.elapsed_ms)} ms`)] };
   }
   const answer = await client.tool("search_code", { pattern: text, regex: mode === "regex", ignore_case: text === text.toLowerCase(), limit });
