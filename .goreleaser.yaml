@@ -61,7 +61,7 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/*.md
+      - docs/*
       - { src: build/THIRD_PARTY_NOTICES, strip_parent: true }
 
 nfpms:

@@ -53,7 +53,7 @@ func (p *Plan) Apply() error {
 	var errs []error
 	for _, change := range p.Changes() {
 		if err := p.write(change); err != nil {
-			errs = append(errs, fmt.Errorf("%s was left alone: %w", change.Path, err))
+			errs = append(errs, fmt.Errorf("%s could not be changed: %w", change.Path, err))
 			if p.record.Files[change.Path] = p.stored.Files[change.Path]; p.stored.Files[change.Path].Parts == nil {
 				delete(p.record.Files, change.Path)
 			}

@@ -88,24 +88,41 @@ func checkWritable(path string) error {
 // replaceFile keeps a file's mode, owner and other names. A new one gets the given mode.
 func replaceFile(path, text string, mode fs.FileMode) error {
 	old, err := os.Stat(path)
-	if err == nil {
+	inPlace := err == nil && !survivesRenaming(old)
+	if inPlace {
+		mode = 0o600
+	} else if err == nil {
 		mode = old.Mode()
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".goshawk-*")
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".goshawk-*")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temp.Name()) }()
-	_, err = temp.WriteString(text)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
+	_, err = draft.WriteString(text)
+	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil && inPlace {
+		return overwrite(path, text, draft.Name())
+	} else if err == nil {
+		err = os.Rename(draft.Name(), path)
 	}
-	if old == nil || survivesRenaming(old) {
-		return os.Rename(temp.Name(), path)
+	if err != nil {
+		_ = os.Remove(draft.Name())
 	}
-	// The copy has shown that there is room, and now makes way.
-	_ = os.Remove(temp.Name())
-	return os.WriteFile(path, []byte(text), mode)
+	return err
+}
+
+// overwrite is not atomic, so the draft stays until the file is whole on disk.
+func overwrite(path, text, draft string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	if _, err = file.WriteString(text); err == nil {
+		err = file.Truncate(int64(len(text)))
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("%w; if it is now damaged, copy %s over it", err, draft)
+	}
+	return os.Remove(draft)
 }
 
 func isLink(path string) bool {

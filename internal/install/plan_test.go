@@ -98,8 +98,22 @@ func TestFirstRecordStillServes(t *testing.T) {
 func TestHardLinksStayJoined(t *testing.T) {
 	s := newSandbox(t)
 	s.must(os.Link(s.write(".cursor/mcp.json", "{}"), s.path("twin")))
+	before := s.state()
 	s.install("cursor")
 	s.wantText(s.read("twin"), "goshawk")
+	s.uninstall("cursor")
+	s.wantState(before, "after uninstalling")
+}
+
+func TestAFailedWriteInPlaceLeavesTheDraft(t *testing.T) {
+	if !exists("/dev/full") {
+		t.Skip("this system has no device that is always full")
+	}
+	s := newSandbox(t)
+	draft := s.write("draft", "{}")
+	if err := overwrite("/dev/full", "{}", draft); err == nil || !strings.Contains(err.Error(), draft) || !exists(draft) {
+		t.Errorf("%v; what is left: %q", err, s.state())
+	}
 }
 
 func TestAProjectsLinkCannotLeadOutside(t *testing.T) {
