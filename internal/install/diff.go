@@ -35,7 +35,7 @@ func (c Change) Diff() string {
 func (c Change) hideValue(word string) string {
 	// A bare word that ends in "=" may be Base64.
 	isKey := strings.HasSuffix(word, ":") || strings.HasSuffix(word, " =")
-	if bare := strings.Trim(word, `"'`); isKey || strings.Contains(c.entries, bare) || runsGoshawk().MatchString(bare) {
+	if bare := strings.Trim(word, `"'`); isKey || strings.Contains(c.entries, bare) {
 		return word
 	}
 	return "…"

@@ -146,6 +146,7 @@ func TestDiffsHideTheUsersValues(t *testing.T) {
 		{"gemini-cli", ".gemini/settings.json", "{\n  \"apiKey\": \"hunter2\"\n}\n"},
 		{"gemini-cli", ".gemini/settings.json", `{"hooks":{},"a":"\" hunter2","mcpServers":{"a":{"args":["--key=hunter2"]}}} // it's hunter2`},
 		{"codex", ".codex/config.toml", "mcp_servers = {a = {key='hunter2'}}"},
+		{"codex", ".codex/config.toml", "mcp_servers = {a = {args = ['postgres://me:hunter2@host/goshawk']}}"},
 		{"goose", ".config/goose/config.yaml", "extensions: {a: {url: https://me:hunter2@host, key: hunter2==}}\n"},
 	} {
 		s := newSandbox(t)
