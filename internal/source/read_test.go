@@ -56,7 +56,32 @@ func TestSecretsAreHiddenAndLinesKept(t *testing.T) {
 	}
 }
 
+func TestKubernetesSecretsKeepOnlyTheirKeys(t *testing.T) {
+	const kind, applied = "kind: Secret\n", "kubectl.kubernetes.io/last-applied-configuration"
+	// Each @ is the secret in the file, and is hidden in what is read.
+	for _, c := range [][2]string{
+		{"s.yaml", kind + "# kept\ndata: #@\n  #@\n  a: @\n#@\n  b: |\n    @\ntype: Opaque\n"},
+		{"s.yml.bak", "\"kind\": Secret\n\"stringData\":\n  a: @\n"},
+		{"s.yaml", kind + "data:\n{{- if .Values.a }}\n  a: {{ .Values.a | b64enc }}\n  b: \"{{ include \"b\" . }}\"\n{{- end }}\n"},
+		{"s.yaml", kind + "metadata:\n  annotations:\n    " + applied + ": |\n      @\n  name: kept\n"},
+		{"s.json", "{\"kind\": \"Secret\", \"data\": {\n\"a\": \"@\",\n\"b\":\"@\"}, \"metadata\": {\"" + applied + "\": \"@\", \"name\": \"kept\"}}"},
+		{"schema.json", `{"kind": "Secret", "data": {"type": "object", "items": {"type": "string"}}}`},
+		{"map.yaml", "kind: ConfigMap\ndata:\n  Secret: kept\n"},
+	} {
+		want := strings.ReplaceAll(c[1], "@", hiddenValue)
+		for _, secret := range []string{"hunter2", `{\"a\":\"hunter2\"}`, `{{ 'hunter2' | b64enc }}`, "{{ .Values.user }}:hunter2"} {
+			if strings.Contains(c[1], "|\n") && secret[1] == '{' {
+				continue // a line that starts with an action is a template's own
+			}
+			if got := string(hideSecrets(c[0], []byte(strings.ReplaceAll(c[1], "@", secret)))); got != want {
+				t.Errorf("%s with %s:\ngot  %q\nwant %q", c[0], secret, got, want)
+			}
+		}
+	}
+}
+
 func FuzzTextKeepsLines(f *testing.F) {
+	f.Add("s.yaml", []byte("kind: Secret\ndata: # a\n  b: |\n    c\n---\n{\"kind\":\"Secret\",\"data\":{\"a\"\n:\"b\"}}"))
 	f.Add(".env", []byte("A=\"b\nc\"\n\xff\r\n"))
 	f.Add("k", []byte("-----BEGIN PRIVATE "+"KEY-----\nabc\\\n-----END"))
 	d, _ := newDecoder("")
