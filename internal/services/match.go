@@ -33,6 +33,7 @@ func parseAddress(url text) (a address) {
 	path := spelled
 	if _, rest, isAbsolute := strings.Cut(spelled, "://"); isAbsolute {
 		a.host, path, _ = strings.Cut(rest, "/")
+		a.host = withoutUser(a.host)
 		if name, _, _ := strings.Cut(a.host, ":"); strings.Contains(a.host, holeMark) {
 			a.host, a.openStart = name, !strings.Contains(a.host, ":")
 		}
@@ -57,6 +58,9 @@ func parseAddress(url text) (a address) {
 		len(a.segments) == 0 && !a.openStart && spelled != ""
 	return a
 }
+
+// withoutUser cuts any name and password from before a host.
+func withoutUser(host string) string { return host[strings.LastIndexByte(host, '@')+1:] }
 
 // lacking returns a choice that would fill a part of a URL's path which is not plainly a parameter, or nil.
 func lacking(url texts) *choice {
@@ -148,7 +152,7 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 	}
 	request.Host = strings.Trim(r.by.host.first(), "/")
 	if _, host, hasScheme := strings.Cut(request.Host, "://"); hasScheme {
-		request.Host = host
+		request.Host = withoutUser(host)
 	}
 	addresses := make([]address, len(urls))
 	for i, url := range urls {
