@@ -3,9 +3,11 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"encoding/xml"
+	"io"
 	"maps"
 	"path"
 	"regexp"
@@ -29,7 +31,7 @@ type reader func(text []byte) []string
 
 var formats = sync.OnceValue(func() []Format {
 	return []Format{
-		{"go.mod", "go", matches(`(?m)^(?:require\s+|\s+)([^\s/]+\.\S+)\s+v\S+[ \t]*$`), matches(`(?m)^module\s+"?([^\s"]+)`)},
+		{"go.mod", "go", goRequirements, matches(`(?m)^module\s+"?([^\s"]+)`)},
 		{"package.json", "npm", fields(json.Unmarshal, "dependencies", "peerDependencies"), fields(json.Unmarshal, "name")},
 		{"composer.json", "composer", fields(json.Unmarshal, "require"), fields(json.Unmarshal, "name")},
 		{"Cargo.toml", "cargo", fields(toml.Unmarshal, "dependencies", "workspace.dependencies"), fields(toml.Unmarshal, "package.name")},
@@ -84,13 +86,31 @@ func (f *Format) Key(name string) string {
 	return f.Ecosystem + ":" + name
 }
 
+// goRequirements leaves out those marked indirect, and the other directives' lists.
+func goRequirements(text []byte) (names []string) {
+	inBlock := false
+	for line := range strings.Lines(string(text)) {
+		line, comment, _ := strings.Cut(line, "//")
+		rest, requires := strings.CutPrefix(strings.TrimSpace(line), "require")
+		switch words := strings.Fields(rest); {
+		case requires && slices.Equal(words, []string{"("}), slices.Equal(words, []string{")"}):
+			inBlock = requires
+		case requires != inBlock && len(words) == 2 && !strings.HasPrefix(strings.TrimSpace(comment), "indirect"):
+			names = append(names, strings.Trim(words[0], `"`))
+		}
+	}
+	return names
+}
+
 func mavenArtifact(text []byte) []string {
 	var pom struct {
 		Group       string `xml:"groupId"`
 		ParentGroup string `xml:"parent>groupId"`
 		Artifact    string `xml:"artifactId"`
 	}
-	if xml.Unmarshal(text, &pom) != nil {
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil } // whatever it declares
+	if decoder.Decode(&pom) != nil {
 		return nil
 	}
 	return []string{cmp.Or(pom.Group, pom.ParentGroup) + ":" + pom.Artifact}
