@@ -30,7 +30,7 @@ func (s *search) describeTwins() {
 }
 
 // describeFolders lets the files of a folder speak for each other, and the
-// parts of a module for its main file: de/enums.rs for de.rs, Mapper.Async.cs for Mapper.cs.
+// parts of a module for its main file: cart/items.rs for cart.rs, Cart.Totals.cs for Cart.cs.
 func (s *search) describeFolders() {
 	type folder struct{ first, second, sum float32 }
 	folders, parts := map[string]folder{}, map[string]float32{}

@@ -103,7 +103,7 @@ type spelling struct {
 	joined string
 }
 
-// spells says how surely a name has a word: within a part, as vxfs is in freevxfs, or shortened to one.
+// spells says how surely a name has a word: within a part, as zip is in libzip, or shortened to one.
 func (n *spelling) spells(w *word) (most float32) {
 	if len(w.term) >= 3 && strings.Contains(n.joined, w.term) {
 		most = min(1, float32(len(w.term)-1)/4)
