@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -162,6 +163,22 @@ func (s *Snapshot) ProjectOf(path string) string {
 		return ""
 	}
 	return s.joint.members[s.joint.holderOf(path+"/")].Name
+}
+
+// Shortest returns a joined snapshot's own spelling of a clean path. One that a sibling
+// gives may leave the root and come back, as "../app/main.go" does if the root is app.
+func (s *Snapshot) Shortest(path string) string {
+	if s.joint == nil || !strings.HasPrefix(path, "../") {
+		return path
+	}
+	switch way, err := filepath.Rel(s.store.root, filepath.Join(s.store.root, path)); {
+	case err != nil:
+		return path
+	case way == ".":
+		return ""
+	default:
+		return filepath.ToSlash(way)
+	}
 }
 
 func (j *joint) source(file FileID, buf []byte) ([]byte, error) {

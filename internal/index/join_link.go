@@ -23,7 +23,7 @@ func (s *Snapshot) Linker() *link.Linker {
 	for _, m := range s.Members() {
 		prefixes = append(prefixes, m.Prefix)
 	}
-	return link.NewAcross(s, prefixes)
+	return link.NewAcross(s, prefixes, s.Shortest)
 }
 
 // crossing is what linking a joined snapshot gave, by file.

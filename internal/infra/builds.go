@@ -55,8 +55,8 @@ func (b *builds) of(p *placed) (recipe *placed, folder string) {
 	case !p.runs:
 		return nil, ""
 	case p.context != "" && !strings.Contains(p.context+p.dockerfile, "\x00"):
-		context := beside(p.path, p.context)
-		found := b.at(path.Join(context, p.dockerfile))
+		context := b.beside(p.path, p.context)
+		found := b.at(b.beside(p.path, p.context, p.dockerfile))
 		if len(found) == 0 {
 			return nil, ""
 		}

@@ -10,6 +10,15 @@ import (
 // dockerWord is a word of an instruction, which may hold quoted parts.
 var dockerWord = lazily(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+`)
 
+// hereDocument opens text that an instruction carries, and gives the word that ends it.
+var hereDocument = lazily(`^\d?<<-?([A-Za-z_]\w*)$`)
+
+// startsAsDockerfile tells Dockerfile.py, an image for Python, from a module of that name.
+func startsAsDockerfile(text []byte) bool {
+	all := instructions(text)
+	return len(all) > 0 && (all[0][0].name == "FROM" || all[0][0].name == "ARG")
+}
+
 func lineCount(text []byte) int { return 1 + bytes.Count(bytes.TrimRight(text, "\n"), []byte("\n")) }
 
 // readDockerfile gives one nameless resource: a file's facts do not depend on its path.
@@ -50,15 +59,26 @@ func readDockerfile(text []byte) document {
 
 // instructions returns the words of each, without their quotes.
 func instructions(text []byte) (all [][]mention) {
-	continued, number := false, 0
+	continued, number, unquote := false, 0, strings.NewReplacer(`"`, "", "'", "")
+	var awaited []string // the words that end the open here-documents
 	for line := range strings.Lines(string(text)) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if len(awaited) > 0 && !continued {
+			if line == awaited[0] {
+				awaited = awaited[1:]
+			}
+			continue
+		}
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		var words []mention
 		for _, word := range dockerWord().FindAllString(strings.TrimSuffix(line, `\`), -1) {
-			words = append(words, mention{strings.NewReplacer(`"`, "", "'", "").Replace(word), number})
+			words = append(words, mention{unquote.Replace(word), number})
+			if end := hereDocument().FindStringSubmatch(unquote.Replace(word)); end != nil && word[0] != '"' && word[0] != '\'' {
+				awaited = append(awaited, end[1])
+			}
 		}
 		if continued && len(all) > 0 {
 			all[len(all)-1] = append(all[len(all)-1], words...)

@@ -166,7 +166,8 @@ func (m *model) read(file index.FileID, mayHoldObjects bool) document {
 	stem, extension := strings.TrimSuffix(name, path.Ext(name)), path.Ext(name)
 	isYAML := extension == ".yaml" || extension == ".yml"
 	switch language := m.Language(file).Name; {
-	case language == "dockerfile", strings.HasPrefix(name, "dockerfile.") && extension != ".md" && extension != ".dockerignore":
+	case language == "dockerfile" && extension != ".dockerignore",
+		strings.HasPrefix(name, "dockerfile.") && extension != ".md" && startsAsDockerfile(m.Text(file)):
 		return with(docker, readDockerfile)
 	case extension == ".env", strings.HasPrefix(name, ".env.") || name == ".envrc":
 		return with(dotenv, readDotenv)
@@ -192,9 +193,9 @@ func (m *model) read(file index.FileID, mayHoldObjects bool) document {
 func folderOf(file string) string { return file[:max(0, strings.LastIndexByte(file, '/'))] }
 
 // beside returns the path that a file means by a relative one.
-func beside(file, relative string) string {
-	if joined := path.Join(folderOf(file), relative); joined != "." {
-		return joined
+func (m *model) beside(file string, relative ...string) string {
+	if joined := path.Join(folderOf(file), path.Join(relative...)); joined != "." {
+		return m.Shortest(joined)
 	}
 	return ""
 }
@@ -227,11 +228,11 @@ func sharedFolders(a, b string) int {
 // targets returns the resources that a reference means.
 func (m *model) targets(from *placed, r reference) []*placed {
 	if r.kind == "" {
-		return m.at(beside(from.path, r.name))
+		return m.at(m.beside(from.path, r.name))
 	}
 	named := m.byName[from.keyFor(r.kind, r.name)]
 	if r.kind == chartKind { // which is another's unless it was unpacked here
-		named = slices.DeleteFunc(slices.Clone(named), func(p *placed) bool { return !strings.HasPrefix(p.path, beside(from.path, "charts")+"/") })
+		named = slices.DeleteFunc(slices.Clone(named), func(p *placed) bool { return !strings.HasPrefix(p.path, m.beside(from.path, "charts")+"/") })
 	}
 	return nearest(from, named)
 }

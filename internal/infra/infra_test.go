@@ -31,6 +31,17 @@ func TestTheHostsOfAValue(t *testing.T) {
 	}
 }
 
+func TestOnlyInstructionsNameImages(t *testing.T) {
+	text := "FROM python\nRUN echo \"<<NOT\"\nRUN python <<'END' \\\n  && true\nfrom os import path\nENV A=b\nEND\nFROM alpine\n"
+	r := readDockerfile([]byte(text)).resources[0]
+	if want := []mention{{"python", 1}, {"alpine", 8}}; !slices.Equal(r.images, want) || r.variables != nil {
+		t.Errorf("images %v and variables %v; want %v and none", r.images, r.variables, want)
+	}
+	if !startsAsDockerfile([]byte("# note\n"+text)) || startsAsDockerfile([]byte("from os import path\n")) {
+		t.Error("a Dockerfile was not told from a module")
+	}
+}
+
 func TestAliasesCannotMultiplyTheWork(t *testing.T) {
 	text := "l0: &l0 {a: 1}\n"
 	for i := 1; i < 30; i++ {

@@ -9,13 +9,22 @@ import (
 )
 
 // NewAcross returns a Linker for a tree that joins several projects, each under one of some prefixes.
-// No search for a manifest or a module climbs out of a project.
-func NewAcross(tree Tree, prefixes []string) *Linker {
+// No search for a manifest or a module climbs out of a project. shortest gives the tree's own spelling of a path.
+func NewAcross(tree Tree, prefixes []string, shortest func(string) string) *Linker {
 	l := New(tree)
+	l.shortest = shortest
 	for _, prefix := range prefixes {
 		l.tops = append(l.tops, strings.TrimSuffix(prefix, "/"))
 	}
 	return l
+}
+
+// reach is join for a relative path that a file spells, which may lead into another project.
+func (l *Linker) reach(folder, relative string) string {
+	if l.shortest == nil {
+		return join(folder, relative)
+	}
+	return l.shortest(join(folder, relative))
 }
 
 // isTop reports whether a folder is the root of a project.

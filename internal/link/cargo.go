@@ -121,10 +121,10 @@ func (r *resolver) dependencyFolder(folder, name string) (string, bool) {
 		}
 	}
 	at, isLocal := entry["path"].(string)
-	if r.tops != nil && listed && (!isLocal || !r.hasFolder(join(folder, at))) {
+	if r.tops != nil && listed && (!isLocal || !r.hasFolder(r.reach(folder, at))) {
 		return r.publishedCrate(folder, published)
 	}
-	return join(folder, at), isLocal
+	return r.reach(folder, at), isLocal
 }
 
 // rustModuleBody finds the file of "mod name;".

@@ -26,7 +26,8 @@ type Linker struct {
 	byBasename func() map[string][]FileID
 	resolvers  sync.Pool
 	// tops are the roots of the projects, if the tree joins several.
-	tops []string
+	tops     []string
+	shortest func(path string) string
 }
 
 // New returns a Linker for a tree.

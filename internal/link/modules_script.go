@@ -18,9 +18,9 @@ func locateScript(r *resolver, u *unit, imp facts.Import) value {
 	return shared(r, "script import", u.folder+"\x00"+specifier, func(r *resolver) value {
 		if strings.HasPrefix(specifier, ".") {
 			if last := path.Base(specifier); last == "." || last == ".." || strings.HasSuffix(specifier, "/") {
-				return scriptFolderAt(r, join(u.folder, specifier))
+				return scriptFolderAt(r, r.reach(u.folder, specifier))
 			}
-			return scriptOrPackageAt(r, join(u.folder, specifier))
+			return scriptOrPackageAt(r, r.reach(u.folder, specifier))
 		}
 		if v := nearestConfig(r, u.folder).resolve(r, specifier); v.found() {
 			return v
@@ -166,7 +166,7 @@ func (c *scriptConfig) read(r *resolver, file string, seen map[string]bool) {
 		c.read(r, extendedConfig(r, folder, parent), seen)
 	}
 	if base := settings.CompilerOptions.BaseURL; base != nil {
-		c.base = new(join(folder, *base))
+		c.base = new(r.reach(folder, *base))
 	}
 	if paths := settings.CompilerOptions.Paths; paths != nil {
 		c.paths, c.pathsFolder = paths, folder
@@ -181,7 +181,7 @@ func (c *scriptConfig) read(r *resolver, file string, seen map[string]bool) {
 
 // extendedConfig returns the path of the file that "extends" names.
 func extendedConfig(r *resolver, folder, name string) string {
-	file := join(folder, name)
+	file := r.reach(folder, name)
 	if pkg, subpath := splitSpecifier(name); !strings.HasPrefix(name, ".") && len(workspaces(r)[pkg]) > 0 {
 		if subpath == "." {
 			subpath = "tsconfig"
@@ -194,7 +194,7 @@ func extendedConfig(r *resolver, folder, name string) string {
 func (c scriptConfig) resolve(r *resolver, specifier string) value {
 	targets, star := matchPattern(c.paths, specifier)
 	for _, target := range targets {
-		if v := scriptOrPackageAt(r, join(*cmp.Or(c.base, &c.pathsFolder), strings.Replace(target, "*", star, 1))); v.found() {
+		if v := scriptOrPackageAt(r, r.reach(*cmp.Or(c.base, &c.pathsFolder), strings.Replace(target, "*", star, 1))); v.found() {
 			return v
 		}
 	}

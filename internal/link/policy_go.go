@@ -113,7 +113,7 @@ func parseGoMod(r *resolver, folder string) goModule {
 			if len(words) == 2 && words[0] == "module" {
 				m.path = words[1]
 			} else if i := slices.Index(words, "=>"); i > 0 && i+1 < len(words) && strings.HasPrefix(words[i+1], ".") {
-				m.replaced = append(m.replaced, goModule{path: words[0], folder: join(folder, words[i+1])})
+				m.replaced = append(m.replaced, goModule{path: words[0], folder: r.reach(folder, words[i+1])})
 			}
 		}
 		return m

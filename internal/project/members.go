@@ -23,6 +23,9 @@ const WorkspaceFile = "goshawk-workspace.toml"
 // maxMembers bounds a workspace, each member of which holds mappings and watches.
 const maxMembers = 256
 
+// maxMemberPath bounds what a workspace file can put into the notes of every answer.
+const maxMemberPath = 512
+
 // Members returns, sorted, the other roots of a project's workspace that the caller may open:
 // those that its file lists, and those that the user has linked it with. The notes name the rest.
 func (s *Scope) Members(root string, links Links, clientRoots ClientRoots) (members, notes []string, err error) {
@@ -119,6 +122,9 @@ func listedMembers(root string) (folders []string, err error) {
 		return nil, err
 	}
 	for _, pattern := range patterns {
+		if len(pattern) > maxMemberPath {
+			return nil, fmt.Errorf("%s: a member's path has at most %d bytes", file, maxMemberPath)
+		}
 		if filepath.IsAbs(pattern) {
 			return nil, fmt.Errorf("%s: write the member %q relative to this file", file, pattern)
 		}

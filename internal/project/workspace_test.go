@@ -27,6 +27,7 @@ var versions = map[string][]string{
 
 	"kit/package.json": {`{"name": "kit"}`, `{"name": "kit", "main": "other.js"}`, `{"name": "unrelated"}`},
 	"kit/index.js":     {"export function saw() {}\n", "export { saw } from './other.js'\n"},
+	"kit/back.js":      {"import { page } from '../app/web.js'\nexport function back() { page() }\n"},
 	"kit/other.js":     {"export function drill() {}\nexport function saw() {}\n"},
 }
 
@@ -101,7 +102,7 @@ func TestAWorkspaceAfterEditsEqualsAFreshOne(t *testing.T) {
 			tree.Write(path, versions[path][rng.IntN(len(versions[path]))])
 		}
 	}
-	if len(crossing) < 5 {
+	if len(crossing) < 5 || !crossing["../kit/back.js::back CROSS_CALLS web.js::page 2"] {
 		t.Errorf("the edits gave only these calls between members: %v", crossing)
 	}
 }
@@ -109,7 +110,8 @@ func TestAWorkspaceAfterEditsEqualsAFreshOne(t *testing.T) {
 func TestANetworkClientGetsNoMemberThatIsNotServed(t *testing.T) {
 	tree := projecttest.NewTree(t, `
 -- app/goshawk-workspace.toml --
-members = ["../listed", "../served", "../absent", "inner"]
+members = ["../listed", "../served", "../absent", "inner", ".kube"]
+-- app/.kube/config --
 -- app/inner/a.txt --
 -- listed/.git/HEAD --
 -- linked/.git/HEAD --
@@ -130,7 +132,7 @@ members = ["../listed", "../served", "../absent", "inner"]
 	} {
 		scope := &project.Scope{Access: access, Repo: at("app"), Allowed: []string{at("served")}, Indexed: func() []string { return nil }}
 		got, notes, err := scope.Members(at("app"), links, nil)
-		if err != nil || !slices.Equal(got, want) || len(notes) != 5-len(want) {
+		if err != nil || !slices.Equal(got, want) || len(notes) != 6-len(want) {
 			t.Errorf("access %d: members %v, notes %q, error %v; want %v", access, got, notes, err, want)
 		}
 	}
