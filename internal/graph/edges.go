@@ -234,7 +234,7 @@ func (g *Graph) Lines(e Edge) []int {
 		e.Type = Calls
 	}
 	if e.Type >= ContainsFolder || e.From.InLayer() || e.To.InLayer() {
-		found, _ := g.layerEdge(e)
+		found := g.layerEdge(e)
 		return found.lines
 	}
 	var lines []int

@@ -142,8 +142,8 @@ func (g *Graph) layerEdges(n Node, direction Direction, types TypeSet) iter.Seq[
 	}
 }
 
-// layerEdge finds an edge that a layer gives.
-func (g *Graph) layerEdge(wanted Edge) (layerEdge, bool) {
+// layerEdge finds an edge that a layer gives, or returns the zero one.
+func (g *Graph) layerEdge(wanted Edge) layerEdge {
 	wanted.Type = wanted.Type.Within()
 	from, direction := wanted.From, Out
 	if wanted.To.InLayer() {
@@ -151,22 +151,20 @@ func (g *Graph) layerEdge(wanted Edge) (layerEdge, bool) {
 	}
 	for e := range g.layerEdges(from, direction, Types(wanted.Type)) {
 		if e.joins(wanted) {
-			return e, true
+			return e
 		}
 	}
-	return layerEdge{}, false
+	return layerEdge{}
 }
 
 // Confidence returns high, medium or low for an edge that was matched rather than proven, and else "".
 func (g *Graph) Confidence(e Edge) string {
-	found, _ := g.layerEdge(e)
-	return found.confidence
+	return g.layerEdge(e).confidence
 }
 
 // EndLine returns the last line of the anonymous function that gives an edge, or zero if a whole declaration does.
 func (g *Graph) EndLine(e Edge) int {
-	found, _ := g.layerEdge(e)
-	return int(found.endLine)
+	return int(g.layerEdge(e).endLine)
 }
 
 // CountLayerEdges returns the number of edges of a type that CountEdges leaves out, as they are built on first use.
