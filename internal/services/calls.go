@@ -86,12 +86,19 @@ func (e *evaluator) receiver(call *invocation) value {
 		if h := e.handleOf(holder); h != nil {
 			return h
 		}
+		if h := e.customary(call, holder); h != nil {
+			return h
+		}
 		if _, isOpen := holder.(*hole); isOpen {
 			return holder
 		}
 	}
-	h, isHandle := e.eval(call.frame.operand(call.callee)).(*handle)
-	if !isHandle {
+	callee := e.eval(call.frame.operand(call.callee))
+	h, isHandle := callee.(*handle)
+	if !isHandle && !object.exists() {
+		h = e.customary(call, callee)
+	}
+	if h == nil {
 		return holder
 	}
 	if call.name = h.last; (h.isRoot || h.origin != nil) && h.rulesFor(h.last) == nil || h.origin != nil && !slices.Contains(h.objects, h.last) {
@@ -175,7 +182,10 @@ func (e *evaluator) libraryCall(h *handle, call *invocation) value {
 		}
 		switch r.action {
 		case refines:
-			if next.scope = next.then(e.scopeOf(call, r)); h.origin == nil {
+			if parent := e.handleOf(e.eval(e.argument(call, r, "parent"))); parent != nil && parent.origin != nil {
+				next.origin, next.scope = parent.origin, parent.scope
+				next.scope = next.then(e.scopeOf(call, r))
+			} else if next.scope = next.then(e.scopeOf(call, r)); h.origin == nil {
 				next.made = len(next.steps)
 			}
 		case passes:
@@ -188,6 +198,7 @@ func (e *evaluator) libraryCall(h *handle, call *invocation) value {
 			return &hole{name: call.name}
 		default:
 		}
+		next.isUnscoped = r.traits[unscoped]
 		if r.traits[fresh] {
 			next.origin, next.scope = new(call.at(call.id)), scope{}
 		}
@@ -244,9 +255,13 @@ func (e *evaluator) seek(call *invocation, selectors []string) (found operand, d
 		}
 		for i := 0; i < len(holders) && !found.exists(); i++ {
 			var unsure *hole
-			switch holder := e.eval(holders[i]).(type) {
+			held, last := e.eval(holders[i]), key
+			if outer, inner, isDeep := strings.Cut(key, "."); isDeep {
+				held, last = e.memberOf(held, outer), inner
+			}
+			switch holder := held.(type) {
 			case record:
-				found, unsure = e.field(holder, key)
+				found, unsure = e.field(holder, last)
 			case *hole:
 				unsure = holder
 			}
@@ -275,7 +290,8 @@ func (e *evaluator) plays(argument operand, selector string, hasRivals bool) boo
 	case list:
 		return !optional || len(v) > 0 && e.plays(v[0], selector, false)
 	case *hole:
-		return !optional || v.env != "" || argument.expr().Op != facts.Call && mentions(v.name, "path", "prefix", "base", "url", "root", "point")
+		return !optional || v.env != "" || argument.expr().Op != facts.Call && mentions(v.name, "path", "prefix", "base", "url", "root", "point") ||
+			argument.family == "jvm" && mentions(v.name, "topic")
 	}
 	return !optional
 }
@@ -291,7 +307,16 @@ func (e *evaluator) scopeOf(call *invocation, r *rule) scope {
 	s := scope{isClient: r.traits[client]}
 	if path, doubt := e.seek(call, r.options["path"]); path.exists() {
 		s.steps = []texts{e.texts(path)}
-	} else if doubt != nil && doubt.open != nil {
+		if built := e.built(path); built != nil {
+			s.steps = built.steps
+		}
+	} else if r.word("path", "") == "all" {
+		for _, segment := range call.positional() {
+			s.steps = append(s.steps, e.texts(segment))
+		}
+	} else if args := call.positional(); r.word("path", "") == "rest" && len(args) > 1 {
+		s.steps = []texts{e.textsOf(args[1:])}
+	} else if doubt != nil && doubt.open != nil && e.canMake(doubt.open) {
 		s.steps = []texts{{{{hole: doubt}}}}
 	}
 	if r.traits[regex] && s.steps != nil {
@@ -299,6 +324,9 @@ func (e *evaluator) scopeOf(call *invocation, r *rule) scope {
 	}
 	if host := e.argument(call, r, "host"); host.exists() {
 		s.host = e.texts(host)
+	}
+	if version := e.argument(call, r, "version"); version.exists() {
+		s.version = e.texts(version)
 	}
 	s.methods, _ = e.methods(call, r)
 	s.module, s.controller = e.word(e.argument(call, r, "module")), e.word(e.argument(call, r, "controller"))
@@ -309,6 +337,14 @@ func (e *evaluator) scopeOf(call *invocation, r *rule) scope {
 		s.on = call.name
 	}
 	return s
+}
+
+// built returns an argument that is a library's URL, request or pattern, or nil.
+func (e *evaluator) built(o operand) *handle {
+	if h, ok := e.eval(o).(*handle); ok && h.traits[builds] && h.isObject {
+		return h
+	}
+	return nil
 }
 
 func (l list) first() operand {
@@ -337,6 +373,9 @@ func (e *evaluator) methods(call *invocation, r *rule) (methods []string, open *
 	if r.verb != "" {
 		return []string{r.verb}, nil
 	}
+	if built := e.built(e.argument(call, r, "path")); built != nil && built.methods != nil {
+		return built.methods, nil
+	}
 	selectors := r.options["method"]
 	var usual []string
 	if n := len(selectors) - 1; n >= 0 && selectors[n][0] >= 'A' && selectors[n] == strings.ToUpper(selectors[n]) {
@@ -357,7 +396,7 @@ func (e *evaluator) methods(call *invocation, r *rule) (methods []string, open *
 		if spelled == holeMark && t[0].hole != nil && t[0].open == nil {
 			spelled = strings.TrimPrefix(strings.ToUpper(t[0].name), "METHOD") // http.MethodGet
 		}
-		if spelled = strings.ToUpper(spelled); !slices.Contains(verbs, spelled) && (!t.isWhole() || spelled == "ALL") {
+		if spelled = strings.ToUpper(spelled); !slices.Contains(verbs, spelled) && (!t.isWhole() || spelled == "ALL" || spelled == "*") {
 			return []string{AnyMethod}, alternatives.open()
 		}
 		methods = append(methods, spelled)
@@ -376,6 +415,9 @@ func (s scope) then(inner scope) scope {
 		if joined.member, joined.nested = inner.member, inner.nested; tail != "" {
 			joined.steps = append(slices.Clip(joined.steps), literal(tail))
 		}
+		if joined.isShallow = s.isShallow || inner.isShallow; joined.isShallow && inner.isMember && s.nested != "" && inner.on == "" {
+			joined.steps = s.steps[:len(s.steps)-1]
+		}
 		if joined.steps = slices.Concat(joined.steps, inner.steps); s.steps == nil && s.on == "" {
 			joined.on = inner.on
 		}
@@ -385,6 +427,9 @@ func (s scope) then(inner scope) scope {
 	}
 	if inner.host != nil {
 		joined.host = inner.host
+	}
+	if inner.version != nil {
+		joined.version = inner.version
 	}
 	if inner.controller != "" {
 		joined.controller = inner.controller

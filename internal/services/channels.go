@@ -145,7 +145,8 @@ func (v *surveyor) enqueue(call *invocation) (sent, hasForm bool) {
 		return false, false
 	}
 	var c *Channel
-	switch v.steps = 0; job := v.eval(call.object()).(type) {
+	v.steps = 0
+	switch job := v.eval(call.object()).(type) {
 	case function:
 		c = v.jobs[job.Symbol]
 	case class:

@@ -21,6 +21,8 @@ const (
 type choice struct {
 	at    place
 	items list
+	// isLoop says that a caller would give the list of a loop.
+	isLoop bool
 }
 
 // option is a caller or an item.
@@ -34,7 +36,17 @@ func (e *evaluator) eachOf(at place, items list) value {
 	if chosen, ok := e.chosen[at]; ok {
 		return e.eval(chosen.item)
 	}
-	return &hole{open: &choice{at, items}}
+	return &hole{open: &choice{at: at, items: items}}
+}
+
+// itemOfUnknown returns an item of a list that a caller would give, or nil.
+func itemOfUnknown(whole value) value {
+	if unknown, isHole := whole.(*hole); isHole && unknown.open != nil {
+		loop := *unknown.open
+		loop.isLoop = true
+		return &hole{open: &loop}
+	}
+	return nil
 }
 
 func (e *evaluator) parameter(o operand) value {
@@ -43,6 +55,11 @@ func (e *evaluator) parameter(o operand) value {
 	p, isFiled := o.params[o.id]
 	if !isFiled {
 		return &hole{name: name}
+	}
+	if p.of.expr == 0 {
+		if set := e.injected(o.frame, p.of.Decl, name); set != nil {
+			return set
+		}
 	}
 	var call *invocation
 	for b := o.calls; b != nil && call == nil; b = b.outer {
@@ -68,15 +85,36 @@ func (e *evaluator) parameter(o operand) value {
 	if parents := e.mounted[p.of]; parents != nil && p.number == 0 {
 		return &handle{library: parents[0].library, isObject: true, origin: &p.of}
 	}
-	if supplied := o.Exprs[x.Y]; supplied.Op == facts.Supplied && p.number == 0 && o.Exprs[supplied.X].Op == facts.Call {
-		loop := newInvocation(o.operand(supplied.X))
-		if slices.Contains([]string{"forEach", "map", "each"}, loop.name) {
-			if items, isList := e.eval(loop.object()).(list); isList {
-				return e.eachOf(p.of, items)
-			}
+	if supplied := o.Exprs[x.Y]; supplied.Op == facts.Supplied && o.Exprs[supplied.X].Op == facts.Call {
+		if v := e.supplied(newInvocation(o.operand(supplied.X)), p); v != nil {
+			return v
 		}
 	}
 	return e.typed(&hole{name: name, open: &choice{at: p.of}}, o.operand(x.X), p.of, name)
+}
+
+// supplied returns what a call passes to a parameter of its anonymous function, or nil.
+func (e *evaluator) supplied(call *invocation, p parameter) value {
+	switch {
+	case p.number == 1 && call.family == "script":
+		if h := e.handleOf(e.eval(call.operand)); h != nil && h.traits[callbacks] {
+			return h
+		}
+	case p.number != 0:
+	case slices.Contains([]string{"forEach", "map", "each"}, call.name):
+		whole := e.eval(call.object())
+		if items, isList := whole.(list); isList {
+			return e.eachOf(p.of, items)
+		}
+		return itemOfUnknown(whole)
+	case call.name == "then":
+		if h := e.handleOf(e.eval(call.object())); h != nil && h.isObject {
+			return h
+		}
+	case call.name == "uri" && call.family == "jvm":
+		return e.libraryAt(call.unit, "org.springframework.web.util.UriBuilder")
+	}
+	return nil
 }
 
 // passed returns a call's argument for a parameter, if it has one.
@@ -102,6 +140,12 @@ func (e *evaluator) options(c *choice) (options []option) {
 		}
 	}
 	return options
+}
+
+// canMake reports whether a choice is still to be made, and there is a way to make it.
+func (e *evaluator) canMake(c *choice) bool {
+	_, taken := e.chosen[c.at]
+	return !taken && (c.items != nil || c.at.expr == 0 && e.callers(c.at.Symbol) != nil)
 }
 
 func (e *evaluator) callers(function index.Symbol) []*invocation {

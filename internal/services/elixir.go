@@ -9,7 +9,7 @@ import (
 )
 
 var elixirToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)""".*?"""|"(?:[^"\\]|\\.)*"|#[^\n]*|:?[\w.?!]+(?::\s)?|[\[\],\n]`)
+	return regexp.MustCompile(`(?s)""".*?"""|"(?:[^"\\]|\\.)*"|#[^\n]*|:\*|:?[\w.?!]+(?::\s)?|[\[\],\n]`)
 })
 
 // elixirReader lowers the macro calls of a Phoenix router, which the index keeps no arguments of.

@@ -31,6 +31,7 @@ type evaluator struct {
 	// mounts counts the mounts and jobs found, after each of which a call may mean more than it did.
 	mounts    int
 	generated map[index.FileID]bool
+	settings  map[string]map[string]string // by the folder of the module
 	chosen    map[place]option
 	callersOf map[index.Symbol][]*invocation
 
@@ -45,7 +46,7 @@ type evaluator struct {
 func newEvaluator(s *index.Snapshot) *evaluator {
 	e := &evaluator{Snapshot: s, resolver: s.Linker().Inquire(), units: map[index.FileID]*unit{}, byFamily: map[string][]*library{},
 		stubs: map[string][]*library{}, mounted: map[place][]*handle{}, chosen: map[place]option{}, callersOf: map[index.Symbol][]*invocation{},
-		generated: map[index.FileID]bool{}, known: map[place]value{}, current: map[place]value{}, busy: map[place]bool{}}
+		generated: map[index.FileID]bool{}, settings: map[string]map[string]string{}, known: map[place]value{}, current: map[place]value{}, busy: map[place]bool{}}
 	for _, l := range libraries() {
 		e.byFamily[l.family] = append(e.byFamily[l.family], l)
 	}
@@ -125,7 +126,9 @@ func (e *evaluator) compute(o operand) value {
 	first, second := o.operand(x.X), o.operand(x.Y)
 	switch x.Op {
 	case facts.Literal, facts.Valued, facts.Sequence:
-		if quoted, ok := o.Quoted(o.id); ok {
+		if quoted, ok := o.Quoted(o.id); ok && o.family == "jvm" && strings.Contains(quoted, "${") {
+			return e.withSettings(o.path, quoted, 0)
+		} else if ok {
 			return literal(quoted)
 		}
 		return e.eval(second)
@@ -250,6 +253,9 @@ func (e *evaluator) variable(f frame, id facts.DeclID) value {
 	defer func(outer int) { e.nesting = outer }(e.nesting)
 	e.nesting = 0 // its value must not depend on who asks
 	d, at := &f.Decls[id], f.declared(id)
+	if set := e.injected(f, d.Parent, f.Text(d.Name)); set != nil {
+		return set
+	}
 	v, name := e.given(f, id), f.Text(d.Name)
 	if _, isHandle := v.(*handle); !isHandle && (v == nil || !d.Flags.Has(facts.Const)) {
 		for _, file := range e.writers(at.Symbol) {
@@ -364,6 +370,10 @@ func (e *evaluator) cast(o operand) value {
 	if !isRecord {
 		return e.typed(v, o.operand(x.X), o.at(o.id), "")
 	}
+	if path, _ := e.field(fields, "Path"); path.exists() && e.eval(o.operand(x.X)) == value(outside("net/url.URL")) {
+		host, _ := e.field(fields, "Host")
+		return joinPaths(concatenate(literal("http://"), e.texts(host)), e.texts(path))
+	}
 	made := e.instantiate(o.operand(x.X), o.at(o.id))
 	if h, ok := made.(*handle); ok {
 		return e.libraryCall(h, &invocation{operand: o, name: h.last, args: fields.items})
@@ -389,6 +399,8 @@ func (e *evaluator) item(o operand) value {
 		return e.eachOf(o.at(o.id), items)
 	case key != "":
 		return e.memberOf(whole, key)
+	case x.Y == 0:
+		return itemOfUnknown(whole)
 	}
 	return nil
 }

@@ -17,6 +17,14 @@ func graphQLPath(method, field string) string {
 	return method[:1] + strings.ToLower(method[1:]) + "." + field
 }
 
+func camelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words[1:] {
+		words[i+1] = strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):]
+	}
+	return strings.Join(words, "")
+}
+
 // rootField is a field of Query, Mutation or Subscription that a document declares or selects.
 type rootField struct {
 	method, name string
@@ -79,7 +87,7 @@ func rootOf(head []string) rootField {
 
 var embeddedDocument = sync.OnceValue(func() *regexp.Regexp {
 	const start = `\s*(?:#[^\n]*\s*)*(?:query|mutation|subscription|type|extend|schema|scalar|enum|input|interface)\b`
-	return regexp.MustCompile("(?s)(?:gql|graphql)\\(?\\s*`([^`]*)`|`(" + start + "[^`]*\\{[^`]*)`|\"\"\"(" + start + ".*?)\"\"\"")
+	return regexp.MustCompile("(?s)[^\\w/-](?:gql|graphql)\\(?\\s*`([^`]*)`|`(" + start + "[^`]*\\{[^`]*)`|\"\"\"(" + start + ".*?)\"\"\"")
 })
 
 // addGraphQL adds the root fields of schemas as routes, joins them to their resolvers, and takes those of operations as requests.
@@ -125,7 +133,7 @@ func (v *surveyor) readDocument(file index.FileID, text []byte, from, to int) {
 		line, counted = line+bytes.Count(text[counted:from+field.offset], []byte("\n")), from+field.offset
 		site := (&unit{File: outline.File, id: file}).site(outline.Enclosing(line), uint32(line))
 		if path := graphQLPath(field.method, field.name); field.selected {
-			v.asked = append(v.asked, asked{by, site, literal(path), []string{field.method}})
+			v.asked = append(v.asked, asked{by: by, site: site, url: literal(path), methods: []string{field.method}})
 		} else {
 			v.Routes = append(v.Routes, Route{GraphQL, field.method, path, "graphql", site, nil})
 		}

@@ -1,10 +1,13 @@
 package services
 
 import (
+	"bytes"
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
@@ -50,23 +53,58 @@ func (v *surveyor) readProtos(files []index.FileID) {
 		outline := v.Outline(file)
 		for id := range outline.Decls {
 			if d := &outline.Decls[id]; d.Kind == facts.Interface {
-				v.addService(index.Symbol{File: file, Decl: facts.DeclID(id)}, outline.Text(outline.Package), outline.Text(d.Name))
+				var methods []rpcMethod
+				for _, rpc := range v.functionsIn(index.Symbol{File: file, Decl: facts.DeclID(id)}, func(string) bool { return true }) {
+					methods = append(methods, rpcMethod{outline.Text(outline.Decls[rpc.In.Decl].Name), rpc.Site})
+				}
+				v.addService(outline.Text(outline.Package), outline.Text(d.Name), methods)
 			}
 		}
 	}
 }
 
-func (v *surveyor) addService(at index.Symbol, inPackage, name string) {
+type rpcMethod struct {
+	name string
+	Site
+}
+
+func isStub(file string) bool {
+	return strings.HasSuffix(file, ".pb.go") || strings.HasSuffix(file, "_pb2_grpc.py") || strings.HasSuffix(file, "_grpc_pb.js")
+}
+
+var fullMethod = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']/((?:([\w.]+)\.)?([A-Z]\w*))/(\w+)["']`) })
+
+// readStubs finds the services that no .proto file declares, by the full names of methods in their generated code.
+func (v *surveyor) readStubs(files []index.FileID) {
+	for _, file := range files {
+		text, line, counted := v.Text(file), 1, 0
+		methods := map[[2]string][]rpcMethod{}
+		var services [][2]string
+		for _, m := range fullMethod().FindAllSubmatchIndex(text, -1) {
+			line, counted = line+bytes.Count(text[counted:m[0]], []byte("\n")), m[0]
+			service := [2]string{string(text[max(m[4], 0):max(m[5], 0)]), string(text[m[6]:m[7]])}
+			if methods[service] == nil {
+				services = append(services, service)
+			}
+			methods[service] = append(methods[service], rpcMethod{string(text[m[8]:m[9]]), Site{index.Symbol{File: file}, uint32(line)}})
+		}
+		for _, service := range services {
+			if v.stubs[service[1]] == nil {
+				v.addService(service[0], service[1], methods[service])
+			}
+		}
+	}
+}
+
+func (v *surveyor) addService(inPackage, name string, methods []rpcMethod) {
 	i := slices.IndexFunc(v.rpcs, func(s *rpcService) bool { return s.transport == qualify(inPackage, name) })
 	if i < 0 {
 		i, v.rpcs = len(v.rpcs), append(v.rpcs, &rpcService{library: newLibrary("grpc", ""), bare: name})
 	}
 	s := v.rpcs[i]
 	s.protocol, s.transport, s.objects = GRPC, qualify(inPackage, name), fill(clientForms, name)
-	for _, rpc := range v.functionsIn(at, func(string) bool { return true }) {
-		outline := v.Outline(at.File)
-		method := outline.Text(outline.Decls[rpc.In.Decl].Name)
-		if key, whole := plainRPC(method), "/"+s.transport+"/"+method; s.rules[key] == nil {
+	for _, rpc := range methods {
+		if key, whole := plainRPC(rpc.name), "/"+s.transport+"/"+rpc.name; s.rules[key] == nil {
 			s.routes, v.names[key] = append(s.routes, Route{GRPC, "RPC", whole, "grpc", rpc.Site, nil}), true
 			s.rules[key] = []*rule{{action: requests, verb: "RPC", options: map[string][]string{"rpc": {whole}}}}
 		}

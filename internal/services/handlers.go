@@ -17,8 +17,17 @@ func (v *surveyor) findHandlers(route *served, own *scope, on *handle, call *inv
 		if call.Decls[call.in].Kind.IsType() {
 			route.handlers = v.classHandlers(call.site.In)
 		}
+		d := &call.Decls[call.in]
+		name := call.Text(d.Name)
+		if on.style == "strawberry" {
+			root := slices.IndexFunc(rootTypes, func(root string) bool { return strings.HasSuffix(call.Text(call.Decls[d.Parent].Name), root) })
+			if root < 0 {
+				return false
+			}
+			name, own.methods = camelCase(name), []string{strings.ToUpper(rootTypes[root])}
+		}
 		if on.protocol == GraphQL && own.steps == nil {
-			own.steps = []texts{literal(call.Text(call.Decls[call.in].Name))}
+			own.steps = []texts{literal(name)}
 		}
 		return true
 	}
@@ -37,7 +46,7 @@ func (v *surveyor) findHandlers(route *served, own *scope, on *handle, call *inv
 		given = inner
 	}
 	if target, isText := v.eval(given).(texts); isText && on.style != "" {
-		controller, action, both := strings.Cut(strings.ReplaceAll(target.first(), `\\`, `\`), "@")
+		controller, action, both := strings.Cut(strings.NewReplacer(`\\`, `\`, "::", "@", ":", "@").Replace(target.first()), "@")
 		if route.action = controller; both {
 			own.controller, route.action = controller, action
 		}
@@ -216,6 +225,7 @@ func (e *evaluator) controllerOf(s scope, style string, from index.FileID) (foun
 	if s.controller == "" || wanted == nil {
 		return found, false
 	}
+	family := cmp.Or(e.familyOf(from), "php") // Symfony names controllers in YAML
 	bare, best := wanted[len(wanted)-1], 0
 	candidates := e.Declared(nil, bare)
 	for i := range len(wanted) - 1 { // a module may be declared by its whole name
@@ -225,7 +235,7 @@ func (e *evaluator) controllerOf(s scope, style string, from index.FileID) (foun
 		outline := e.Outline(c.File)
 		own := plainWords(outline.Text(outline.Package) + "." + outline.Path(c.Decl))
 		extra := len(own) - len(wanted)
-		if kind := outline.Decls[c.Decl].Kind; !kind.IsType() && kind != facts.Module || e.familyOf(c.File) != e.familyOf(from) ||
+		if kind := outline.Decls[c.Decl].Kind; !kind.IsType() && kind != facts.Module || e.familyOf(c.File) != family ||
 			extra < 0 || !slices.Equal(own[extra:], wanted) || style == "rails" && extra > 1 {
 			continue
 		}

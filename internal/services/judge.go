@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
 )
 
 // served is a route whose router may yet be mounted.
@@ -15,6 +17,8 @@ type served struct {
 	// handlers are those that were given as values, and action the name of one in the scope's controller.
 	handlers []Handler
 	action   string
+	// isSplit says that a class among the handlers serves only the methods that it has functions for.
+	isSplit bool
 }
 
 // asked is a request whose client may yet be given a base.
@@ -23,6 +27,8 @@ type asked struct {
 	site    Site
 	url     texts
 	methods []string
+	// base, if the call gives one, takes the place of the client's.
+	base texts
 }
 
 // judge records what a call does, if it is a library's. It reports false if more mounts may give the call a meaning.
@@ -76,6 +82,8 @@ func (v *surveyor) act(h *handle, call *invocation) outcome {
 			result = v.serve(on, call, r)
 		case mounts, scopes:
 			result = v.mount(on, call, r)
+		case loads:
+			result = v.autoload(on, call, r)
 		case rebases:
 			result = v.rebase(h, call, r)
 		case expands:
@@ -115,7 +123,15 @@ func annotations(f frame, of facts.DeclID) (found []*invocation) {
 
 // annotatedScope returns what the other annotations of a method, and those of its class, add to one.
 func (v *surveyor) annotatedScope(l *library, call *invocation) scope {
-	outer := v.classScope(l, call.frame, call.Decls[call.in].Parent, 0)
+	holder := call.declared(call.Decls[call.in].Parent)
+	outer := v.classScope(l, call.frame, holder.Decl, 0)
+	if call.family == "jvm" && call.Decls[holder.Decl].Kind == facts.Interface && !outer.isClient {
+		for _, heir := range v.Sites(nil, holder.Symbol, index.In, 1<<link.Implements|1<<link.Inherits) {
+			if own := v.scopeAmong(l, annotations(v.frameOf(heir.Other.File), heir.Other.Decl)); own.steps != nil && !own.isClient {
+				outer = own // the implementation's path overrides the interface's
+			}
+		}
+	}
 	return outer.then(v.scopeAmong(l, slices.DeleteFunc(annotations(call.frame, call.in), func(other *invocation) bool { return other.name == call.name })))
 }
 
@@ -182,10 +198,18 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 	}
 	own := v.scopeOf(call, r)
 	_, unsure := v.methods(call, r)
-	if own.methods == nil || r.verb == "" && r.options["method"] == nil {
+	if own.methods == nil {
 		own.methods = v.chainedMethods(on.library, call)
 	}
-	var route served
+	if before := call.object(); r.traits[continues] && own.steps == nil {
+		for ; own.steps == nil && before.exists() && before.expr().Op == facts.Call && on.rulesFor(newInvocation(before).name) != nil; before = newInvocation(before).object() {
+			own.steps = v.scopeOf(newInvocation(before), r).steps
+		}
+	}
+	if on.style == "ktor" && own.steps == nil {
+		own.steps = v.typedPath(call)
+	}
+	route := served{isSplit: r.traits[split]}
 	if !v.findHandlers(&route, &own, on, call, r) {
 		return outcome{}
 	}
@@ -193,11 +217,11 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 		on.origin, on.scope = new(call.at(call.id)), scope{}
 	}
 	if on.style == "aspnet" {
-		on.scope, own = scope{}, aspNetScope(on.scope, own, call)
+		on.scope, own = scope{}, v.aspNetScope(on.scope, own, call)
 	}
 	if on.scope = on.then(own); on.isClient {
 		return outcome{commit: func(site Site) {
-			v.asked = append(v.asked, asked{on, site, literal(""), on.methods})
+			v.asked = append(v.asked, asked{by: on, site: site, url: literal(""), methods: on.methods})
 		}}
 	}
 	route.on = on
@@ -239,7 +263,14 @@ func (v *surveyor) ask(called, on *handle, call *invocation, r *rule) outcome {
 	case !given.exists():
 		url = literal("")
 	}
+	if r.traits[rooted] && !strings.Contains(url[0].String(), "/") {
+		return outcome{}
+	}
 	methods, unsure := v.methods(call, r)
+	if on.style == "feign" {
+		method, rest, _ := strings.Cut(url.first(), " ")
+		methods, url = []string{method}, literal(rest)
+	}
 	if methods == nil {
 		methods = v.chainedMethods(on.library, call)
 	}
@@ -252,13 +283,17 @@ func (v *surveyor) ask(called, on *handle, call *invocation, r *rule) outcome {
 	if called.origin == nil {
 		on.origin = nil
 	}
-	result := outcome{commit: func(site Site) { v.asked = append(v.asked, asked{on, site, url, methods}) }}
+	var base texts
+	if given := v.argument(call, r, "base"); given.exists() {
+		base = v.texts(given)
+	}
+	result := outcome{commit: func(site Site) { v.asked = append(v.asked, asked{on, site, url, methods, base}) }}
 	if on.protocol != HTTP {
 		return result
 	}
-	if result.open = lacking(url); result.open != nil {
+	if result.open = v.lacking(url); result.open != nil {
 		result.moves = true
-	} else if result.open = unsure; unsure != nil {
+	} else if result.open = unsure; unsure != nil && v.canMake(unsure) {
 		result.moves = true
 	} else if start := url[0]; len(start) > 0 && start[0].hole != nil {
 		result.open = start[0].open

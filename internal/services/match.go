@@ -63,7 +63,7 @@ func parseAddress(url text) (a address) {
 func withoutUser(host string) string { return host[strings.LastIndexByte(host, '@')+1:] }
 
 // lacking returns a choice that would fill a part of a URL's path which is not plainly a parameter, or nil.
-func lacking(url texts) *choice {
+func (e *evaluator) lacking(url texts) *choice {
 	for _, t := range url {
 		a, before := parseAddress(t), ""
 		for i, p := range t {
@@ -76,7 +76,7 @@ func lacking(url texts) *choice {
 			after := t[i+1:].String()
 			isSegment := strings.HasSuffix(before, "/") && (after == "" || strings.ContainsRune("/?.", rune(after[0]))) &&
 				!mentions(p.name, "path", "url", "uri", "endpoint", "resource", "route")
-			if p.open != nil && (!a.known || before != "" && !isSegment && !strings.HasSuffix(before, "://")) {
+			if p.open != nil && (!a.known || before != "" && !isSegment && !strings.HasSuffix(before, "://")) && e.canMake(p.open) {
 				return p.open
 			}
 			before += holeMark
@@ -90,8 +90,11 @@ func (v *surveyor) urlsOf(r asked) (urls texts) {
 	steps := r.by.steps
 	if r.by.origin != nil && v.bases[*r.by.origin] != nil {
 		steps = []texts{v.bases[*r.by.origin]}
-	} else if base := v.prefixFor(r.by.library, r.site); base != nil && steps == nil {
-		steps = []texts{base}
+	} else if base := v.prefixFor(r.by.library, r.site, false); base != nil && steps == nil {
+		steps = []texts{base.path}
+	}
+	if r.base != nil {
+		steps = []texts{r.base}
 	}
 	for _, own := range r.url {
 		if spelled := own.String(); strings.Contains(spelled, "://") || strings.HasPrefix(spelled, holeMark+"/") && steps == nil {

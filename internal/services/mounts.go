@@ -13,23 +13,46 @@ func (v *surveyor) mount(on *handle, call *invocation, r *rule) outcome {
 	if r.traits[fresh] {
 		on.origin, on.scope = new(call.at(call.id)), scope{}
 	}
-	own := v.scopeOf(call, r)
+	if on.style == "nestjs" {
+		return v.mountModules(on, call)
+	}
+	own, outer := v.scopeOf(call, r), *on
+	if r.traits[needs] && own.steps == nil {
+		return outcome{}
+	}
 	on.scope = on.then(own)
 	on.replaces = r.traits[replaces] && own.steps != nil
 	given := list{v.argument(call, r, "child")}
 	if r.word("child", "") == "all" {
 		given = call.positional()
 	}
-	found := children{surveyor: v, rule: r, from: call}
+	found := children{surveyor: v, rule: r, from: call, outer: &outer}
 	for _, child := range given {
 		found.add(v.eval(child), on)
 	}
-	if found.places == nil {
-		return outcome{open: found.open}
+	if r.traits[returned] && call.Decls[call.in].Kind.IsCallable() && !v.hasOtherRoute(on.library, call) {
+		if typ, ok := v.instantiate(call.frame.operand(call.Decls[call.in].Type), place{}).(instance); ok {
+			found.put(place{Symbol: index.Symbol(typ)}, on)
+		}
+	}
+	for _, block := range v.concernsOf(v.argument(call, r, "concerns")) {
+		found.put(block, on)
+	}
+	return found.outcome(on)
+}
+
+func (c *children) put(child place, under *handle) {
+	c.places, c.under = append(c.places, child), append(c.under, under)
+}
+
+// outcome mounts the children that were found.
+func (c *children) outcome(on *handle) outcome {
+	if c.places == nil {
+		return outcome{open: c.open}
 	}
 	return outcome{open: cmp.Or(on.scope.open(), on.open), commit: func(Site) {
-		for i, child := range found.places {
-			v.put(child, found.under[i], call)
+		for i, child := range c.places {
+			c.surveyor.put(child, c.under[i], c.from)
 		}
 	}}
 }
@@ -47,8 +70,10 @@ func (v *surveyor) put(child place, under *handle, call *invocation) {
 // children gathers what one call mounts.
 type children struct {
 	*surveyor
-	rule   *rule
-	from   *invocation
+	rule *rule
+	from *invocation
+	// outer is the router without the call's own prefix.
+	outer  *handle
 	places []place
 	under  []*handle
 	open   *choice
@@ -60,8 +85,12 @@ func (c *children) add(child value, under *handle) {
 		child = nil
 	}
 	defer func() { c.depth-- }()
-	put := func(at place) { c.places, c.under = append(c.places, at), append(c.under, under) }
+	put := func(at place) { c.put(at, under) }
+	takesCode := c.rule.action != mounts
 	if h := c.handleOf(child); h != nil && h.isObject && h.protocol == under.protocol {
+		if h.isUnscoped {
+			under = c.outer
+		}
 		put(*h.madeAt(c.from).origin)
 		return
 	}
@@ -79,8 +108,11 @@ func (c *children) add(child value, under *handle) {
 			}
 		}
 	case function:
-		if c.rule.action == scopes {
+		if takesCode {
 			put(child.place)
+			for _, file := range c.requiredIn(child) {
+				c.add(module(file), under)
+			}
 		}
 	case module:
 		if own := c.export(index.FileID(child), "default"); own != value(child) {
@@ -89,13 +121,17 @@ func (c *children) add(child value, under *handle) {
 			put(place{Symbol: index.Symbol{File: index.FileID(child)}})
 		}
 	case texts:
-		if spelled := child[0].String(); c.rule.action == scopes && strings.HasSuffix(spelled, ".php") {
+		spelled := child[0].String()
+		if under.style == "rails" {
+			spelled = "routes/" + spelled + ".rb"
+		}
+		if takesCode && (strings.HasSuffix(spelled, ".php") || under.style == "rails") {
 			if file, found := c.fileEndingIn(c.from.unit, strings.TrimLeft(spelled, holeMark+"./")); found {
 				c.add(module(file), under)
 			}
 		}
 	case *hole:
-		if c.open == nil && child.open != nil && (child.open.items != nil || c.rule.action == scopes) {
+		if c.open == nil && child.open != nil && (child.open.items != nil || child.open.isLoop || takesCode) {
 			c.open = child.open
 		}
 	}
@@ -144,32 +180,39 @@ func (e *evaluator) fileEndingIn(from *unit, tail string) (index.FileID, bool) {
 type prefix struct {
 	folder string
 	path   texts
+	// except are the paths that it does not hold for.
+	except []string
+	// isVersion says that the routes' versions follow it, and version is that of those which have none.
+	isVersion bool
+	version   texts
 }
 
 // rebase records a path that is put before all those of an object, or of the whole library.
 func (v *surveyor) rebase(h *handle, call *invocation, r *rule) outcome {
 	own := v.scopeOf(call, r)
+	if kind := v.argument(call, r, "type"); r.traits[versions] && own.steps == nil && (!kind.exists() || kind.nameOf(kind.id) == "URI") {
+		own.steps = []texts{literal("v")}
+	}
 	if own.steps == nil {
 		return outcome{}
+	}
+	all := prefix{folder: v.packageOf(call.path), path: own.steps[0], isVersion: r.traits[versions], version: own.version}
+	excluded, _ := v.eval(v.argument(call, r, "except")).(list)
+	for _, item := range excluded {
+		entry := v.eval(item)
+		if fields, isRecord := entry.(record); isRecord {
+			entry = v.memberOf(fields, "path")
+		}
+		all.except = append(all.except, spellPath(v.textsOf(entry).first()))
 	}
 	return outcome{commit: func(Site) {
 		switch {
 		case h.origin != nil && !r.traits[global]:
-			v.bases[*h.origin] = own.steps[0]
+			v.bases[*h.origin] = all.path
 		case !call.isTest:
-			v.prefixes[h.library] = append(v.prefixes[h.library], prefix{v.packageOf(call.path), own.steps[0]})
+			v.prefixes[h.library] = append(v.prefixes[h.library], all)
 		}
 	}}
-}
-
-// packageOf returns, with its slash, the nearest folder above a file that has a package.json, or else "".
-func (v *surveyor) packageOf(file string) string {
-	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if _, found := v.Find(folder + "/package.json"); found {
-			return folder + "/"
-		}
-	}
-	return ""
 }
 
 // followAssignments applies the rules for properties, such as a client's base address, whose names end in "=".
@@ -190,4 +233,24 @@ func (v *surveyor) followAssignments(f frame) {
 			}
 		}
 	}
+}
+
+// packageOf returns, with its slash, the folder of the module or package that holds a file, or else "".
+func (e *evaluator) packageOf(file string) string {
+	manifest := "/package.json"
+	switch path.Ext(file) {
+	case ".java", ".kt":
+		if root, _, found := strings.Cut("/"+file, "/src/main/"); found {
+			return (root + "/")[1:]
+		}
+		manifest = "/pom.xml"
+	case ".php", ".yaml", ".yml":
+		manifest = "/composer.json"
+	}
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if _, found := e.Find(folder + manifest); found {
+			return folder + "/"
+		}
+	}
+	return ""
 }

@@ -132,6 +132,10 @@ func (e *evaluator) member(o operand) value {
 		if field, _ := e.field(holder, name); field.exists() {
 			return e.eval(field)
 		}
+	case list:
+		if field := e.fieldByPosition(o, holder); field.exists() {
+			return e.eval(field)
+		}
 	case *hole:
 		if holder.open != nil && e.isPassed(o) {
 			return &hole{name: name, open: holder.open}
@@ -148,6 +152,36 @@ func (e *evaluator) member(o operand) value {
 		return outside(qualify(string(path), name))
 	}
 	return e.memberOf(holder, name)
+}
+
+// fieldByPosition returns the item that a member stands for in a struct which is written without the names of its fields.
+func (e *evaluator) fieldByPosition(member operand, items list) operand {
+	m := e.meaning(member, (*link.Inquiry).Value)
+	if m.Sort != link.Declaration || member.family != "go" {
+		return operand{}
+	}
+	decls, position := e.frameOf(m.File).Decls, 0
+	for _, d := range decls[:m.Decl] {
+		if d.Parent == decls[m.Decl].Parent && d.Kind == facts.Field {
+			position++
+		}
+	}
+	return items[min(position, len(items)):].first()
+}
+
+// customary returns the object that an unknown value is by its name, in a file that uses the library, or nil.
+func (e *evaluator) customary(call *invocation, v value) *handle {
+	unknown, isHole := v.(*hole)
+	for _, l := range call.marked {
+		if isHole && slices.Contains(l.customary, unknown.name) {
+			h := &handle{library: l, last: calledItself, isObject: true, open: unknown.open}
+			if unknown.open != nil && l.does(serves) {
+				h.origin = &unknown.open.at
+			}
+			return h
+		}
+	}
+	return nil
 }
 
 // isPassed reports whether a member of a parameter is better sought among its callers' arguments than in its type.
@@ -186,6 +220,9 @@ func (e *evaluator) memberOf(holder value, name string) value {
 			return e.export(index.FileID(holder), name)
 		}
 	case instance:
+		if m := e.resolver.Member(index.Symbol(holder), name); m.Sort == link.Declaration {
+			return e.meant(m)
+		}
 		if base := e.inherited(index.Symbol(holder)); base != nil {
 			return base.memberNamed(name)
 		}

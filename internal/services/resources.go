@@ -36,35 +36,71 @@ func (v *surveyor) expand(on *handle, call *invocation, r *rule) outcome {
 	if on.style == "django" {
 		return v.expandViewSet(on, call, r)
 	}
+	if call.name == "devise_for" {
+		return v.expandDevise(on, call)
+	}
+	isSingular := r.traits[singular] || on.style == "phoenix" && v.flag(call, "singleton") == "true"
 	names := list{v.argument(call, r, "path")}
 	block, _ := v.eval(v.argument(call, r, "child")).(function)
 	if on.style == "rails" {
 		names = slices.DeleteFunc(call.positional(), func(o operand) bool { return o.expr().Op == facts.Lambda })
+	}
+	blocks := v.concernsOf(call.named("concerns"))
+	if block.unit != nil {
+		blocks = append(blocks, block.place)
+	}
+	if several, isRecord := v.eval(names.first()).(record); isRecord {
+		return v.expandEach(on, call, r, several)
 	}
 	only, except := v.restriction(call, "only"), v.restriction(call, "except")
 	var routes []served
 	var inside []*handle
 	for _, given := range names {
 		under := *on
-		under.scope = on.then(v.resourceScope(call, r, on.style, given))
+		under.scope = on.then(v.resourceScope(v.scopeOf(call, r), call, on.style, v.word(given), isSingular))
+		if v.word(given) == "" {
+			under.scope = on.then(scope{steps: []texts{v.texts(given)}})
+		}
+		under.isMember = !isSingular
 		inside = append(inside, &under)
 		for _, a := range restActions(on.style) {
 			if only != nil && !slices.Contains(only, a.name) || slices.Contains(except, a.name) ||
-				r.traits[singular] && a.name == "index" || r.traits[api] && a.form != "" {
+				isSingular && (a.name == "index" || on.style == "laravel" && (!a.isMember || a.name == "destroy")) || r.traits[api] && a.form != "" {
 				continue
 			}
 			routes = append(routes, a.under(under))
 		}
 	}
 	return outcome{open: v.textsOf(names).open(), commit: func(site Site) {
-		for _, route := range routes {
-			route.site = site
-			v.served = append(v.served, route)
-		}
-		for i := 0; i < len(inside) && block.unit != nil; i++ {
-			v.put(block.place, inside[i], call)
+		v.addServed(routes, site)
+		for _, under := range inside {
+			for _, child := range blocks {
+				v.put(child, under, call)
+			}
 		}
 	}}
+}
+
+// expandEach serves the resources of a record from names to controllers.
+func (v *surveyor) expandEach(on *handle, call *invocation, r *rule, resources record) outcome {
+	var routes []served
+	for _, id := range resources.items {
+		under, x := *on, resources.Exprs[id]
+		under.scope = on.then(v.resourceScope(scope{controller: v.word(resources.operand(x.X))}, call, on.style, resources.Text(x.Name), false))
+		for _, a := range restActions(on.style) {
+			if x.Op == facts.Named && (!r.traits[api] || a.form == "") {
+				routes = append(routes, a.under(under))
+			}
+		}
+	}
+	return outcome{commit: func(site Site) { v.addServed(routes, site) }}
+}
+
+func (v *surveyor) addServed(routes []served, site Site) {
+	for _, route := range routes {
+		route.site = site
+		v.served = append(v.served, route)
+	}
 }
 
 func (a restAction) under(resource handle) served {
@@ -73,6 +109,7 @@ func (a restAction) under(resource handle) served {
 		own.on = "member"
 	}
 	resource.scope = resource.then(own)
+	resource.isMember = a.isMember
 	return served{on: &resource, action: a.name}
 }
 
@@ -91,13 +128,9 @@ func (v *surveyor) restriction(call *invocation, name string) []string {
 	return append(v.textsOf(found).whole(), "")
 }
 
-func (v *surveyor) resourceScope(call *invocation, r *rule, style string, given operand) scope {
-	s := v.scopeOf(call, r)
-	name := strings.Trim(v.word(given), "/")
-	if name == "" {
-		s.steps = []texts{v.texts(given)}
-		return s
-	}
+func (v *surveyor) resourceScope(s scope, call *invocation, style, name string, isSingular bool) scope {
+	name = strings.Trim(name, "/")
+	s.isShallow = style == "rails" && v.flag(call, "shallow") == "true"
 	last := name[strings.LastIndexAny(name, "/.")+1:]
 	key := cmp.Or(v.word(call.named("param")), "id")
 	s.member, s.nested = ":"+key, ":"+singularOf(last)+"_"+key
@@ -108,12 +141,12 @@ func (v *surveyor) resourceScope(call *invocation, r *rule, style string, given 
 			name = parent + "/:" + singularOf(parent) + "/" + child
 		}
 	case "rails":
-		if s.controller == "" && r.traits[singular] {
+		if s.controller == "" && isSingular {
 			s.controller = pluralOf(name)
 		}
 		s.controller, name = cmp.Or(s.controller, name), cmp.Or(v.word(call.named("path")), name)
 	}
-	if s.steps = []texts{literal(name)}; r.traits[singular] {
+	if s.steps = []texts{literal(name)}; isSingular {
 		s.member, s.nested = "", ""
 	}
 	return s
@@ -172,12 +205,12 @@ func (v *surveyor) expandViewSet(on *handle, call *invocation, r *rule) outcome 
 			}
 		}
 	}
-	return outcome{commit: func(site Site) {
+	if at := on.origin; at.expr == 0 || v.flag(newInvocation(v.frameOf(at.File).operand(at.expr)), "trailing_slash") != "false" {
 		for _, route := range routes {
-			route.site = site
-			v.served = append(v.served, route)
+			route.on.steps = append(slices.Clip(route.on.steps), literal("//"))
 		}
-	}}
+	}
+	return outcome{commit: func(site Site) { v.addServed(routes, site) }}
 }
 
 func (v *surveyor) extraAction(annotation *invocation, method Handler, on handle) served {
@@ -201,26 +234,4 @@ func (v *surveyor) libraryBases(typ index.Symbol, depth int) (names []string) {
 		}
 	}
 	return names
-}
-
-// aspNetScope joins the paths of a controller and an action, of which one that starts at the root stands alone, and fills their tokens.
-func aspNetScope(outer, own scope, call *invocation) scope {
-	joined := outer.then(own)
-	if !call.annotates {
-		return joined
-	}
-	d := &call.Decls[call.in]
-	tokens := strings.NewReplacer("[controller]", strings.TrimSuffix(call.Text(call.Decls[d.Parent].Name), "Controller"),
-		"[action]", strings.TrimSuffix(call.Text(d.Name), "Async"), "~/", "/")
-	var steps []texts
-	for _, step := range joined.steps {
-		if spelled := step.first(); strings.HasPrefix(spelled, "/") || strings.HasPrefix(spelled, "~/") {
-			steps = nil
-		}
-		steps = append(steps, step.rewritten(tokens.Replace))
-	}
-	if joined.steps = steps; steps == nil { // routed by convention
-		joined.steps = []texts{literal(tokens.Replace("[controller]/[action]"))}
-	}
-	return joined
 }

@@ -28,12 +28,30 @@ func (v *surveyor) placeRoutes() {
 			continue
 		}
 		for _, s := range p.scopesOf(on) {
-			if base := v.prefixFor(on.library, route.site); base != nil && on.protocol == HTTP {
-				s = scope{steps: []texts{base}}.then(s)
+			if on.protocol == HTTP {
+				s.steps = slices.Concat(v.outermost(route, s), s.steps)
 			}
 			v.addRoute(route, s)
 		}
 	}
+}
+
+// outermost returns the steps that settings, and calls that hold for a whole application, put before a route.
+func (v *surveyor) outermost(route served, s scope) []texts {
+	l := route.on.library
+	steps := v.configuredPrefix(l, v.Path(route.site.In.File))
+	if base := v.prefixFor(l, route.site, false); base != nil && !slices.Contains(base.except, spellPath(joinPaths(s.steps...).first())) {
+		steps = append(steps, base.path)
+	}
+	if base := v.prefixFor(l, route.site, true); base != nil {
+		if s.version == nil {
+			s.version = base.version
+		}
+		if s.version.whole() != nil { // a neutral one adds nothing
+			steps = append(steps, concatenate(base.path, s.version))
+		}
+	}
+	return steps
 }
 
 // scopesOf returns a router's own scope inside each of those that it is mounted in.
@@ -71,6 +89,9 @@ func (p placer) above(at place, l *library) (all []scope) {
 	}
 	if all == nil && l.traits[ambient] {
 		all = p.surroundings(at, l)
+	} else if all == nil && at.Decl != 0 && l.traits[nested] {
+		f := p.frameOf(at.File)
+		all = p.above(f.declared(f.Decls[at.Decl].Parent), l)
 	}
 	all = all[:min(len(all), maxPlacements)]
 	p.placed[at] = all
@@ -110,15 +131,14 @@ func (p placer) conventionalScope(f frame, l *library) []scope {
 	return nil
 }
 
-// prefixFor returns the innermost of a library's prefixes that holds at a site, or nil.
-func (v *surveyor) prefixFor(l *library, site Site) (path texts) {
-	longest := -1
-	for _, p := range v.prefixes[l] {
-		if len(p.folder) > longest && v.packageOf(v.Path(site.In.File)) == p.folder {
-			path, longest = p.path, len(p.folder)
+// prefixFor returns the prefix of a library, or of its versions, that holds at a site, or nil.
+func (v *surveyor) prefixFor(l *library, site Site, isVersion bool) *prefix {
+	for i, p := range v.prefixes[l] {
+		if p.isVersion == isVersion && v.packageOf(v.Path(site.In.File)) == p.folder {
+			return &v.prefixes[l][i]
 		}
 	}
-	return path
+	return nil
 }
 
 func (v *surveyor) addRoute(route served, s scope) {
@@ -138,7 +158,19 @@ func (v *surveyor) addRoute(route served, s scope) {
 	if paths == nil {
 		v.UnknownRoutes = append(v.UnknownRoutes, route.site)
 	}
+	if l.style == "rails" {
+		paths = withOptionalParts(paths)
+	}
 	for _, path := range paths {
+		if route.isSplit && len(handlers) > 1 {
+			for _, h := range handlers[1:] {
+				outline := v.Outline(h.In.File)
+				if method := strings.ToUpper(outline.Text(outline.Decls[h.In.Decl].Name)); slices.Contains(verbs, method) {
+					v.Routes = append(v.Routes, Route{l.protocol, method, spellPath(path), l.name, route.site, []Handler{h}})
+				}
+			}
+			continue
+		}
 		methods := s.methods
 		if l.style == "servemux" {
 			methods, path = splitPattern(path)
@@ -150,6 +182,21 @@ func (v *surveyor) addRoute(route served, s scope) {
 			v.Routes = append(v.Routes, Route{l.protocol, method, spellRoute(l.protocol, method, path), l.name, route.site, handlers})
 		}
 	}
+}
+
+// withOptionalParts gives each path with and without what it has in parentheses, as in Rails's "(:locale)/about".
+func withOptionalParts(paths []string) (all []string) {
+	for len(paths) > 0 {
+		path := strings.TrimSuffix(paths[0], "(.:format)")
+		paths = paths[1:]
+		end := strings.IndexByte(path, ')')
+		if start := strings.LastIndexByte(path[:max(end, 0)], '('); start >= 0 && len(all)+len(paths) < maxTexts {
+			paths = append(paths, path[:start]+path[end+1:], path[:start]+path[start+1:end]+path[end+1:])
+		} else {
+			all = append(all, path)
+		}
+	}
+	return all
 }
 
 var servePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)([A-Z]+) +[^/]*(.*)$`) })

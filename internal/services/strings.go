@@ -23,10 +23,18 @@ func (e *evaluator) textsOf(v value) texts {
 	case outside:
 		unknown.name = string(v[strings.LastIndexByte(string(v), '.')+1:])
 	case *handle:
-		if n := len(v.steps); n > 0 {
+		if n := len(v.steps); n > 0 && v.traits[builds] {
+			return joinPaths(v.steps...)
+		} else if n > 0 {
 			return v.steps[n-1]
 		}
 		unknown.name, unknown.open = v.last, v.open
+	case function:
+		if v.expr != 0 && v.family == "jvm" { // one that builds a URL
+			if built := e.built(v.operand(v.Exprs[v.expr].X)); built != nil {
+				return e.textsOf(built)
+			}
+		}
 	case list:
 		var all texts
 		for _, item := range v {
@@ -144,7 +152,13 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 			return joinPaths(e.texts(args[1]), e.texts(args[0]))
 		}
 		return e.eval(args.first())
-	case "str", "ok", "some", "encodeuri", "base_path", "rtrim", "trimsuffix", "trimright", "fromhttpurl", "fromuristring":
+	case "str", "ok", "some", "encodeuri", "base_path", "rtrim", "trimsuffix", "trimright":
+		return e.eval(args.first())
+	case "resolve":
+		if path, _ := on.(outside); path == "path" {
+			return e.join(call, on, name)
+		}
+	case "resolvereference":
 		return e.eval(args.first())
 	case "create", "parse", "from":
 		if path, _ := on.(outside); mentions(string(path), "uri", "url", "string") {
@@ -167,7 +181,7 @@ func (e *evaluator) join(call *invocation, on value, name string) value {
 		separator = e.texts(args[0])
 	case onText && len(args) == 1:
 		items, _ = e.eval(args[0]).(list)
-	case name != "join" || mentions(string(path), "path", "uri"):
+	case name != "join" || !call.object().exists() && call.family == "script" || mentions(string(path), "path", "uri"):
 		var parts []texts
 		for _, arg := range args {
 			parts = append(parts, e.texts(arg))
@@ -192,7 +206,12 @@ func joinPaths(parts ...texts) texts {
 			continue
 		}
 		if spaced != nil {
-			spaced = append(spaced, literal("/"))
+			part = slices.Clone(part)
+			for i, t := range part {
+				if t.String() != "" {
+					part[i] = slices.Concat(text{{literal: "/"}}, t)
+				}
+			}
 		}
 		spaced = append(spaced, part)
 	}

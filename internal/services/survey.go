@@ -41,11 +41,13 @@ func survey(s *index.Snapshot) *Map {
 		channels: map[[3]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
 	tree := v.takeStock()
 	v.readProtos(tree.protos)
+	v.readStubs(tree.stubs)
 	for _, file := range v.users(tree.families, func(l *library) bool { return !l.traits[variables] && !l.does(readsEnv) }) {
 		v.visit(file)
 		v.learnNames(v.units[file].marked)
 	}
 	v.run()
+	v.addRouteFiles(tree.routeFiles)
 	v.placeRoutes()
 	v.addFileRoutes(tree.pages)
 	v.addRPCs()
@@ -71,8 +73,8 @@ func (v *surveyor) learnNames(used []*library) {
 
 // stock is the files that matter by their language or path alone.
 type stock struct {
-	families               map[string]bool
-	protos, schemas, pages []index.FileID
+	families                                  map[string]bool
+	protos, stubs, schemas, pages, routeFiles []index.FileID
 }
 
 func (e *evaluator) takeStock() stock {
@@ -84,7 +86,12 @@ func (e *evaluator) takeStock() stock {
 			tree.protos = append(tree.protos, file)
 		case language.ID == "graphql" && e.isOwn(file):
 			tree.schemas = append(tree.schemas, file)
+		case family == "" && mayBeRouteFile(e.Path(file)) && e.isOwn(file):
+			tree.routeFiles = append(tree.routeFiles, file)
 		case family != "":
+			if isStub(e.Path(file)) && e.isOwn(file) {
+				tree.stubs = append(tree.stubs, file)
+			}
 			if tree.families[family] = true; family == "script" && mayBePage(e.Path(file)) {
 				tree.pages = append(tree.pages, file)
 			}

@@ -25,6 +25,8 @@ type library struct {
 	paths []string
 	// objects are the names that give a router, client or connection, whose methods are then the library's.
 	objects []string
+	// customary are the names by which its objects go where nothing is seen to pass them, and settings the keys of prefixes in settings files.
+	customary, settings []string
 	// ignored are channel names that the library itself uses.
 	ignored   []string
 	transport string
@@ -42,9 +44,12 @@ type traits map[string]bool
 const (
 	bare        = "bare"        // in a file with one of its marks, its names need no import
 	ambient     = "ambient"     // a route belongs to the block, function or file around it
+	nested      = "nested"      // a route belongs to the class or file around it
 	intercepted = "intercepted" // something else may put a base before each URL
 	proxy       = "proxy"       // an object's members spell the path
 	parts       = "parts"       // a route without a path counts only once it is mounted
+	callbacks   = "callbacks"   // a call passes its result to a callback, after any error
+	builds      = "builds"      // an object stands for the URL or pattern that it has been given
 	variables   = "variables"   // its members and elements are environment variables
 )
 
@@ -63,6 +68,13 @@ const (
 	modular    = "modular"    // the path is also the module of the controllers
 	replaces   = "replaces"   // the path takes the place of the child's own
 	annotation = "annotation" // the rule holds for annotations only
+	unscoped   = "unscoped"   // the result takes no prefix from the call that registers it
+	continues  = "continues"  // without a path, it has that of the call before it in a chain
+	split      = "split"      // a class serves the methods that it has functions for
+	returned   = "returned"   // the child is the class that the annotated method returns
+	needs      = "needs"      // without a path the call changes nothing
+	rooted     = "rooted"     // only a string with a slash is a URL
+	versions   = "versions"   // it makes versions a part of paths
 	global     = "global"     // the prefix holds for all routes below the file's folder
 )
 
@@ -74,6 +86,7 @@ const (
 	refines   action = "with"     // gives its receiver with more path, or a method
 	mounts    action = "mount"    // puts routers under a path
 	scopes    action = "scope"    // puts functions or files under a path
+	loads     action = "load"     // registers the plugins of a folder
 	rebases   action = "base"     // puts its receiver itself under a path
 	expands   action = "resource" // serves the usual actions of a controller
 	requests  action = "request"  // asks for a URL
@@ -135,6 +148,10 @@ func (l *library) read(keyword string, words []string) {
 		l.paths = words
 	case "objects":
 		l.objects = append(l.objects, words...)
+	case "named":
+		l.customary = words
+	case "settings":
+		l.settings = words
 	case "ignore":
 		l.ignored = words
 	case "transport":
@@ -154,7 +171,7 @@ func (l *library) read(keyword string, words []string) {
 
 // addRule reads names, then after a colon roles and traits.
 func (l *library) addRule(act action, words []string) {
-	if !slices.Contains([]action{serves, refines, mounts, scopes, rebases, expands, requests, emits, listens, defines, enqueues, passes, includes, readsEnv, registers}, act) {
+	if !slices.Contains([]action{serves, refines, mounts, scopes, loads, rebases, expands, requests, emits, listens, defines, enqueues, passes, includes, readsEnv, registers}, act) {
 		panic(fmt.Sprintf("library %s: no action %q", l.name, act))
 	}
 	names, details, _ := strings.Cut(strings.Join(words, " "), ": ")

@@ -32,9 +32,11 @@ type unit struct {
 	stores  map[string][]store
 	yields  map[facts.DeclID][]facts.ExprID
 	// next holds, for a call, the call of a method on its result.
-	next      map[facts.ExprID]facts.ExprID
-	refs      map[facts.ExprID]*facts.Ref // the first to each expression
-	annotated map[facts.DeclID][]*facts.Ref
+	next       map[facts.ExprID]facts.ExprID
+	refs       map[facts.ExprID]*facts.Ref // the first to each expression
+	annotated  map[facts.DeclID][]*facts.Ref
+	lines      []string
+	injections [][]int // the matches of injection
 }
 
 // parameter is a function's parameter, by its number.
@@ -148,13 +150,19 @@ func (u *unit) around(id facts.ExprID) (holders []place) {
 	return holders
 }
 
+// firstIn returns the first expression inside an anonymous function.
+func (u *unit) firstIn(id facts.ExprID) facts.ExprID {
+	if body := u.Exprs[id-1]; body.Op == facts.Body {
+		return body.X
+	}
+	return id
+}
+
 // lastLine returns the line of the last reference in an anonymous function, or zero.
 func (u *unit) lastLine(id facts.ExprID) (line uint32) {
-	if body := u.Exprs[id-1]; body.Op == facts.Body {
-		for inner := body.X; inner < id; inner++ {
-			if ref := u.refTo(inner); ref != nil {
-				line = max(line, ref.Line)
-			}
+	for inner := u.firstIn(id); inner < id; inner++ {
+		if ref := u.refTo(inner); ref != nil {
+			line = max(line, ref.Line)
 		}
 	}
 	return line
@@ -194,6 +202,14 @@ func (u *unit) importOf(name facts.Str) (facts.Import, bool) {
 	return facts.Import{}, false
 }
 
+// hasImport reports whether the path of an import ends in one of some names.
+func (u *unit) hasImport(names ...string) bool {
+	return slices.ContainsFunc(u.Imports, func(imp facts.Import) bool {
+		path := u.importedPath(imp)
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(path, name) })
+	})
+}
+
 // goPackage returns the name that a Go package has by convention.
 func goPackage(module string) string {
 	folder, name := path.Split(module)
@@ -213,7 +229,7 @@ func (u *unit) mayUse(l *library) bool {
 		return true
 	}
 	return u.family != "go" && u.family != "python" && slices.ContainsFunc(u.Exprs, func(e facts.Expr) bool {
-		return e.Op == facts.Name && leadsTo(u.Text(e.Name)) ||
+		return e.Op == facts.Name && leadsTo(u.Text(e.Name)) || (e.Op == facts.Param || e.Op == facts.Member) && slices.Contains(l.customary, u.Text(e.Name)) ||
 			e.Op == facts.Member && e.X == 0 && leadsTo("import.meta."+u.Text(e.Name)) ||
 			e.Op == facts.Member && u.Exprs[e.X].Op == facts.Imported && leadsTo(strings.TrimPrefix(dotted(u.Text(u.Exprs[e.X].Name), u.Text(e.Name)), "."))
 	})

@@ -51,6 +51,8 @@ type handle struct {
 	last string
 	// isRoot is set for the imported module itself, and isObject for one of the library's objects or their types.
 	isRoot, isObject bool
+	// isUnscoped is set for a plugin that takes no prefix from the call that registers it.
+	isUnscoped bool
 	// origin is where the object was made. Mounts name it by that.
 	origin *place
 	open   *choice
@@ -62,6 +64,10 @@ type scope struct {
 	steps   []texts // of the path
 	methods []string
 	host    texts
+	// version is that of the routes, where the framework puts it in the path.
+	version texts
+	// isShallow says that a resource's members, for which isMember is set, are served without the resource around it.
+	isShallow, isMember bool
 	// module and controller say where the handlers that are given by name lie.
 	module, controller string
 	// member and nested follow the steps of a resource, and on chooses "member" or "collection" in place of nested.
@@ -120,6 +126,11 @@ func (t text) String() string {
 		}
 	}
 	return spelled.String()
+}
+
+// compact drops the empty pieces.
+func (t text) compact() text {
+	return slices.DeleteFunc(t, func(p piece) bool { return p == piece{} })
 }
 
 func (t text) isWhole() bool {

@@ -105,8 +105,7 @@ func annotations(w *sitter.Walker, n sitter.Node) {
 	s.detached = nil
 	for _, annotation := range detached {
 		name, arguments := splitDetached(annotation)
-		w.Use(facts.Decorates, w.Eval(name), name)
-		w.Rest(arguments)
+		w.Annotation(true, w.Eval(name), name, arguments)
 	}
 	w.Eval(n.Child("modifiers"))
 }

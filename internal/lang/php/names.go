@@ -135,7 +135,9 @@ func include(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		prefix, path = ".", path.Field("right")
 	}
 	if text := path.First(); text.Kind() == "string_content" && !text.Next().Exists() {
-		w.Import(facts.Import{Module: w.Intern(prefix + w.Content(text))}, n.Start())
+		module := w.Intern(prefix + w.Content(text))
+		w.Import(facts.Import{Module: module}, n.Start())
+		w.Add(facts.Expr{Op: facts.Imported, Name: module}) // it tells in which closure the file is included
 	}
 	return sitter.Children(w, n)
 }

@@ -18,6 +18,10 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		return imported
 	}
 	callee, args := n.First(), n.Last()
+	if callee.Kind() == "await_expression" && args.Kind() == "arguments" { // the grammar reads await f<T>() as (await f)<T>()
+		callee = callee.First()
+		return w.Wrap(facts.Await, expectArguments(w, w.Call(facts.Call, instantiate(w, w.Eval(callee), n), callee, args)))
+	}
 	f := instantiate(w, w.Eval(callee), n)
 	if args.Kind() == "template_string" {
 		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))
