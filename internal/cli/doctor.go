@@ -30,7 +30,7 @@ type finding struct {
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the settings, the cache, the model server and the project", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the settings, the cache, the model server, the encoder and the project", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			findings := append([]finding{{"version", fine, version()}, checkGit()}, a.examine(command.Context())...)
 			healthy := !slices.ContainsFunc(findings, func(f finding) bool { return f.Status == failure })
@@ -39,7 +39,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				err = a.out.printJSON(map[string]any{"ok": healthy, "checks": findings})
 			} else {
 				for _, f := range findings {
-					err = errors.Join(err, a.out.println(fmt.Sprintf("%-5s %-9s %s", f.Status, f.Check, f.Detail)))
+					err = errors.Join(err, a.out.println(fmt.Sprintf("%-5s %-10s %s", f.Status, f.Check, f.Detail)))
 				}
 			}
 			if err == nil && !healthy {
@@ -55,12 +55,13 @@ func (a *app) examine(ctx context.Context) []finding {
 	if err != nil {
 		return []finding{{"settings", failure, err.Error()}}
 	}
+	defer host.Close()
 	findings := []finding{
 		checkProfile(host.Settings),
 		checkWritable("cache", host.Settings.CacheDir, "GOSHAWK_CACHE_DIR"),
 		checkWritable("data", host.Settings.DataDir, "GOSHAWK_DATA_DIR"),
 	}
-	findings = append(findings, a.checkModels(ctx, host.Settings.Models)...)
+	findings = append(findings, a.checkModels(ctx, host)...)
 	root, err := host.Scope.Resolve("", nil)
 	switch {
 	case err != nil && a.repo == "":
@@ -71,13 +72,16 @@ func (a *app) examine(ctx context.Context) []finding {
 	return append(append(findings, checkProject(ctx, root)...), checkIndex(host.Settings.CacheDir, root.Dir))
 }
 
-func (a *app) checkModels(ctx context.Context, config settings.Models) (findings []finding) {
+func (a *app) checkModels(ctx context.Context, host *tools.Host) (findings []finding) {
+	config := host.Settings.Models
 	bar := newProgressBar(a.err)
 	defer bar.erase()
 	if config.APIBase != "" {
 		bar.update(index.Progress{Status: "trying the model server"})
 	}
-	for _, check := range locate.Examine(ctx, config) {
+	checks := locate.Examine(ctx, config)
+	checks = append(checks, host.ExamineEncoders(ctx, func(status string) { bar.update(index.Progress{Status: status}) })...)
+	for _, check := range checks {
 		status := fine
 		if check.Failed {
 			status = failure

@@ -60,6 +60,8 @@ func remedy(err error, otherwise string) string {
 		return "set allow_remote = true if your code may go there"
 	case errors.Is(err, model.ErrUnreachable):
 		return "start the server, or correct lm_api_base"
+	case errors.Is(err, model.ErrNotReady):
+		return "wait until it has loaded its model, and try again"
 	case errors.Is(err, model.ErrStalled):
 		return "raise lm_http_timeout_s, or use a smaller model"
 	}

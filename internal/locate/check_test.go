@@ -19,6 +19,7 @@ func TestExamineGivesTheFix(t *testing.T) {
 	for want, replies := range map[string][]http.HandlerFunc{
 		"":                        {list, calls, read(3910), yes, no},
 		"failed: .*lm_api_key":    {modeltest.Raw(401, "who?")},
+		"failed: .*wait until":    {modeltest.Raw(503, "Loading model")},
 		"weak: .*--jinja":         {list, modeltest.Say("I would grep."), read(3910), yes, no},
 		"failed: .*only 2048 of":  {list, calls, read(2048), yes, no},
 		"failed: .*--ctx-size 40": {list, calls, modeltest.Raw(400, "exceed_context_size_error"), yes, no},

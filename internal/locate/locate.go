@@ -27,6 +27,8 @@ type Query struct {
 	Mode Mode
 	// Page is how many citations the caller shows at once.
 	Page int
+	// Continues is set for a page after the first. It goes on from the snapshot's last answer to the question, if that is kept.
+	Continues bool
 	// Status, if set, is told what is being waited for.
 	Status func(string)
 }
@@ -69,9 +71,12 @@ func Run(ctx context.Context, snapshot *index.Snapshot, config settings.Models, 
 	case first == 0:
 	case !snapshot.Complete():
 		result.Notes = []string{"no model was asked, as the index is not ready"}
+	case query.Continues && recentAnswersOf(snapshot).resume(query, &result):
 	default:
 		query.Page = page
-		err = escalate(ctx, snapshot, config, query, first, &result)
+		if err = escalate(ctx, snapshot, config, query, first, &result); err == nil {
+			recentAnswersOf(snapshot).keep(query, result)
+		}
 	}
 	result.Citations = result.Citations[:min(limit, len(result.Citations))]
 	return result, err
@@ -148,6 +153,9 @@ func (q *inquiry) attempt(ctx context.Context, tier int) (err error) {
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = model.ErrStalled
+	}
+	if errors.Is(err, model.ErrRefused) && q.config.KeyVariable != "" && q.config.Server().Key == "" {
+		err = fmt.Errorf("%w, and the variable that lm_api_key_env names is not set where Goshawk runs", err)
 	}
 	if err != nil {
 		q.Notes = append(q.Notes, fmt.Sprintf("%s (tier %d) failed: %v; the answer of the tier below stands", name, tier, err))

@@ -50,9 +50,9 @@ func TestRouting(t *testing.T) {
 func TestServerFailuresLeaveTierZero(t *testing.T) {
 	f := newFixture(t, Auto, script{})
 	for note, answer := range map[string]http.HandlerFunc{
-		"refused the request (503: loading)": modeltest.Raw(503, "loading"),
-		"malformed":                          modeltest.Raw(200, "<html>"),
-		"cannot be reached":                  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"is not ready (503: loading)": modeltest.Raw(503, "loading"),
+		"malformed":                   modeltest.Raw(200, "<html>"),
+		"cannot be reached":           func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	} {
 		f.follow(script{scout: inTurn(answer)})
 		f.want(f.run(), false, note, 0, 1)
@@ -170,4 +170,10 @@ func TestRandomModelLosesNothing(t *testing.T) {
 	if displaced > rounds/15 {
 		t.Errorf("a coin displaced the first citation %d times", displaced)
 	}
+}
+
+func TestARefusalNamesTheMissingKey(t *testing.T) {
+	f := newFixture(t, Fast, script{scout: modeltest.InTurn(modeltest.Raw(401, "who?"))})
+	f.config.KeyVariable = "A_KEY_THAT_IS_NOT_SET"
+	f.want(f.run(), false, "lm_api_key_env names is not set", 0, 1)
 }

@@ -29,6 +29,7 @@ var (
 	ErrUnreachable = errors.New("the model server cannot be reached")
 	ErrStalled     = errors.New("the model server did not answer in time")
 	ErrRefused     = errors.New("the model server refused the request")
+	ErrNotReady    = errors.New("the model server is not ready")
 	ErrTooLong     = errors.New("the request does not fit the model's context")
 	ErrMalformed   = errors.New("the model's reply is malformed")
 )
@@ -120,6 +121,9 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte,
 		if failed, ok := errors.AsType[*url.Error](err); ok {
 			err = failed.Err
 		}
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = errors.New("it hung up before it had answered")
+		}
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, c.base.Host, err)
 	}
 	if status != http.StatusOK {
@@ -163,6 +167,9 @@ func (c *Client) refusal(status int, body []byte) error {
 		message = "redirects are not followed"
 	}
 	cause := ErrRefused
+	if status == http.StatusServiceUnavailable {
+		cause = ErrNotReady
+	}
 	for _, sign := range []string{"exceed_context_size", "context_length_exceeded", "context length", "too large to process"} {
 		if bytes.Contains(body, []byte(sign)) {
 			cause = ErrTooLong

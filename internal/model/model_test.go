@@ -102,7 +102,7 @@ func TestEachFailureHasItsCause(t *testing.T) {
 		{modeltest.Raw(200, `<html>`), model.ErrMalformed, ""},
 		{modeltest.Raw(200, `{}`), model.ErrMalformed, "no message"},
 		{redirect, model.ErrRefused, "redirects"},
-		{func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, model.ErrUnreachable, ""},
+		{func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, model.ErrUnreachable, "hung up"},
 	} {
 		client, server := connect(t, model.Options{Key: "s3cret"}, c.answer)
 		_, err := client.Chat(t.Context(), model.Request{})

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
@@ -117,7 +118,7 @@ func (c *Call) rank(ctx context.Context, q question, language string, mode locat
 	return r, c.View(ctx, func(s *index.Snapshot) error {
 		found, err := locate.Run(ctx, s, c.host.Settings.Models, locate.Query{
 			Query: rank.Query{Text: q.Query, Limit: q.Offset + q.Limit + 1, Language: language, FilePath: q.FilePath},
-			Mode:  mode, Page: q.Limit, Status: c.status,
+			Mode:  mode, Page: q.Limit, Continues: q.Offset > 0, Status: c.status,
 		})
 		if err != nil {
 			return err
@@ -135,9 +136,19 @@ func (c *Call) rank(ctx context.Context, q question, language string, mode locat
 		if r.Total == 0 {
 			c.noteIfNoFile(s, admit)
 		}
+		if r.Total == 0 && language == "" && q.FilePath == "" && s.Complete() {
+			c.Notef("%s", whyNothingMatches(q.Query))
+		}
 		c.noteCitedFlaws(s, r.Citations, admit)
 		return nil
 	})
+}
+
+func whyNothingMatches(query string) string {
+	if !strings.ContainsFunc(query, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return "the query has no word; search_code (goshawk grep) finds punctuation"
+	}
+	return "nothing matches the query's words; try others, in the language that the code and its comments use"
 }
 
 // noteCitedFlaws names the flaws of the cited files, and the admitted ones that could not be read.
