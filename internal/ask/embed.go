@@ -32,10 +32,10 @@ func (s *Space) Embed(ctx context.Context, snapshot *index.Snapshot, progress fu
 	live, stored := map[uint64]bool{}, 0
 	for _, l := range listings {
 		for p := range listed(l.list) {
-			if !live[p.key] && s.has(p.key) {
+			if !live[s.stamped(p.key)] && s.has(p.key) {
 				stored++
 			}
-			live[p.key] = true
+			live[s.stamped(p.key)] = true
 		}
 	}
 	e.Passages = len(live)
@@ -57,9 +57,9 @@ func (s *Space) Embed(ctx context.Context, snapshot *index.Snapshot, progress fu
 		live[l.key] = true
 	}
 	for i := range probes() {
-		live[probeKey(i)] = true
+		live[s.stamped(probeKey(i))] = true
 	}
-	live[admittedKey()] = true
+	live[identityKey()], live[s.stamped(admittedKey())] = true, true
 	_ = s.log.Trim(live) // a log that cannot be trimmed is only larger
 	return e, nil
 }
@@ -114,7 +114,7 @@ func (s *Space) store(ctx context.Context, b batch) error {
 	}
 	records := make([]vectorlog.Record, len(vectors))
 	for i, vector := range vectors {
-		records[i] = vectorlog.Record{Key: b.keys[i], Value: vectorlog.Pack(vector)}
+		records[i] = vectorlog.Record{Key: s.stamped(b.keys[i]), Value: vectorlog.Pack(vector)}
 	}
 	s.add(records...)
 	return nil

@@ -26,6 +26,9 @@ func probes() []string {
 
 func probeKey(i int) uint64 { return xxh3.HashString("\x00probe " + probes()[i]) }
 
+// identityKey names the first probe's vector with no stamp, as the stamp is made from it.
+func identityKey() uint64 { return xxh3.HashString("\x00identity") }
+
 const (
 	// sameWeights leaves room for other hardware and for quantising.
 	sameWeights = 0.99
@@ -35,13 +38,14 @@ const (
 
 // cosineToProbe is zero for a vector of another width.
 func (s *Space) cosineToProbe(vector []float32, i int) float32 {
-	stored, _ := s.log.Get(probeKey(i))
-	cosine, _ := vectorlog.NewQuestion(vector).Cosine(stored)
+	cosine, _ := s.cosine(vectorlog.NewQuestion(vector), probeKey(i))
 	return cosine
 }
 
 func (s *Space) isOwn(firstProbe []float32) bool {
-	return s.cosineToProbe(firstProbe, 0) >= sameWeights
+	identity, _ := s.log.Get(identityKey())
+	cosine, _ := vectorlog.NewQuestion(firstProbe).Cosine(identity)
+	return cosine >= sameWeights
 }
 
 // Agreement is how near another encoder's vectors of the probes lie to a space's own.
@@ -79,7 +83,7 @@ func (s *Space) Measure(ctx context.Context, other *encoder.Encoder, identity st
 			a.Matched++
 		}
 	}
-	verdict := vectorlog.Record{Key: admittedKey()}
+	verdict := vectorlog.Record{Key: s.stamped(admittedKey())}
 	if a.Shared() {
 		verdict.Value = []byte(identity)
 	}
@@ -88,8 +92,7 @@ func (s *Space) Measure(ctx context.Context, other *encoder.Encoder, identity st
 
 // Admits reports whether the last measurement was of some encoder, and showed that it shares the space.
 func (s *Space) Admits(identity string) bool {
-	admitted, _ := s.log.Get(admittedKey())
-	return string(admitted) == identity
+	return string(s.get(admittedKey())) == identity
 }
 
 func admittedKey() uint64 { return xxh3.HashString("\x00admitted") }

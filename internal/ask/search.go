@@ -12,6 +12,7 @@ import (
 	"goshawk/internal/ask/vectorlog"
 	"goshawk/internal/encoder"
 	"goshawk/internal/index"
+	"goshawk/internal/model"
 	"goshawk/internal/rank"
 )
 
@@ -98,17 +99,13 @@ func (s *Space) encodeQuestion(ctx context.Context, q Query) (_ vectorlog.Questi
 
 // cosine is not ok if there is no such vector.
 func (s *Space) cosine(question vectorlog.Question, key uint64) (cosine float32, ok bool) {
-	stored, _ := s.log.Get(key)
-	return question.Cosine(stored)
+	return question.Cosine(s.get(key))
 }
 
 // followEdits encodes some of what has no vector, starting with the files that Tier 0 cites.
 func (s *Space) followEdits(ctx context.Context, snapshot *index.Snapshot, listings []listing, cited []rank.Citation) error {
-	if deadline, set := ctx.Deadline(); set {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-answerTime))
-		defer cancel()
-	}
+	ctx, cancel := model.Sparing(ctx, answerTime)
+	defer cancel()
 	var first []listing
 	for _, c := range cited {
 		first = append(first, listingOf(listings, c.Of.File))

@@ -4,7 +4,9 @@
 // list of passages under the hash of the file, so nothing stale can be found.
 // Each encoder has a log of its own, which also holds the encoder's vectors of
 // some fixed sentences. One of those goes with every request, so other weights
-// behind the same name are noticed before any of their vectors is used.
+// behind the same name are noticed before any of their vectors is used. Its
+// vector also stamps the key of every other, so whatever processes write to a
+// log, and whatever part of it is lost, a space finds only its own.
 //
 // Call everything here under index.Guard, as project.View does.
 package ask
@@ -37,24 +39,50 @@ type Space struct {
 	log     *vectorlog.Log
 	// edition seeds the keys of lists, as another build may number declarations otherwise.
 	edition uint64
+	// stamp is the hash of the first probe's vector.
+	stamp uint64
 	// unsaved is why a record could not be stored.
 	unsaved error
 }
 
 // Open returns the space that lies beside the index in a folder. It does not reach the encoder.
-func Open(indexDir string, e *encoder.Encoder) (_ *Space, err error) {
-	name := fmt.Sprintf("vectors-%016x", xxh3.HashString(e.Name+"\x00"+e.CodePrefix))
+func Open(indexDir string, e *encoder.Encoder) (*Space, error) {
+	name := fmt.Sprintf("vectors-%016x", xxh3.HashString(fmt.Sprintf("%q %q %t", e.Name, e.CodePrefix, e.Hosted)))
 	s := &Space{encoder: e, path: filepath.Join(filepath.Dir(indexDir), name), edition: xxh3.HashString(filepath.Base(indexDir))}
-	s.log, err = vectorlog.Open(s.path)
-	return s, err
+	return s, s.load()
 }
+
+func (s *Space) load() error {
+	log, err := vectorlog.Open(s.path)
+	if err == nil {
+		s.log = log
+		s.restamp()
+	}
+	return err
+}
+
+func (s *Space) restamp() {
+	identity, _ := s.log.Get(identityKey())
+	s.stamp = xxh3.Hash(identity)
+}
+
+// stamped turns the key of a text into that of this space's record of it.
+func (s *Space) stamped(key uint64) uint64 { return key ^ s.stamp }
+
+// get returns nothing if the space has no record of a text.
+func (s *Space) get(key uint64) []byte {
+	value, _ := s.log.Get(s.stamped(key))
+	return value
+}
+
+func (s *Space) has(key uint64) bool { return len(s.get(key)) > 0 }
 
 // Close releases the space.
 func (s *Space) Close() { _ = s.log.Close() } // all that was added is written
 
 // Exists reports whether encoding has begun.
 func (s *Space) Exists() bool {
-	_, found := s.log.Get(probeKey(0))
+	_, found := s.log.Get(identityKey())
 	return found
 }
 
@@ -77,15 +105,17 @@ func (s *Space) Begin(ctx context.Context) (replaced bool, err error) {
 		if err := errors.Join(s.log.Close(), os.Remove(s.path)); err != nil {
 			return false, err
 		}
-		fresh, err := vectorlog.Open(s.path)
-		if err != nil {
+		if err := s.load(); err != nil {
 			return false, err
 		}
-		s.log = fresh
+	}
+	if !s.Exists() {
+		s.add(vectorlog.Record{Key: identityKey(), Value: vectorlog.Pack(vectors[0])})
+		s.restamp()
 	}
 	for i, vector := range vectors {
 		if !s.has(probeKey(i)) {
-			s.add(vectorlog.Record{Key: probeKey(i), Value: vectorlog.Pack(vector)})
+			s.add(vectorlog.Record{Key: s.stamped(probeKey(i)), Value: vectorlog.Pack(vector)})
 		}
 	}
 	return replaced, s.unsaved
@@ -109,11 +139,6 @@ func prefixed(prefix string, texts []string) []string {
 		longer[i] = prefix + text
 	}
 	return longer
-}
-
-func (s *Space) has(key uint64) bool {
-	_, found := s.log.Get(key)
-	return found
 }
 
 // listing is a file and its passages.

@@ -20,6 +20,8 @@ type Encoder struct {
 	Name string
 	// QueryPrefix and CodePrefix go before each question and each passage, for encoders that were trained so.
 	QueryPrefix, CodePrefix string
+	// Hosted marks the encoder of escalation, whose vectors are kept apart from those of a local one of the same name.
+	Hosted bool
 
 	// model is what the server calls it.
 	model string

@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-// bindToKeeper ends the program even if the keeper is killed, and with it all that a wrapper script started.
+// bindToKeeper has the keeper end all that a wrapper script started, and the kernel end the program if the keeper is killed.
 // The kernel watches the starting thread, which during init is the main one.
 func bindToKeeper(program *exec.Cmd) {
 	program.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}

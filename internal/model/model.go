@@ -85,6 +85,14 @@ func ParseBase(address string) (*url.URL, error) {
 	return base, nil
 }
 
+// Sparing returns a context that ends some time before another's deadline, which leaves time to answer without a model.
+func Sparing(ctx context.Context, spare time.Duration) (context.Context, context.CancelFunc) {
+	if deadline, set := ctx.Deadline(); set {
+		return context.WithDeadline(ctx, deadline.Add(-spare))
+	}
+	return context.WithCancel(ctx)
+}
+
 // Close ends the connections that are kept for later requests.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 

@@ -85,6 +85,7 @@ func (c *Call) escalation() (*escalation, error) {
 		return nil, errors.New("this server is shared, and spends its key for callers only if its operator sets escalation_for_callers")
 	}
 	e, err := encoderAt(hosted, config.Models)
+	e.Hosted = true
 	return &escalation{Encoder: e, queryOnly: config.Encoders.EscalationMode == "query",
 		identity: hosted.APIBase + " " + hosted.Model, custody: c.custodyOf(hosted)}, err
 }

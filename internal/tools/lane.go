@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/ask"
 	"goshawk/internal/encoder"
 	"goshawk/internal/index"
+	"goshawk/internal/model"
 )
 
 // The lanes, of which the first is also the name of its encoder.
@@ -72,11 +73,8 @@ func (l lane) ask(ctx context.Context, s *index.Snapshot, indexDir string, q ask
 		return found, err
 	}
 	defer space.Close()
-	if deadline, set := ctx.Deadline(); set {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-fallbackTime))
-		defer cancel()
-	}
+	ctx, cancel := model.Sparing(ctx, fallbackTime)
+	defer cancel()
 	// Code goes to a hosted encoder only through embed.
 	if q.FollowEdits = l.name != indexLane && l.unready == nil; l.hosted != nil {
 		q.Encoder = l.hosted.Encoder
