@@ -70,7 +70,7 @@ func modelKeys() []key {
 	const day, plenty = 86_400, 100_000_000
 	return []key{
 		text("lm_api_base", "the address of a model server", parseServer, func(m *Models) *string { return &m.APIBase }),
-		text("lm_api_key_env", "the name of the variable that holds its key", parseText, func(m *Models) *string { return &m.KeyVariable }),
+		text("lm_api_key_env", "the name of the variable that holds its key", parseVariable, func(m *Models) *string { return &m.KeyVariable }),
 		field(key{name: "allow_remote", help: "let a model server be on another machine"},
 			func(s *Settings) *bool { return &s.Models.AllowRemote }, parseBool),
 		count("lm_http_timeout_s", "seconds to wait for one reply", 1, day, func(m *Models) *int { return &m.HTTPSeconds }),

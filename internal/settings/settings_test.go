@@ -71,6 +71,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{user: "ignore = [1]", want: "ignore: expected a list of strings"},
 		{user: "max_file_size = '8GB'", want: "expected a size"},
 		{user: "lm_api_base = 'localhost:8080'", want: "lm_api_base: expected an address"},
+		{user: "lm_api_key_env = 'sk-abc'", want: "and not the key itself"},
 		{user: "scout_max_turns = 0", want: "expected a whole number from 1"},
 		{user: "verify_method = 'vote'", want: "expected one of model, exists"},
 		{project: "encoding = 'klingon'", want: "unknown encoding"},
