@@ -118,14 +118,15 @@ func (t trial) judge(ctx context.Context, name string) Check {
 	const code = "net/retry.py retry_upload\n1 def retry_upload(file):\n2 for attempt in range(3):\n3 if upload(file): return\n"
 	const fix = "set judge_model to a stronger model"
 	j := judge{&work{inquiry: &inquiry{Result: &Result{}, config: t.config, client: t.client}, model: name}}
-	for _, question := range []string{"where a failed upload is tried again", unrelatedQuestion} {
-		passes, err := j.passes(ctx, code, question)
-		if err != nil {
-			return Check{Name: "judge", Failed: true, Detail: fmt.Sprintf("%s: %v; %s", titled(name), err, remedy(err, fix+", on a server that follows JSON schemas"))}
-		}
-		if passes == (question == unrelatedQuestion) {
-			return Check{Name: "judge", Weak: true, Detail: titled(name) + " cannot tell right code from wrong, so Tier 0's answers will seldom change; " + fix}
-		}
+	passes, err := j.passes(ctx, code, "where a failed upload is tried again")
+	if passes {
+		err = j.discerns(ctx, code)
+	}
+	switch {
+	case err != nil && !errors.Is(err, errPoorJudge):
+		return Check{Name: "judge", Failed: true, Detail: fmt.Sprintf("%s: %v; %s", titled(name), err, remedy(err, fix+", on a server that follows JSON schemas"))}
+	case err != nil || !passes:
+		return Check{Name: "judge", Weak: true, Detail: titled(name) + " cannot tell right code from wrong, so Tier 0's answers will seldom change; " + fix}
 	}
 	return Check{Name: "judge", Detail: titled(name) + " tells right code from wrong"}
 }

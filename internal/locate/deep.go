@@ -46,7 +46,11 @@ const (
 )
 
 func (d deep) explore(ctx context.Context) ([]reference, error) {
-	return d.solve(ctx, d.question, d.library.seeds(), 1)
+	chosen, err := d.solve(ctx, d.question, d.library.seeds(), 1)
+	if err == nil && len(chosen) == 0 {
+		err = spent("submitted nothing")
+	}
+	return chosen, err
 }
 
 // solve has the model work at a question in an interpreter of its own, until it submits.
@@ -107,16 +111,18 @@ func (d deep) salvage(ctx context.Context) ([]reference, error) {
 		return nil, err
 	}
 	for _, part := range split.Searches[:min(few, len(split.Searches))] {
-		if _, err := d.library.search(ctx, arguments{"query": part}, few); err != nil {
+		found, err := d.library.search(ctx, arguments{"query": part}, few)
+		if err != nil {
 			return nil, err
 		}
+		d.library.remember(found)
 	}
 	var best []graph.Node
 	for _, seed := range d.library.seeds()[:min(trusted, d.library.seeded)] {
 		best = append(best, graph.NodeOf(seed.Of))
 	}
-	d.library.calls(best, graph.In, few)
-	d.library.calls(best, graph.Out, few)
+	d.library.remember(d.library.calls(best, graph.In, few))
+	d.library.remember(d.library.calls(best, graph.Out, few))
 	if isBroad(d.question) {
 		return d.choose(ctx, leastPage)
 	}

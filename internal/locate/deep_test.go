@@ -52,6 +52,7 @@ func TestDeepFallsBackToItsPlan(t *testing.T) {
 	for note, deep := range map[string]answers{
 		"wrote no new code":     inTurn(modeltest.Say("```python\nsubmit(")),
 		"code that fails":       inTurn(code("import os"), code("open('x')"), code("llm_query_batched(['a'] * 99)")),
+		"submitted nothing":     inTurn(code("submit([])")),
 		"ran out of tool calls": inTurn(code("while True: symbols('Retried0')")),
 	} {
 		t.Run(note, func(t *testing.T) {
@@ -66,4 +67,21 @@ func TestDeepFallsBackToItsPlan(t *testing.T) {
 func TestDeepFallsBackToScout(t *testing.T) {
 	f := newFixture(t, Deep, script{deep: inTurn(code(`llm_query("refused")`)), scout: inTurn(findIt, submit("[9]"))})
 	f.want(f.run(), true, "deep (tier 2) failed: the model server refused the request (404: no such model)", 0, 2, 1)
+}
+
+func TestAWideSearchDoesNotCrowdOutThePlan(t *testing.T) {
+	f := newFixture(t, Deep, script{
+		deep:  inTurn(code(`grep("package|Retried")`)),
+		split: inTurn(modeltest.Say(`{"searches":["send"]}`)), choose: inTurn(modeltest.Say(`{"citations":[]}`)),
+	})
+	f.config.ContextTokens, f.config.Seeds = 1024, 1
+	f.run()
+	f.told("more lines)", "net/patience.go:8-8 send")
+}
+
+func TestCostlyPathsAreRefused(t *testing.T) {
+	f := newFixture(t, Deep, script{deep: inTurn(
+		code(`list_manifest("{,}" * 60 + "x")`), code(`print("next")`), code(`grep("x", "a/" * 100000)`), code(`submit(symbols("persevere"))`))})
+	f.want(f.run(), true, "", 0, 2)
+	f.told("list_manifest: the path is too long", "grep: the path is too long")
 }

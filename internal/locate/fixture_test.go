@@ -56,9 +56,13 @@ func (s script) answer(r modeltest.Request) http.HandlerFunc {
 
 func verdict(word string) http.HandlerFunc { return modeltest.Say(`{"verdict":"` + word + `"}`) }
 
+func isUnrelated(r modeltest.Request) bool {
+	return slices.ContainsFunc(unrelatedQuestions, func(unrelated string) bool { return strings.Contains(r.Last(), unrelated) })
+}
+
 func goodJudge(r modeltest.Request) http.HandlerFunc {
 	first, _, isDuel := strings.Cut(r.Last(), "Code B:")
-	right := strings.Contains(first, "func persevere") && !strings.Contains(r.Last(), unrelatedQuestion)
+	right := strings.Contains(first, "func persevere") && !isUnrelated(r)
 	if isDuel {
 		return verdict(map[bool]string{true: "A", false: "B"}[right])
 	}

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,9 @@ type entry struct {
 //
 // A choice takes a rival's place only if the judge passes the choice, fails
 // the rival, and prefers the choice whichever is shown first. Before that, it
-// must have failed the same code for an unrelated question.
+// must have failed the same code for unrelated questions. A near miss often
+// passes too, so for a tier's best choice it is enough that the judge fails
+// the rival for the unrelated questions.
 type gate struct {
 	*inquiry
 	answer []*entry
@@ -74,23 +77,18 @@ func (g *gate) admit(ctx context.Context, w *work, tier int, chosen []reference)
 	if len(chosen) > maxChoices {
 		w.notef("cited %d places, of which the first %d were checked", len(chosen), maxChoices)
 	}
-	j := judge{w}
-	passed, err := g.sift(ctx, j, spans)
+	passed, err := g.sift(ctx, judge{w}, tier, spans)
 	if len(passed) == 0 {
-		return err
-	}
-	g.enter(passed, tier, w.name)
-	for i := 0; i < len(passed) && err == nil; i++ {
-		err = g.promote(ctx, j, passed[i])
+		return cmp.Or(err, errRejected)
 	}
 	if err != nil {
-		w.notef("was checked only in part: %v", err)
+		w.notef("was checked only in part: %v", inPlainWords(err))
 	}
 	return nil
 }
 
-// sift returns the entries of the spans that pass, as far as it gets.
-func (g *gate) sift(ctx context.Context, j judge, spans []*span) (passed []*entry, err error) {
+// sift places each span that passes before it reads the next, so the best count even if time runs out.
+func (g *gate) sift(ctx context.Context, j judge, tier int, spans []*span) (passed []*entry, err error) {
 	for i, s := range spans {
 		j.tell(fmt.Sprintf("checking citation %d of %d", i+1, len(spans)))
 		e := &entry{Citation: s.Citation}
@@ -102,14 +100,17 @@ func (g *gate) sift(ctx context.Context, j judge, spans []*span) (passed []*entr
 		} else if err := g.examine(ctx, j, e); err != nil {
 			return passed, err
 		}
-		if e.passed && !slices.Contains(passed, e) {
-			passed = append(passed, e)
+		if !e.passed || slices.Contains(passed, e) {
+			continue
+		}
+		e.Tier, e.Rationale = tier, strings.TrimSuffix("chosen by "+j.name+"; "+e.Rationale, "; ")
+		g.enter(e, passed)
+		err = g.promote(ctx, j, e, passed)
+		if passed = append(passed, e); err != nil {
+			break
 		}
 	}
-	if passed == nil {
-		return nil, errRejected
-	}
-	return passed, nil
+	return passed, err
 }
 
 // examine has the judge read an entry, once. The first that passes also tests the judge.
@@ -120,33 +121,29 @@ func (g *gate) examine(ctx context.Context, j judge, e *entry) error {
 	code := j.read(&e.Citation)
 	passes, err := j.passes(ctx, code, g.question)
 	if err == nil && passes && !g.tested {
-		var credulous bool
-		if credulous, err = j.passes(ctx, code, unrelatedQuestion); credulous {
-			err = errPoorJudge
-		}
+		err = j.discerns(ctx, code)
 		g.tested = err == nil
 	}
 	e.judged, e.passed = err == nil, err == nil && passes
 	return err
 }
 
-// enter credits a tier with its choices, and puts those that are not on the first page right after it.
-func (g *gate) enter(passed []*entry, tier int, name string) {
-	var beyond []*entry
-	for _, e := range passed {
-		e.Tier, e.Rationale = tier, strings.TrimSuffix("chosen by "+name+"; "+e.Rationale, "; ")
-		if !slices.Contains(g.firstPage(), e) {
-			beyond = append(beyond, e)
-		}
+// enter brings an entry forward to follow the first page, and those that the tier put ahead of it.
+func (g *gate) enter(e *entry, ahead []*entry) {
+	place := len(g.firstPage())
+	for _, other := range ahead {
+		place = max(place, slices.Index(g.answer, other)+1)
 	}
-	g.answer = slices.DeleteFunc(g.answer, func(e *entry) bool { return slices.Contains(beyond, e) })
-	g.answer = slices.Insert(g.answer, len(g.firstPage()), beyond...)
+	if at := slices.Index(g.answer, e); at < 0 || at > place {
+		g.move(e, place)
+	}
 }
 
 func (g *gate) firstPage() []*entry { return g.answer[:min(g.Page, len(g.answer))] }
 
 // promote puts an entry before the best rival that it beats: one of the first few, or the last of the page.
-func (g *gate) promote(ctx context.Context, j judge, e *entry) error {
+// It stays behind those that the tier put ahead of it.
+func (g *gate) promote(ctx context.Context, j judge, e *entry, ahead []*entry) error {
 	at := slices.Index(g.answer, e)
 	rivals := slices.Clone(g.answer[:min(at, trusted)])
 	var leaver *entry
@@ -162,7 +159,10 @@ func (g *gate) promote(ctx context.Context, j judge, e *entry) error {
 		rivals = append(rivals, leaver)
 	}
 	for _, rival := range rivals {
-		wins, err := g.beats(ctx, j, e, rival)
+		if slices.Contains(ahead, rival) {
+			continue
+		}
+		wins, err := g.beats(ctx, j, e, rival, len(ahead) == 0)
 		if err != nil {
 			return err
 		}
@@ -177,15 +177,20 @@ func (g *gate) promote(ctx context.Context, j judge, e *entry) error {
 	return nil
 }
 
-func (g *gate) beats(ctx context.Context, j judge, e, rival *entry) (bool, error) {
+func (g *gate) beats(ctx context.Context, j judge, e, rival *entry, isBest bool) (bool, error) {
 	if g.config.Verify == "exists" {
-		return !rival.passed, nil
+		return true, nil
 	}
 	j.tell("comparing citations")
-	if err := g.examine(ctx, j, rival); err != nil || rival.passed {
+	if err := g.examine(ctx, j, rival); err != nil || rival.passed && !isBest {
 		return false, err
 	}
-	return j.prefers(ctx, &e.Citation, &rival.Citation)
+	wins, err := j.prefers(ctx, &e.Citation, &rival.Citation)
+	if wins && rival.passed {
+		err = j.discerns(ctx, j.read(&rival.Citation))
+		g.tested = !errors.Is(err, errPoorJudge)
+	}
+	return wins && err == nil, err
 }
 
 func (g *gate) move(e *entry, to int) {

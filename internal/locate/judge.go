@@ -13,8 +13,23 @@ import (
 // judge is the model that reads citations back for the gate.
 type judge struct{ *work }
 
-// unrelatedQuestion is answered by next to no code, so a judge that passes code for it passes anything.
-const unrelatedQuestion = "where the rent of a holiday cottage is rounded up to whole weeks"
+// unrelatedQuestions are answered by next to no code. There are two, as a poor judge often fails one by luck.
+var unrelatedQuestions = []string{
+	"where the rent of a holiday cottage is rounded up to whole weeks",
+	"where the feeding times of a zoo's penguins are printed",
+}
+
+// discerns fails with errPoorJudge if the judge passes some code for a question that it does not answer.
+func (j judge) discerns(ctx context.Context, code string) error {
+	for _, question := range unrelatedQuestions {
+		if credulous, err := j.passes(ctx, code, question); err != nil {
+			return err
+		} else if credulous {
+			return errPoorJudge
+		}
+	}
+	return nil
+}
 
 // passes reports whether some code answers a question.
 func (j judge) passes(ctx context.Context, code, question string) (bool, error) {

@@ -116,12 +116,8 @@ func escalate(ctx context.Context, snapshot *index.Snapshot, config settings.Mod
 	q.library = newLibrary(snapshot, config, query.Query, result.Citations)
 	q.gate = newGate(q)
 
-	inTime := ctx
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		inTime, cancel = context.WithDeadline(ctx, deadline.Add(-answerTime))
-		defer cancel()
-	}
+	inTime, cancel := model.Sparing(ctx, answerTime)
+	defer cancel()
 	if err := q.attempt(inTime, first); inTime.Err() == nil {
 		if next := nextTier(query.Mode, first, err); next != 0 {
 			_ = q.attempt(inTime, next) // it has left its note, and no tier remains
@@ -151,14 +147,18 @@ func (q *inquiry) attempt(ctx context.Context, tier int) (err error) {
 	if err == nil {
 		err = q.gate.admit(ctx, w, tier, chosen)
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = model.ErrStalled
-	}
 	if errors.Is(err, model.ErrRefused) && q.config.KeyVariable != "" && q.config.Server().Key == "" {
 		err = fmt.Errorf("%w, and the variable that lm_api_key_env names is not set where Goshawk runs", err)
 	}
-	if err != nil {
+	if err = inPlainWords(err); err != nil {
 		q.Notes = append(q.Notes, fmt.Sprintf("%s (tier %d) failed: %v; the answer of the tier below stands", name, tier, err))
+	}
+	return err
+}
+
+func inPlainWords(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return model.ErrStalled
 	}
 	return err
 }

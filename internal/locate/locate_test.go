@@ -117,6 +117,41 @@ func TestPoorJudgesChangeNothing(t *testing.T) {
 	}
 }
 
+// The judge passes all that is near the question, as capable ones do, and knows the best of two.
+func TestTheBestChoiceOvertakesNearMisses(t *testing.T) {
+	f := newFixture(t, Fast, script{})
+	before := f.tierZero()
+	for right, choices := range map[string]string{before[1]: "[2, 1]", before[5]: "[6]", "persevere": `["persevere", 1]`} {
+		judge := func(r modeltest.Request) http.HandlerFunc {
+			if first, _, isDuel := strings.Cut(r.Last(), "Code B:"); isDuel {
+				return verdict(map[bool]string{true: "A", false: "B"}[strings.Contains(first, "func "+right+"(")])
+			}
+			return verdict(map[bool]string{true: "no", false: "yes"}[isUnrelated(r)])
+		}
+		for _, f.config.Verify = range []string{"model", "exists"} {
+			f.follow(script{scout: inTurn(submit(choices)), judge: judge})
+			if got := symbols(f.run()); got[0] != right || got[1] != before[0] {
+				t.Errorf("%s, verified by %s, gave %v", choices, f.config.Verify, got)
+			}
+		}
+		f.config.Verify = "model"
+		f.follow(script{scout: inTurn(submit("[4]")), judge: judge})
+		if got := symbols(f.run()); !slices.Equal(got, before) {
+			t.Errorf("a choice that the judge does not prefer gave %v", got)
+		}
+	}
+}
+
+func TestTheBestChoiceCountsIfTheJudgeFailsLater(t *testing.T) {
+	f := newFixture(t, Fast, script{scout: inTurn(submit(`["persevere", "send"]`)), judge: func(r modeltest.Request) http.HandlerFunc {
+		if strings.Contains(r.Last(), "func send") {
+			return modeltest.Raw(503, "busy")
+		}
+		return goodJudge(r)
+	}})
+	f.want(f.run(), true, "checked only in part", 0, 1)
+}
+
 func TestModelsAndMethodAreSettings(t *testing.T) {
 	f := newFixture(t, Fast, script{scout: inTurn(submit(`["persevere"]`))})
 	f.config.Model, f.config.JudgeModel = "small", "large"
@@ -167,7 +202,7 @@ func TestRandomModelLosesNothing(t *testing.T) {
 			displaced++
 		}
 	}
-	if displaced > rounds/15 {
+	if displaced > rounds/25 {
 		t.Errorf("a coin displaced the first citation %d times", displaced)
 	}
 }

@@ -88,7 +88,7 @@ func TestScoutIsMadeToChoose(t *testing.T) {
 				c.adjust(f)
 			}
 			f.want(f.run(), true, note, 0, 1)
-			f.told("More candidates:\n[9] net/patience.go:3-6")
+			f.told("More candidates:\n", "\n[9] net/patience.go:3-6")
 		})
 	}
 }

@@ -70,7 +70,11 @@ func (w *work) look(ctx context.Context, s search, a arguments, rows int) (findi
 	if a.text(s.params[0]) == "" {
 		return finding{}, fmt.Errorf("%s needs %q", s.name, s.params[0])
 	}
-	return s.run(w.library, ctx, a, rows)
+	found, err := s.run(w.library, ctx, a, rows)
+	if err == nil {
+		w.library.remember(found)
+	}
+	return found, err
 }
 
 // showSome shows the first rows of a list.
