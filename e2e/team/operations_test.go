@@ -170,7 +170,7 @@ func TestBackupAndRestore(t *testing.T) {
 	alice.setup()
 	alice.call("record_memory", object{"kind": "decision", "title": "Keep it", "body": "It is backed up."})
 	tm.waitForIndexes()
-	backup, data := t.TempDir(), filepath.Join(tm.dir, "data", "team")
+	backup, data := filepath.Join(t.TempDir(), "new"), filepath.Join(tm.dir, "data", "team")
 	tm.run("team", "backup", filepath.Join(backup, "team.db"))
 	check(t, os.CopyFS(filepath.Join(backup, "objects", "packs"), os.DirFS(filepath.Join(data, "objects", "packs"))))
 	alice.commit("Go on", "step1.go", "package shop\n\nfunc AfterTheBackup() {}\n")

@@ -43,7 +43,7 @@ type operatorVerb struct {
 func operatorVerbs() []operatorVerb {
 	tokenFlags := func(days int) func(*operation, *pflag.FlagSet) {
 		return func(o *operation, flags *pflag.FlagSet) {
-			flags.StringVar(&o.workspace, "workspace", "", "ID of the only workspace that the token reaches; the person must be a member too")
+			flags.StringVar(&o.workspace, "workspace", "", "the only workspace that the token reaches; the person must be a member too")
 			flags.IntVar(&o.days, "days", days, "days until the token expires")
 		}
 	}
@@ -124,6 +124,9 @@ func (o *operation) run(ctx context.Context, verb operatorVerb) error {
 		return err
 	}
 	defer o.Close()
+	if err := o.findWorkspaces(ctx, verb); err != nil {
+		return err
+	}
 	if verb.list != nil {
 		rows, err := verb.list(ctx, o)
 		if err != nil {
@@ -144,6 +147,17 @@ func (o *operation) run(ctx context.Context, verb operatorVerb) error {
 		event.Workspace = o.operands[i]
 	}
 	return o.Record(ctx, event)
+}
+
+// findWorkspaces puts IDs in the place of workspaces' names.
+func (o *operation) findWorkspaces(ctx context.Context, verb operatorVerb) (err error) {
+	if last := len(o.operands) - 1; strings.HasSuffix(verb.use, " WORKSPACE") {
+		if o.operands[last], err = o.IDOf(ctx, o.operands[last]); err != nil {
+			return err
+		}
+	}
+	o.workspace, err = o.IDOf(ctx, o.workspace)
+	return err
 }
 
 func (o *operation) issue(ctx context.Context, kind store.Kind) error {

@@ -93,22 +93,8 @@ type Base struct {
 	Branch string
 	// Since compares with a revision, or with the last commit before a date. It wins over Branch.
 	Since string
-}
-
-// Fork returns the commit of the zero Base and its time in seconds since 1970, or "" before the first commit.
-func (f *Folder) Fork(ctx context.Context) (commit string, committed int64, err error) {
-	g, err := f.rootGit(ctx)
-	if err != nil {
-		return "", 0, err
-	}
-	if commit, _, err = (Base{}).resolve(ctx, g); commit == "" || err != nil {
-		return "", 0, err
-	}
-	out, err := g.run(ctx, "", "log", "--max-count=1", "--format=%ct", commit, "--")
-	if err == nil {
-		committed, err = strconv.ParseInt(strings.TrimSpace(out), 10, 64)
-	}
-	return commit, committed, err
+	// Published compares with the latest commit of HEAD that was pushed to the default branch.
+	Published bool
 }
 
 // resolve returns the base's commit, or "" for the empty tree, and words for it.
@@ -124,6 +110,9 @@ func (b Base) resolve(ctx context.Context, g *git) (commit, description string, 
 		return "", "", err
 	case head == "" && b == Base{}:
 		return "", "an empty repository", nil
+	case b.Published:
+		commit, _, err = g.published(ctx)
+		return commit, "what was pushed", err
 	case b.Since != "":
 		return g.resolveSince(ctx, b.Since)
 	case b.Branch != "":

@@ -103,11 +103,10 @@ func (c *Call) ingest(ctx context.Context, given notes.Trace) (*ingestResult, er
 	if err != nil {
 		return nil, err
 	}
-	book, err := c.notebook(ctx, writing)
+	book, err := c.archive(ctx, writing)
 	if err != nil {
 		return nil, err
 	}
-	trace.Author = book.author
 	added, err := book.AddTrace(ctx, &trace)
 	r.ID, r.AlreadyStored = trace.ID, !added
 	return r, asUsage(err)

@@ -59,3 +59,32 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 	}
 	return &notebook{store, id.Author, id.RepoID}, nil
 }
+
+// Archive is a project's notes as the verbs that move them in bulk need them, on this machine or on a team server.
+type Archive interface {
+	Export(ctx context.Context) (notes.Contents, error)
+	Import(ctx context.Context, contents notes.Contents) (records, traces int, err error)
+	AddTrace(ctx context.Context, trace *notes.Trace) (added bool, err error)
+	ForgetTraces(ctx context.Context, ids []string) error
+}
+
+// AddTrace stores a trace under the writer's name.
+func (b *notebook) AddTrace(ctx context.Context, trace *notes.Trace) (added bool, err error) {
+	trace.Author = b.author
+	return b.Store.AddTrace(ctx, trace)
+}
+
+// archive is the team server's if one is named, and else the notebook, or nil as that is.
+func (c *Call) archive(ctx context.Context, why purpose) (Archive, error) {
+	if remote, ok := c.host.Team.(Remote); ok {
+		return remote.Archive(c.forwarded(c.request.Tool))
+	}
+	if _, err := c.Root(); err != nil {
+		return nil, err
+	}
+	book, err := c.notebook(ctx, why)
+	if book == nil {
+		return nil, err
+	}
+	return book, nil
+}

@@ -15,7 +15,7 @@ import (
 )
 
 // notesVerbs reach files and stores outside the project, so only the command line has them.
-// As they are Additive and Local, neither the daemon nor a team server is asked.
+// As they are Additive and Local, they run in this process, and fetch or send a team server's notes whole.
 func notesVerbs() []*Tool {
 	verb := func(name, summary, usage, example string, operands ...string) Tool {
 		return Tool{Name: name, Summary: summary, Effect: Additive, Local: true,
@@ -89,25 +89,18 @@ func exportNotes(ctx context.Context, c *Call, a *exportNotesArguments) (*export
 	return r, err
 }
 
-func (c *Call) storeToExport(ctx context.Context, id string) (*notes.Store, error) {
-	if id != "" {
-		bindings, err := c.bindings(ctx)
-		if err == nil && !slices.ContainsFunc(bindings, func(b notes.Binding) bool { return b.Store == id }) {
-			err = Usagef("there is no store %q; `goshawk notes stores` lists them", id)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return c.notesDB.Store(id), nil
+func (c *Call) storeToExport(ctx context.Context, id string) (Archive, error) {
+	if id == "" {
+		return c.archive(ctx, reading)
 	}
-	if _, err := c.Root(); err != nil {
+	bindings, err := c.bindings(ctx)
+	if err == nil && !slices.ContainsFunc(bindings, func(b notes.Binding) bool { return b.Store == id }) {
+		err = Usagef("there is no store %q; `goshawk notes stores` lists them", id)
+	}
+	if err != nil {
 		return nil, err
 	}
-	book, err := c.notebook(ctx, reading)
-	if book == nil {
-		return nil, err
-	}
-	return book.Store, nil
+	return c.notesDB.Store(id), nil
 }
 
 // replaceExport writes a whole file or none, and only over an export that holds nothing more.
@@ -146,9 +139,9 @@ func importNotes(ctx context.Context, c *Call, a *inputArguments) (*importNotesR
 	defer file.Close()
 	r := &importNotesResult{}
 	contents, err := notes.ReadContents(file)
-	var book *notebook
+	var book Archive
 	if err == nil {
-		book, err = c.notebook(ctx, writing)
+		book, err = c.archive(ctx, writing)
 	}
 	if err == nil {
 		r.Records, r.Traces, err = book.Import(ctx, contents)

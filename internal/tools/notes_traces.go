@@ -25,13 +25,13 @@ type tracesResult struct {
 }
 
 func listTraces(ctx context.Context, c *Call, _ *struct{}) (*tracesResult, error) {
-	store, err := c.storeToExport(ctx, "")
-	var traces []notes.Trace
+	store, err := c.archive(ctx, reading)
+	var contents notes.Contents
 	if store != nil {
-		traces, err = store.Traces(ctx)
+		contents, err = store.Export(ctx)
 	}
 	r := &tracesResult{Traces: []storedTrace{}}
-	for _, t := range traces {
+	for _, t := range contents.Traces {
 		first := [2]string{t.Frames[t.Calls[0].Caller].Name, t.Frames[t.Calls[0].Callee].Name}
 		r.Traces = append(r.Traces, storedTrace{t.ID, t.Format, t.Author, t.WrittenAt, len(t.Calls), first})
 	}
@@ -59,7 +59,7 @@ type forgottenResult struct {
 }
 
 func forgetTraces(ctx context.Context, c *Call, a *forgetTracesArguments) (*forgottenResult, error) {
-	store, err := c.storeToExport(ctx, "")
+	store, err := c.archive(ctx, reading)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"goshawk/internal/project"
@@ -24,7 +25,9 @@ type listProjectsArguments struct {
 
 // KnownProject is a row of list_projects. On a team server its name is a workspace's ID, and its root the repoId.
 type KnownProject struct {
-	Name       string    `json:"name"`
+	Name string `json:"name"`
+	// Label is a workspace's own name.
+	Label      string    `json:"label,omitempty"`
 	Root       string    `json:"root"`
 	State      string    `json:"state"`
 	Files      int       `json:"files_indexed"`
@@ -49,7 +52,7 @@ func listProjects(_ context.Context, c *Call, a *listProjectsArguments) (*listPr
 	r := &listProjectsResult{Projects: make([]KnownProject, len(roots)), Page: page}
 	for i, root := range roots {
 		stored, ok := project.Stored(c.host.Settings.CacheDir, root)
-		r.Projects[i] = KnownProject{project.Name(root), root, ready, stored.Files, stored.Symbols, stored.Bytes, stored.Updated}
+		r.Projects[i] = KnownProject{project.Name(root), "", root, ready, stored.Files, stored.Symbols, stored.Bytes, stored.Updated}
 		if !ok {
 			r.Projects[i].State = "unfinished"
 		}
@@ -63,7 +66,7 @@ func (r *listProjectsResult) Render(t *Text) {
 	}
 	t.List(r.Page, len(r.Projects), func(i int) {
 		p := r.Projects[i]
-		t.Linef("%s %s %s", Name(p.Name), Place(p.Root),
+		t.Linef("%s %s %s", Name(strings.TrimSpace(p.Name+" "+p.Label)), Place(p.Root),
 			Faint(fmt.Sprintf("(%s, %d files, %d symbols, %s)", p.State, p.Files, p.Symbols, byteSize(p.IndexBytes))))
 	})
 }

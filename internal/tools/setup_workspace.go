@@ -22,6 +22,8 @@ type Remote interface {
 	Login(ctx context.Context, enrolment string) (SignIn, error)
 	// Confirm waits for the user to finish the device flow.
 	Confirm(ctx context.Context, patience time.Duration) (SignIn, error)
+	// Archive returns the notes of the workspace that a call is about.
+	Archive(call Forwarded) (Archive, error)
 }
 
 // Setup asks for a folder to be linked to a workspace and uploaded.

@@ -96,16 +96,20 @@ type bareResult struct{ Envelope }
 
 func (*bareResult) Render(*Text) {}
 
+// forwarded describes the call, but for its arguments.
+func (c *Call) forwarded(tool *Tool) Forwarded {
+	return Forwarded{Tool: tool, Project: c.arguments.common.Project, Form: c.request.Form, Root: func(name string) (string, error) {
+		root, err := c.host.Scope.Resolve(name, c.request.ClientRoots)
+		return root.Dir, err
+	}}
+}
+
 func (c *Call) forward(ctx context.Context) (*Answer, error) {
 	tool, err := Find(c.request.Tool.Name) // a profile may have renamed it
 	if err != nil {
 		return nil, err
 	}
-	call := Forwarded{Tool: tool, Project: c.arguments.common.Project, Form: c.request.Form}
-	call.Root = func(name string) (string, error) {
-		root, err := c.host.Scope.Resolve(name, c.request.ClientRoots)
-		return root.Dir, err
-	}
+	call := c.forwarded(tool)
 	if call.Arguments, err = tool.byParam(c.request.Arguments); err != nil {
 		return nil, err
 	}

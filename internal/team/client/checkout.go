@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"goshawk/internal/settings"
 	"goshawk/internal/source"
@@ -55,6 +56,8 @@ type checkout struct {
 	leftOut []string
 	tree    wire.Tree
 	pushed  string
+	// forkChecked is when git was last asked what has been pushed.
+	forkChecked time.Time
 }
 
 var errNotSetUp = errors.New("it is not set up on the team server, and nothing is uploaded until it is; call setup_workspace")
@@ -165,7 +168,7 @@ func (k *checkout) look(ctx context.Context) error {
 		return err
 	}
 	m := &k.memory
-	rebase := m.Base == nil || m.Base.Head != head || m.Setups != k.link.Setups
+	rebase := m.Base == nil || m.Base.Head != head || m.Setups != k.link.Setups || k.forkHasMoved(ctx)
 	if !rebase && listing == k.listing && slices.Equal(leftOut, k.leftOut) {
 		return nil
 	}
@@ -189,6 +192,18 @@ func (k *checkout) look(ctx context.Context) error {
 	return nil
 }
 
+// forkHasMoved notices a git push, which leaves HEAD as it is. The checkout's
+// own answers do not depend on that, so a run of questions asks only now and then.
+func (k *checkout) forkHasMoved(ctx context.Context) bool {
+	const pause = 2 * time.Second
+	if k.memory.Base.isHead() || time.Since(k.forkChecked) < pause {
+		return false
+	}
+	k.forkChecked = time.Now()
+	fork, err := k.folder.Fork(ctx)
+	return err == nil && fork != k.memory.Base.Fork
+}
+
 func nameOf(root string) string {
 	if name := filepath.Base(root); wire.IsName(name) && !strings.Contains(name, `\`) {
 		return name
@@ -203,7 +218,7 @@ func (k *checkout) push(ctx context.Context, result *synced) (done bool, err err
 		var answer wire.Pushed
 		err := k.client.do(ctx, exchange{operation: "push", method: http.MethodPut, repeatable: true,
 			path: "/workspaces/" + k.link.Workspace + "/checkouts/" + k.link.Checkout,
-			body: wire.Push{Tree: k.tree, BaseTime: b.Time, BaseIsHead: b.IsHead}, answer: &answer})
+			body: wire.Push{Tree: k.tree, BaseTime: b.Fork.Time, BaseIsHead: b.isHead()}, answer: &answer})
 		if err != nil {
 			return false, err
 		}
@@ -218,8 +233,11 @@ func (k *checkout) push(ctx context.Context, result *synced) (done bool, err err
 	return false, nil
 }
 
-// upload sends contents in packs. If it cannot send them all, the next look starts afresh.
+// upload sends contents as deltas, or else in packs. If it cannot send them all, the next look starts afresh.
 func (k *checkout) upload(ctx context.Context, hashes []string, result *synced) (whole bool, err error) {
+	if hashes, err = k.sendDeltas(ctx, hashes, result); err != nil {
+		return false, err
+	}
 	paths := make(map[string]wire.Path, len(k.memory.Files))
 	for _, file := range k.memory.Files {
 		paths[file.Hash] = file.Path

@@ -83,18 +83,21 @@ func manifestOf(files []seen) wire.Manifest {
 	return manifest
 }
 
-// base is the part of a checkout that may be shared: in git, the commit at which it left the default branch.
+// base is the part of a checkout that may be shared: in git, its latest commit that was pushed to the default branch.
 type base struct {
 	// Head is the commit that the checkout was at.
 	Head    string        `json:"head"`
 	Files   wire.Manifest `json:"files"`
 	Hash    string        `json:"hash"`
 	History string        `json:"history"`
-	Time    int64         `json:"time"`
-	IsHead  bool          `json:"is_head"`
+	// Fork is the base's own commit. Outside git it has only a time.
+	Fork source.Fork `json:"fork"`
 	// contents holds, by hash, those that are in no file on disk.
 	contents map[string][]byte
 }
+
+// isHead reports whether the checkout has no commit beyond its base.
+func (b *base) isHead() bool { return b.Fork.Commit == b.Head }
 
 func (b *base) hold(content []byte) string {
 	hash := wire.Hash(content)
@@ -104,7 +107,7 @@ func (b *base) hold(content []byte) string {
 
 // findBase works out the base of some files. Outside git it is all of them.
 func findBase(ctx context.Context, folder *source.Folder, files wire.Manifest) (*base, error) {
-	b := &base{Files: files, Time: time.Now().Unix(), IsHead: true, contents: map[string][]byte{}}
+	b := &base{Files: files, Fork: source.Fork{Time: time.Now().Unix()}, contents: map[string][]byte{}}
 	for _, step := range []func(context.Context, *source.Folder) error{b.readHistory, b.undoChanges} {
 		if err := step(ctx, folder); err != nil && !errors.Is(err, source.ErrNoHistory) {
 			return nil, err
@@ -119,7 +122,7 @@ func findBase(ctx context.Context, folder *source.Folder, files wire.Manifest) (
 }
 
 func (b *base) undoChanges(ctx context.Context, folder *source.Folder) error {
-	set, err := folder.Changes(ctx, source.Base{})
+	set, err := folder.Changes(ctx, source.Base{Published: true})
 	if err != nil {
 		return err
 	}
@@ -148,11 +151,9 @@ func (b *base) readHistory(ctx context.Context, folder *source.Folder) (err erro
 	if b.Head, err = folder.Head(ctx); err != nil {
 		return err
 	}
-	fork, committed, err := folder.Fork(ctx)
-	if err != nil {
+	if b.Fork, err = folder.Fork(ctx); err != nil {
 		return err
 	}
-	b.Time, b.IsHead = committed, fork == b.Head
 	log, err := folder.Log(ctx, index.LogLength)
 	if err != nil {
 		return err

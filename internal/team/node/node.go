@@ -120,9 +120,14 @@ func (n *Node) hold(entry string) *view {
 	return v
 }
 
+// Content returns one that a workspace holds.
+func (n *Node) Content(ctx context.Context, workspace, hash string) ([]byte, error) {
+	return (&contents{node: n, workspace: workspace}).read(ctx, hash, nil)
+}
+
 // Manifest returns one that a workspace holds.
 func (n *Node) Manifest(ctx context.Context, workspace, hash string) (wire.Manifest, error) {
-	content, err := (&contents{node: n, workspace: workspace}).read(ctx, hash, nil)
+	content, err := n.Content(ctx, workspace, hash)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (h *holds) release() {
 func (s *Server) hostList(r *request, hosted *tools.Hosted) error {
 	workspaces, err := s.store.Workspaces(r.Context(), r.caller)
 	for _, w := range workspaces {
-		row := tools.KnownProject{Name: w.ID, Root: w.RepoID, State: "ready", Files: w.Files, Symbols: w.Symbols, IndexBytes: w.IndexBytes}
+		row := tools.KnownProject{Name: w.ID, Label: w.Name, Root: w.RepoID, State: "ready", Files: w.Files, Symbols: w.Symbols, IndexBytes: w.IndexBytes}
 		if w.Object == "" {
 			row.State = "unfinished"
 		}

@@ -32,34 +32,36 @@ func (s *Server) describe(r *request) (any, error) {
 	return wire.Workspace{ID: r.workspace.ID, RepoID: r.workspace.RepoID, Name: r.workspace.Name, Role: r.workspace.Role.String()}, nil
 }
 
-// upload checks a pack as it arrives, and answers once it is in the bucket and listed in the database.
-func (s *Server) upload(r *request) (any, error) {
+func (s *Server) upload(r *request) (any, error) { return struct{}{}, s.storePack(r, r.Body) }
+
+// storePack checks a pack as it arrives, and returns once it is in the bucket and listed in the database.
+func (s *Server) storePack(r *request, body io.Reader) error {
 	spool, discard, err := s.node.Spool()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer discard()
-	extents, err := wire.ScanPack(io.TeeReader(r.Body, spool))
+	extents, err := wire.ScanPack(io.TeeReader(body, spool))
 	if _, disk := errors.AsType[*fs.PathError](err); disk {
-		return nil, err
+		return err
 	} else if err != nil {
-		return nil, badRequest("the archive is refused", err)
+		return badRequest("the archive is refused", err)
 	}
 	room, err := s.store.Room(r.Context(), r.workspace.ID, s.config.Quota)
 	if err != nil || len(extents) == 0 {
-		return struct{}{}, err
+		return err
 	}
 	pack, places := "packs/"+rand.Text(), make([]store.Place, len(extents))
 	for i, extent := range extents {
 		places[i], room = store.Place{Extent: extent, Pack: pack}, room-extent.Size
 	}
 	if room < 0 {
-		return nil, store.OverQuota(s.config.Quota)
+		return store.OverQuota(s.config.Quota)
 	}
 	if err := s.node.Put(r.Context(), pack, spool); err != nil {
-		return nil, err
+		return err
 	}
-	return struct{}{}, s.store.AddContents(r.Context(), r.workspace.ID, places, s.config.Quota)
+	return s.store.AddContents(r.Context(), r.workspace.ID, places, s.config.Quota)
 }
 
 func (s *Server) push(r *request) (any, error) {

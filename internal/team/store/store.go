@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"strings"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver
@@ -104,6 +106,12 @@ func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
 func (s *Store) Backup(ctx context.Context, file string) error {
 	if s.Jobs.DatabaseName() != riverdriver.DatabaseNameSQLite {
 		return errors.New("back up PostgreSQL with pg_dump")
+	}
+	if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+		return fmt.Errorf("%s exists, so it was left alone; name a new file", file)
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
 	}
 	if err := database.CreatePrivate(file); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -129,6 +130,23 @@ func (s *Store) Usages(ctx context.Context) ([]Usage, error) {
 		`SELECT id, name, repo_id, creator, (SELECT CAST(COALESCE(SUM(size), 0) AS BIGINT) FROM contents WHERE workspace = w.id),
 			EXISTS (SELECT 1 FROM checkouts WHERE workspace = w.id AND person = '' AND w.artifact LIKE '%' || tree || '%')
 		FROM workspaces w ORDER BY created_us`)
+}
+
+// IDOf returns the ID of the one workspace that the operator means by a name or a repoId. An ID, "" and [All] stand for themselves.
+func (s *Store) IDOf(ctx context.Context, name string) (string, error) {
+	if name == "" || name == All || wire.IsWorkspaceID(name) {
+		return name, nil
+	}
+	ids, err := list(ctx, s.DB, one[string], `SELECT id FROM workspaces WHERE $1 IN (name, repo_id) ORDER BY created_us`, name)
+	switch {
+	case err != nil:
+		return "", err
+	case len(ids) == 0:
+		return "", fmt.Errorf("%w workspace as %q; `goshawk team workspaces` lists them", ErrUnknown, name)
+	case len(ids) > 1:
+		return "", fmt.Errorf("%q could be any of %s; give the ID", name, strings.Join(ids, ", "))
+	}
+	return ids[0], nil
 }
 
 // ErrUnknown reports that the operator named something that does not exist.

@@ -102,6 +102,13 @@ type Call struct {
 	Notes   []string          `json:"notes,omitempty"`
 }
 
+// Added counts what an import of notes, or a trace, has added. ID is that of the one trace.
+type Added struct {
+	Records int    `json:"records"`
+	Traces  int    `json:"traces"`
+	ID      string `json:"id,omitempty"`
+}
+
 // Error is the body of every answer that is not a success.
 type Error struct {
 	Status  int    `json:"-"`
