@@ -253,40 +253,40 @@ func (g *Graph) Degree(n Node, direction Direction, types TypeSet) int {
 	return len(g.Edges(few[:0], n, direction, types))
 }
 
-type edgeCountKey EdgeType
-
-// CountEdges returns the number of edges of a type. For DEFINES_METHOD,
-// DEPENDS_ON and TESTS the first call walks part of the graph.
+// CountEdges returns the number of edges of a type.
 func (g *Graph) CountEdges(t EdgeType) int {
-	return index.Memo(g.Snapshot, edgeCountKey(t), func() (count int) {
-		sum := func(label string, direction Direction) {
+	sum := func(label string, direction Direction) func() int {
+		return func() (count int) {
 			for n := range g.Nodes(label) {
 				count += g.Degree(n, direction, Types(t))
 			}
+			return count
 		}
-		if t == CrossCalls {
-			return g.countCrossCalls()
+	}
+	var walk func() int
+	switch t {
+	case Defines:
+		return g.Totals().Symbols
+	case ContainsFolder:
+		return len(g.folders()) - 1
+	case CrossCalls:
+		walk = g.countCrossCalls
+	case ContainsFile:
+		walk = sum(FileLabel, In)
+	case DefinesMethod:
+		walk = sum(facts.Method.Label(), In)
+	case DependsOn:
+		walk = sum(PackageLabel, Out)
+	case Tests:
+		walk = g.countTests
+	default:
+		if t < ContainsFolder {
+			return g.Totals().Edges[t]
 		}
-		switch t {
-		case Defines:
-			return g.Totals().Symbols
-		case ContainsFolder:
-			return len(g.folders()) - 1
-		case ContainsFile:
-			sum(FileLabel, In)
-		case DefinesMethod:
-			sum(facts.Method.Label(), In)
-		case DependsOn:
-			sum(PackageLabel, Out)
-		case Tests:
-			count = g.countTests()
-		default:
-			if t < ContainsFolder {
-				return g.Totals().Edges[t]
-			}
-		}
-		return count
-	})
+		return 0
+	}
+	count, _ := index.Kept(g.Snapshot, t.String(), func() (int, error) { return walk(), nil })
+	return count
 }
 
 func (g *Graph) countTests() (count int) {

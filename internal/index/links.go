@@ -139,23 +139,32 @@ func (s *Snapshot) Sites(dst []Site, symbol Symbol, direction Direction, types T
 	if len(units) == 0 {
 		return dst
 	}
-	look := func(l *liveLinks) {
-		path, ok := remember(&l.memo().pathOfFile[symbol.File], func() (uint32, bool) {
-			own, inMember := strings.CutPrefix(s.Path(symbol.File), l.prefix)
-			path, found := l.findPath(own)
-			return path, found && inMember
-		})
-		if ok {
-			dst = s.sitesIn(dst, l, path, units[symbol.Decl].key, direction, types&AllTypes)
-		}
-	}
-	for i := range s.links {
-		look(&s.links[i])
-	}
-	if s.joint != nil && types&WithinProjects == 0 {
-		look(s.crossLinks())
+	for l, path := range s.linksNaming(symbol.File, types) {
+		dst = s.sitesIn(dst, l, path, units[symbol.Decl].key, direction, types&AllTypes)
 	}
 	return dst
+}
+
+// linksNaming yields the segments that have an end in a file, and the file's number among their paths.
+func (s *Snapshot) linksNaming(file FileID, types TypeSet) iter.Seq2[*liveLinks, uint32] {
+	return func(yield func(*liveLinks, uint32) bool) {
+		look := func(l *liveLinks) bool {
+			path, ok := remember(&l.memo().pathOfFile[file], func() (uint32, bool) {
+				own, inMember := strings.CutPrefix(s.Path(file), l.prefix)
+				path, found := l.findPath(own)
+				return path, found && inMember
+			})
+			return !ok || yield(l, path)
+		}
+		for i := range s.links {
+			if !look(&s.links[i]) {
+				return
+			}
+		}
+		if s.joint != nil && types&WithinProjects == 0 {
+			look(s.crossLinks())
+		}
+	}
 }
 
 // Unresolved returns the calls of a name that could not be bound, in order. Other is the caller.
@@ -216,9 +225,27 @@ func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 // their sites. These are kept in *scratch, and are valid until the next is yielded.
 func (s *Snapshot) SitesFrom(file FileID, types TypeSet, scratch *[]Site) iter.Seq2[Symbol, []Site] {
 	return func(yield func(Symbol, []Site) bool) {
-		for decl := range s.Units(file) {
-			from := Symbol{File: file, Decl: facts.DeclID(decl)}
-			if *scratch = s.Sites((*scratch)[:0], from, Out, types); len(*scratch) > 0 && !yield(from, *scratch) {
+		// Many segments have edges into a file, and as a rule one has those out of it.
+		type holder struct {
+			links *liveLinks
+			path  uint32
+		}
+		var holders []holder
+		for l, path := range s.linksNaming(file, types) {
+			ends, starts := l.firstEnds.slice(path, path+2), &l.adjacent[Out].starts
+			if *starts.at(ends[0]) < *starts.at(ends[1]) {
+				holders = append(holders, holder{l, path})
+			}
+		}
+		if len(holders) == 0 {
+			return
+		}
+		for decl, unit := range s.Units(file) {
+			*scratch = (*scratch)[:0]
+			for _, h := range holders {
+				*scratch = s.sitesIn(*scratch, h.links, h.path, unit.key, Out, types&AllTypes)
+			}
+			if len(*scratch) > 0 && !yield(Symbol{File: file, Decl: facts.DeclID(decl)}, *scratch) {
 				return
 			}
 		}

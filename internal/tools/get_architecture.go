@@ -76,7 +76,7 @@ type architectureQuery struct {
 
 // briefRows is how many rows the overview gives of each aspect that it includes.
 func briefRows(aspect string) int {
-	return map[string]int{"languages": 4, "packages": 12, "entry_points": 5, "hotspots": 5}[aspect]
+	return map[string]int{"languages": 4, "packages": analysis.OrientationRows, "entry_points": 5, "hotspots": 5}[aspect]
 }
 
 func (q *architectureQuery) wantsOverview() bool {
@@ -136,19 +136,18 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		if err != nil {
 			return err
 		}
+		r = architectureResult{Pages: map[string]Page{}}
+		r.brief = a.Limit == 0 && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
+		q := &architectureQuery{architectureArguments: a, result: &r}
+		if r.brief {
+			return q.orient(ctx, s, folder)
+		}
 		survey, err := analysis.SurveyOf(ctx, s, folder)
 		if err != nil {
 			return err
 		}
-		r = architectureResult{Pages: map[string]Page{}}
-		r.brief = a.Limit == 0 && a.Offset == 0 && !slices.ContainsFunc(a.Aspects, func(aspect string) bool { return aspect != "overview" })
-		q := &architectureQuery{architectureArguments: a, result: &r}
 		if q.wantsOverview() {
 			r.Overview, r.Members = new(survey.Overview()), membersOf(s)
-		}
-		hotspots := sure(survey.Hotspots)
-		if r.brief {
-			hotspots = sure(survey.HotspotsByFile)
 		}
 		deadCode := func() (analysis.List[graph.Row], error) {
 			dead, public, err := survey.DeadCode(ctx, c.observedCalls(ctx, s))
@@ -160,7 +159,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 			return dead, err
 		}
 		addAspect(q, "languages", "languages", &r.Languages, sure(survey.Languages), writeLanguage)
-		addAspect(q, "packages", "packages (files, lines: most used names → what it uses)", &r.Packages, sure(survey.Packages), writePackage)
+		addAspect(q, "packages", packagesHeading, &r.Packages, sure(survey.Packages), writePackage)
 		addAspect(q, "dependencies", "dependencies", &r.Dependencies, sure(survey.Dependencies), writeDependency)
 		addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(survey.EntryPoints), writeEntryPoint)
 		served := func() analysis.List[routeRow] { return c.routes(s, folder, &r.Unresolved) }
@@ -169,7 +168,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "channels", "channels (→ listeners ← emitters)", &r.Channels, sure(named), writeChannel)
 		deployed := func() analysis.List[*infra.Service] { return c.services(s, folder) }
 		addAspect(q, "services", "services (→ what each calls)", &r.Services, sure(deployed), writeService)
-		addAspect(q, "hotspots", "hotspots (most used functions)", &r.Hotspots, hotspots, writeHotspot)
+		addAspect(q, "hotspots", hotspotsHeading, &r.Hotspots, sure(survey.Hotspots), writeHotspot)
 		addAspect(q, "complexity", "most complex functions", &r.Complexity, within(ctx, survey.Complexity), writeHotspot)
 		addAspect(q, "boundaries", "boundaries (uses between packages)", &r.Boundaries, sure(survey.Boundaries), writeBoundary)
 		addAspect(q, "layers", "layers (each mainly uses those below)", &r.Layers, sure(survey.Layers), writeLayer)
@@ -180,6 +179,26 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "file_tree", "file tree (shallowest first)", &r.FileTree, sure(survey.FileTree), writeTreeEntry)
 		return q.err
 	})
+}
+
+const (
+	packagesHeading = "packages (files, lines: most used names → what it uses)"
+	hotspotsHeading = "hotspots (most used functions)"
+)
+
+// orient gives the default answer.
+func (q *architectureQuery) orient(ctx context.Context, s *index.Snapshot, folder string) error {
+	o, err := analysis.Orient(ctx, s, folder)
+	if err != nil {
+		return err
+	}
+	r := q.result
+	r.Overview, r.Members = &o.Overview, membersOf(s)
+	addAspect(q, "languages", "languages", &r.Languages, sure(o.Languages.List), writeLanguage)
+	addAspect(q, "packages", packagesHeading, &r.Packages, sure(o.Packages.List), writePackage)
+	addAspect(q, "entry_points", "entry points", &r.EntryPoints, sure(o.EntryPoints.List), writeEntryPoint)
+	addAspect(q, "hotspots", hotspotsHeading, &r.Hotspots, sure(o.Hotspots.List), writeHotspot)
+	return nil
 }
 
 // indexedPath cleans a path that must name a file or folder of the project.

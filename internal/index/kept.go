@@ -1,0 +1,60 @@
+package index
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"github.com/zeebo/xxh3"
+)
+
+// In a tree of fewer files, nothing takes long enough to be worth storing.
+const minFilesToKeep = 1000
+
+type keptKey string
+
+// Kept is [MemoOrError] for a small value that takes a pass over the whole tree, and
+// depends on the snapshot alone. It is also stored beside the index, as JSON in a
+// container, for other processes to find until the next snapshot is published.
+func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
+	return MemoOrError(s, keptKey(name), func() (value T, err error) {
+		if s.partial || s.joint != nil || s.Len() < minFilesToKeep {
+			return build()
+		}
+		path := filepath.Join(s.store.dir, fmt.Sprintf("%016x.%s", s.fingerprint(), name))
+		if Guard(func() error { return readKept(path, &value) }) == nil {
+			return value, nil
+		}
+		if value, err = build(); err != nil {
+			return value, err
+		}
+		// JSON changes a name that is not UTF-8.
+		var again T
+		if data, err := json.Marshal(value); err == nil && json.Unmarshal(data, &again) == nil && reflect.DeepEqual(again, value) {
+			_ = writeFile(path, newDraft(data)) // it can be built again
+		}
+		return value, nil
+	})
+}
+
+func readKept(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	from := openContainer(data)
+	var encoded column[byte]
+	encoded.take(&from)
+	return json.Unmarshal(encoded.all(), into)
+}
+
+// fingerprint is the same for a stored snapshot in every process.
+func (s *Snapshot) fingerprint() uint64 {
+	parts := []uint64{xxh3.Hash(s.paths.items), xxh3.Hash(bytesOf(s.paths.starts)), xxh3.Hash(bytesOf(s.rows))}
+	for _, segment := range s.segments() {
+		parts = append(parts, segment.identity)
+	}
+	return xxh3.Hash(bytesOf(parts))
+}
