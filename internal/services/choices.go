@@ -31,12 +31,21 @@ type option struct {
 	item operand
 }
 
-func (e *evaluator) eachOf(at place, items list) value {
+// eachOf returns the item of a collection that has been chosen for a loop, or nil.
+func (e *evaluator) eachOf(at place, whole value) value {
+	items, isList := whole.(list)
+	pairs, isEntries := whole.(entries)
+	if !isList && !isEntries {
+		return itemOfUnknown(whole)
+	}
 	e.doubts++
-	if chosen, ok := e.chosen[at]; ok {
+	switch chosen, ok := e.chosen[at]; {
+	case ok && isEntries:
+		return entry(chosen.item)
+	case ok:
 		return e.eval(chosen.item)
 	}
-	return &hole{open: &choice{at: at, items: items}}
+	return &hole{open: &choice{at: at, items: slices.Concat(items, list(pairs))}}
 }
 
 // itemOfUnknown returns an item of a list that a caller would give, or nil.
@@ -102,11 +111,7 @@ func (e *evaluator) supplied(call *invocation, p parameter) value {
 		}
 	case p.number != 0:
 	case slices.Contains([]string{"forEach", "map", "each"}, call.name):
-		whole := e.eval(call.object())
-		if items, isList := whole.(list); isList {
-			return e.eachOf(p.of, items)
-		}
-		return itemOfUnknown(whole)
+		return e.eachOf(p.of, e.eval(call.object()))
 	case call.name == "then":
 		if h := e.handleOf(e.eval(call.object())); h != nil && h.isObject {
 			return h

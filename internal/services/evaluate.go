@@ -1,7 +1,6 @@
 package services
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -226,95 +225,6 @@ func (e *evaluator) meant(m link.Meaning) value {
 	}
 }
 
-func (e *evaluator) declaration(f frame, id facts.DeclID) value {
-	switch d, at := &f.Decls[id], f.declared(id); {
-	case d.Kind.IsCallable() && d.Flags.Has(facts.Property):
-		return e.remember(at, func() value { return e.result(function{f, at}, nil) })
-	case d.Kind.IsCallable():
-		return function{f, at}
-	case d.Kind == facts.Variable || d.Kind == facts.Field:
-		return e.remember(at, func() value { return e.variable(frame{unit: f.unit}, id) })
-	default:
-		return class(at.Symbol)
-	}
-}
-
-// given returns what a variable starts with, or a function returns.
-func (e *evaluator) given(f frame, id facts.DeclID) value {
-	v := e.eval(f.operand(f.Decls[id].Value))
-	for _, yielded := range f.yields[id] {
-		v = unite(v, e.eval(f.operand(yielded)))
-	}
-	return v
-}
-
-// variable returns what a variable or field starts with or is given, or else what its type says.
-func (e *evaluator) variable(f frame, id facts.DeclID) value {
-	defer func(outer int) { e.nesting = outer }(e.nesting)
-	e.nesting = 0 // its value must not depend on who asks
-	d, at := &f.Decls[id], f.declared(id)
-	if set := e.injected(f, d.Parent, f.Text(d.Name)); set != nil {
-		return set
-	}
-	v, name := e.given(f, id), f.Text(d.Name)
-	if _, isHandle := v.(*handle); !isHandle && (v == nil || !d.Flags.Has(facts.Const)) {
-		for _, file := range e.writers(at.Symbol) {
-			v = unite(v, e.stored(e.frameOf(file), at.Symbol, name, d.Parent))
-		}
-	}
-	return e.typed(v, f.operand(d.Type), at, name)
-}
-
-func (e *evaluator) writers(variable index.Symbol) []index.FileID {
-	files := slices.DeleteFunc(e.referrers(variable, 1<<link.Writes), func(file index.FileID) bool {
-		return file == variable.File || isTest(e.Path(file))
-	})
-	if len(files) > maxWriters {
-		files = nil
-	}
-	return append(files, variable.File)
-}
-
-// referrers returns, in order, the files with edges of some types to a symbol.
-func (e *evaluator) referrers(to index.Symbol, types index.TypeSet) (files []index.FileID) {
-	for _, site := range e.Sites(nil, to, index.In, types) {
-		files = append(files, site.Other.File)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
-// stored returns the values that one file gives a variable.
-func (e *evaluator) stored(f frame, variable index.Symbol, name string, parent facts.DeclID) (v value) {
-	for _, s := range f.stores[name] {
-		if s.op == facts.Assigned && (s.target != 0 && e.meaning(f.operand(s.target), (*link.Inquiry).Value).Symbol == variable ||
-			s.holder != 0 && e.meaning(f.operand(s.holder), (*link.Inquiry).Type).Symbol == index.Symbol{File: variable.File, Decl: parent}) {
-			v = unite(v, e.eval(f.operand(s.value)))
-		}
-	}
-	return v
-}
-
-// typed completes what is known of a variable from its declared type.
-func (e *evaluator) typed(v value, typ operand, at place, name string) value {
-	if weight(v) > weight(&hole{env: "_"}) {
-		return v
-	}
-	unknown, _ := v.(*hole)
-	switch made := e.instantiate(typ, at).(type) {
-	case *handle:
-		if unknown != nil {
-			made.open = unknown.open
-		}
-		return made
-	case instance:
-		if unknown == nil || unknown.open == nil || e.inherited(index.Symbol(made)) != nil {
-			return made
-		}
-	}
-	return cmp.Or(unknown, &hole{name: name})
-}
-
 // instantiate returns a value of the type that an expression spells, which is new if it is a handle.
 func (e *evaluator) instantiate(typ operand, at place) value {
 	if typ.id == 0 {
@@ -338,28 +248,6 @@ func (e *evaluator) instantiate(typ operand, at place) value {
 
 func isWrapper(typeName string) bool {
 	return slices.Contains([]string{"Arc", "Rc", "Box", "Data", "State", "Promise", "Result"}, typeName)
-}
-
-func (e *evaluator) local(o operand) value {
-	x := o.expr()
-	v, name := e.eval(o.operand(x.Y)), o.Text(x.Name)
-	var appended []texts
-	for _, s := range o.stores[name] {
-		if _, isHandle := v.(*handle); s.target != o.id || isHandle {
-			continue
-		}
-		if given := e.eval(o.operand(s.value)); s.op == facts.Assigned {
-			v = unite(v, given)
-		} else if more := e.textsOf(given); strings.IndexAny(more[0].String(), "?&") != 0 {
-			appended = append(appended, more)
-		}
-	}
-	if start, isText := asString(v); isText && len(appended) == 1 {
-		return concatenate(start, appended[0])
-	} else if isText && len(appended) > 1 {
-		return &hole{name: name} // which of them ran is not known
-	}
-	return e.typed(v, o.operand(x.X), o.at(o.id), name)
 }
 
 // cast evaluates a conversion, or a literal of a named type, which a library's rule may treat as a call.
@@ -390,17 +278,20 @@ func (e *evaluator) item(o operand) value {
 		key = e.texts(o.operand(x.Y)).first()
 	}
 	items, isList := whole.(list)
+	pair, isEntry := whole.(entry)
 	switch {
+	case x.Op == facts.Nth && isEntry && x.Y == 0 && operand(pair).expr().Op == facts.Named:
+		return literal(pair.Text(operand(pair).expr().Name))
+	case x.Op == facts.Nth && isEntry && x.Y == 1:
+		return e.eval(operand(pair))
 	case x.Op == facts.Nth && isList && int(x.Y) < len(items):
 		return e.eval(items[x.Y])
 	case x.Op == facts.Nth && x.Y == 0:
 		return whole // the first of several results
-	case isList && x.Y == 0:
-		return e.eachOf(o.at(o.id), items)
 	case key != "":
 		return e.memberOf(whole, key)
-	case x.Y == 0:
-		return itemOfUnknown(whole)
+	case x.Y == 0 || x.Op == facts.Nth && !isList:
+		return e.eachOf(o.at(o.id), whole)
 	}
 	return nil
 }

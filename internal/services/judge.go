@@ -206,6 +206,9 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 			own.steps = v.scopeOf(newInvocation(before), r).steps
 		}
 	}
+	if call.family == "script" && r.traits[handled] && own.steps == nil && on.steps == nil && len(call.args) > 1 {
+		own.steps = []texts{v.textsOf(nil)} // the first argument is a path all the same
+	}
 	if on.style == "ktor" && own.steps == nil {
 		own.steps = v.typedPath(call)
 	}
@@ -287,7 +290,17 @@ func (v *surveyor) ask(called, on *handle, call *invocation, r *rule) outcome {
 	if given := v.argument(call, r, "base"); given.exists() {
 		base = v.texts(given)
 	}
-	result := outcome{commit: func(site Site) { v.asked = append(v.asked, asked{on, site, url, methods, base}) }}
+	// Of edit ? "PUT" : "POST" and edit ? one : all, each method goes with one URL.
+	inStep := len(methods) > 1 && len(methods) == len(url)
+	result := outcome{commit: func(site Site) {
+		for i, method := range methods {
+			own := asked{on, site, url, []string{method}, base}
+			if inStep {
+				own.url = url[i : i+1]
+			}
+			v.asked = append(v.asked, own)
+		}
+	}}
 	if on.protocol != HTTP {
 		return result
 	}

@@ -29,6 +29,10 @@ func (v *surveyor) mount(on *handle, call *invocation, r *rule) outcome {
 	found := children{surveyor: v, rule: r, from: call, outer: &outer}
 	for _, child := range given {
 		found.add(v.eval(child), on)
+		for depth := 0; call.family == "go" && found.places == nil && child.exists() && child.expr().Op == facts.Call && depth < maxCalls; depth++ {
+			child = newInvocation(child).positional().first() // middleware around a router
+			found.add(v.eval(child), on)
+		}
 	}
 	if r.traits[returned] && call.Decls[call.in].Kind.IsCallable() && !v.hasOtherRoute(on.library, call) {
 		if typ, ok := v.instantiate(call.frame.operand(call.Decls[call.in].Type), place{}).(instance); ok {

@@ -154,6 +154,16 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 		return e.eval(args.first())
 	case "str", "ok", "some", "encodeuri", "base_path", "rtrim", "trimsuffix", "trimright":
 		return e.eval(args.first())
+	case "inject":
+		return e.instantiate(args.first(), call.at(call.id))
+	case "entries", "items":
+		if len(args) == 1 {
+			on = e.eval(args[0])
+		}
+		if fields, isRecord := on.(record); isRecord {
+			pairs, _ := e.compose(facts.Tuple, fields.frame, fields.items).(list)
+			return entries(pairs)
+		}
 	case "resolve":
 		if path, _ := on.(outside); path == "path" {
 			return e.join(call, on, name)

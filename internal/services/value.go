@@ -16,6 +16,9 @@ type (
 	texts []text
 	// list is the items of an array or tuple.
 	list []operand
+	// entries is the fields of a record as a list, and entry one of them: its key and its value.
+	entries list
+	entry   operand
 	// record is an object, map or struct, with the items of a facts.Object.
 	record struct {
 		frame
