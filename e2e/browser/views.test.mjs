@@ -33,6 +33,19 @@ const shop = () => repository("shop", {
   "broken.py": "def broken(:\n",
 }, { "store/disk.py": disk.replace("3", "4") }, { "store/disk.py": disk });
 
+/**
+ * Names the boxes that an arrow passes behind.
+ * @param {import("playwright-core").Page} page
+ */
+function boxesCrossed(page) {
+  return page.locator(".sheet").evaluate((sheet) => {
+    const points = [...sheet.querySelectorAll("path")].filter((path) => path.matches(".arrow"))
+      .flatMap((path) => Array.from({ length: 100 }, (_, i) => path.getPointAtLength((path.getTotalLength() * i) / 100)));
+    return [...sheet.querySelectorAll("div")].filter(({ offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height }) =>
+      points.some(({ x, y }) => x > left + 1 && x < left + width - 1 && y > top && y < top + height)).map((box) => box.textContent);
+  });
+}
+
 test("every view", async (t) => {
   const root = shop();
   const { page } = await open(t, root);
@@ -92,7 +105,9 @@ test("every view", async (t) => {
     assert.ok(Math.abs((await area("store/")) / (await area("app/")) - 20 / 7) < 0.15);
     await page.locator(".tile", { hasText: "disk.py" }).hover();
     await shows(page, ".readout", "store/disk.py · 20 lines · churn 2"); // the first commit is no change
-    await page.locator(".tile", { hasText: "store/" }).press("Enter");
+    await keyboard.press("ArrowRight");
+    await shows(page, ".tile:focus", "store/");
+    await keyboard.press("Enter");
     await shows(page, ".crumbs", "store");
     await page.getByRole("link", { name: "Complexity" }).click();
     await page.getByLabel("store/disk.py · 20 lines · complexity 3").waitFor();
@@ -104,6 +119,9 @@ test("every view", async (t) => {
     await visit(page, "dependencies");
     assert.match(String(await page.locator("td.cycle").getAttribute("title")), /^store\/ → app\//);
     await shows(page, ".loop", "2 packages");
+    await page.locator("tbody th a", { hasText: "store/" }).press("ArrowRight");
+    await keyboard.press("Enter");
+    await shows(page, "tr", /save.*CALLS.*log/);
     await visit(page, "dependencies", { as: "graph" });
     assert.equal(await page.locator(".arrow.cycle").count(), 1);
   });
@@ -116,6 +134,10 @@ test("every view", async (t) => {
     await shows(page, ".card", /Changed symbols.*save/);
     await shows(page, ".box", "place_order");
     await shows(page, ".card", /Tests to run.*test_order/);
+    write(root, { "store/disk.py": disk.replace("def load", "def fetch") });
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await shows(page, ".item:not([href])", /load.*removed.*risk/);
+    write(root, { "store/disk.py": disk });
   });
 
   await t.test("the galaxy draws stars, and flies to one by keyboard", async () => {
@@ -134,7 +156,7 @@ test("every view", async (t) => {
     assert.ok(Number(lit) > 200, `${lit} pixels are lit`);
     await keyboard.press("n");
     await shows(page, ".readout", / · \d+ lines/);
-    const refined = page.waitForResponse((response) => response.url().endsWith("/galaxy") && response.request().postDataJSON().eye.distance !== 2.2);
+    const refined = page.waitForResponse((response) => response.url().endsWith("/galaxy") && response.request().postDataJSON().eye.distance !== 2.45);
     await keyboard.press("Enter");
     assert.ok((await refined).ok());
     assert.match(page.url(), /eye=/);
@@ -153,6 +175,8 @@ test("every view", async (t) => {
     await page.getByRole("link", { name: "Graph" }).click();
     await shows(page, ".box", "write");
     assert.equal(await page.locator(".arrow").count(), 2);
+    await visit(page, "query", { q: "MATCH (a)-[e:CALLS|CALL_REFERENCE|IMPORTS|DEFINES]->(b) RETURN a, e, b", as: "graph" });
+    assert.deepEqual(await boxesCrossed(page), []);
     await visit(page, "query", { q: "MATCH (a RETURN a" });
     await shows(page, "[role=alert]", "line 1");
   });
@@ -166,11 +190,15 @@ test("every view", async (t) => {
     await page.getByRole("button", { name: "Save" }).click();
     await shows(page, "[role=alert]", "body");
     await page.getByLabel("Note", { exact: true }).fill("More would outlast the lock.");
+    await page.reload();
     await page.getByRole("button", { name: "Save" }).click();
     await shows(page, "article", /Three tries.*outlast.*disk\.py::save.*attached/);
     await page.getByRole("link", { name: "Decision record" }).click();
     await page.getByRole("link", { name: "Edit" }).click();
     await page.getByLabel("Decision record").fill("## Storage\nFiles, not a database.");
+    call(root, "manage_adr", { content: "An agent's version" });
+    await page.getByRole("button", { name: "Save" }).click();
+    await shows(page, "[role=alert]", "Version 1 was written while");
     await page.getByRole("button", { name: "Save" }).click();
     await shows(page, "article h2", "Storage");
   });
@@ -219,7 +247,10 @@ test("a workspace shows its services, its routes and a galaxy for each repositor
   const api = repository("api", {
     "app.py": 'from flask import Flask\napp = Flask(__name__)\n\n@app.get("/orders/<id>")\ndef show_order(id):\n    pass\n\n@app.post("/carts")\ndef new_cart():\n    pass\n',
   });
-  const front = repository("front", { "client.py": 'import requests\n\ndef fetch_order():\n    return requests.get("http://api/orders/7")\n' });
+  const front = repository("front", {
+    "client.py": 'import requests\n\ndef fetch_order():\n    return requests.get("http://api/orders/7")\n',
+    "live.js": 'const io = require("socket.io")();\nfunction announce(order) { io.emit("announce", order); }\n',
+  });
   call(front, "index_repository", { target_projects: [api] });
   const { page } = await open(t, front);
   await visit(page, "services");
@@ -229,6 +260,16 @@ test("a workspace shows its services, its routes and a galaxy for each repositor
   await page.locator("tr", { hasText: "/carts" }).waitFor({ state: "detached" });
   await page.locator("tr", { hasText: "show_order" }).getByRole("link", { name: "app.py:" }).click();
   await shows(page, ".cited", "/orders/<id>");
+  await page.locator("a.definition", { hasText: "show_order" }).click();
+  await shows(page, ".box", "fetch_order");
+  await visit(page, "services");
+  await page.getByRole("link", { name: "1 caller" }).click();
+  await shows(page, ".start", "GET /orders/");
+  assert.equal(await page.locator(".arrow").count(), 2);
+  await visit(page, "services");
+  await page.locator("tr", { hasText: "socket.io" }).getByRole("link").first().click();
+  await shows(page, ".start", "channel");
+  await shows(page, ".box", "live.js:2");
 
   const answer = page.waitForResponse(/galaxy$/);
   await visit(page, "galaxy");

@@ -10,7 +10,7 @@ import (
 
 // markup matches images, tags, the targets of links and the marks of emphasis.
 var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("!\\[[^]]*]|<[^>]*>|]\\([^)]*\\)|]\\[[^]]*]|`_+|[][*`]|^> ")
+	return regexp.MustCompile("!\\[[^]]*]|<[^>]*>|]\\([^)]*\\)|]\\[[^]]*]|`_+|\\b_+|_+\\b|[][*`]|^> ")
 })
 
 // opening returns the sentences in which a README says what the project is, or else its first prose.

@@ -70,7 +70,7 @@ func (l *links) findPath(path string) (uint32, bool) {
 
 func (l *links) findEnd(path, key uint32) (uint32, bool) {
 	bounds := l.firstEnds.slice(path, path+2)
-	i, found := sort.Find(int(bounds[1]-bounds[0]), func(i int) int { return cmp.Compare(key, l.ends.at(bounds[0]+uint32(i)).key) })
+	i, found := slices.BinarySearchFunc(l.ends.slice(bounds[0], bounds[1]), key, func(end endRow, key uint32) int { return cmp.Compare(end.key, key) })
 	return bounds[0] + uint32(i), found
 }
 

@@ -62,6 +62,18 @@ func (l *Linker) Link(file FileID, result *Result) {
 	r.release()
 }
 
+// Uses returns the edges of a file's references, with one for every use where Link keeps only the first.
+func (l *Linker) Uses(file FileID) []Edge {
+	if l.policyOf(file).family == "" {
+		return nil
+	}
+	r := l.resolver(l.unit(file))
+	defer r.release()
+	r.result, r.everyUse = new(Result), true
+	r.linkReferences()
+	return r.result.Edges
+}
+
 func (l *Linker) policyOf(file FileID) *policy {
 	p := l.policies[file].Load()
 	if p == nil {
@@ -81,6 +93,7 @@ type resolver struct {
 	clues  clueSet
 	memo   memo
 
+	everyUse bool // repeated edges are kept
 	emitted  hashIndex
 	lists    []value // every valueList: a count, then the items
 	stack    []value // lists being collected
@@ -109,7 +122,7 @@ func (l *Linker) resolver(home *unit) *resolver {
 
 func (r *resolver) release() {
 	clear(r.words)
-	r.home, r.result = nil, nil
+	r.home, r.result, r.everyUse = nil, nil, false
 	r.resolvers.Put(r)
 }
 

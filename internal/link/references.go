@@ -32,7 +32,7 @@ func (r *resolver) end(v value) (Symbol, bool) {
 
 // emit adds an edge. Only calls are repeated, and only they may loop.
 func (r *resolver) emit(e Edge) {
-	if e.Type > MayCall {
+	if e.Type > MayCall && !r.everyUse {
 		key := mix(uint64(e.From.File)<<32|uint64(e.From.Decl), mix(uint64(e.To.File)<<32|uint64(e.To.Decl), uint64(e.Type)))
 		if _, isNew := r.emitted.add(key); !isNew || e.From == e.To {
 			return

@@ -30,10 +30,11 @@ type routeRow struct {
 }
 
 type channelRow struct {
-	Name      string   `json:"name"`
-	Transport string   `json:"transport"`
-	Emitters  []string `json:"emitters"`
-	Listeners []string `json:"listeners"`
+	Name          string   `json:"name"`
+	QualifiedName string   `json:"qualified_name"`
+	Transport     string   `json:"transport"`
+	Emitters      []string `json:"emitters"`
+	Listeners     []string `json:"listeners"`
 }
 
 // unevaluated counts the calls of known libraries whose path or name the source does not fix.
@@ -85,7 +86,7 @@ func channels(s *index.Snapshot, folder string) analysis.List[channelRow] {
 	for n := range g.Nodes(services.ChannelLabel) {
 		if slices.ContainsFunc(g.Edges(nil, n, graph.In, graph.Services.WithCrossing()), func(e graph.Edge) bool { return isDescribed(g.FilePath(e.From), folder) }) {
 			transport, _ := g.LayerNode(n).Properties["transport"].(string)
-			rows = append(rows, channelRow{g.Name(n), transport, sourcesOf(g, n, graph.Requests), sourcesOf(g, n, graph.Answers)})
+			rows = append(rows, channelRow{g.Name(n), g.QualifiedName(n), transport, sourcesOf(g, n, graph.Requests), sourcesOf(g, n, graph.Answers)})
 		}
 	}
 	return analysis.WholeList(rows)

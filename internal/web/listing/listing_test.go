@@ -70,6 +70,32 @@ def fill(thing):
 	}
 }
 
+func TestEveryUseLinksButNoLocalNamesake(t *testing.T) {
+	s := projecttest.Snapshot(t, `
+-- limits.py --
+MOST = 3
+-- cart.py --
+from limits import MOST
+class Cart:
+    size: int
+    def fill(self, size):
+        self.size = size + MOST
+        self.size = MOST
+        return lambda MOST: MOST
+`)
+	got := marked(list(t, s, "cart.py", 1, 99))
+	for _, want := range []string{
+		"«keyword:import» «reference:MOST>limits.py::MOST»\n",
+		".«reference:size>cart.py::Cart.size» = size + «reference:MOST>limits.py::MOST»\n",
+		".«reference:size>cart.py::Cart.size» = «reference:MOST>limits.py::MOST»\n",
+		"«keyword:lambda» MOST: MOST\n",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
 func TestPiecesMakeUpTheText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	bits := []string{"int ", "f", "(", ")", "{", "}", `"`, "/*", "*/", "//", "é", "\n", "\r\n", " ", "1", ";", "#", "func "}

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"bytes"
+	"slices"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -45,13 +46,38 @@ func namesIn(g *graph.Graph, file index.FileID, text []byte) *names {
 			}
 		}
 	}
+	n.addUses(file)
+	return n
+}
+
+// addUses claims the words of a file's edges. The graph stores only the first use of a
+// type or variable in each declaration, so the resolver is asked where the others are.
+func (n *names) addUses(file index.FileID) {
 	var scratch []index.Site
-	for _, sites := range g.SitesFrom(file, index.AllTypes&^(1<<link.Override|1<<link.DefinesMethod|1<<link.Imports), &scratch) {
+	stored, imported := map[index.Symbol]bool{}, map[string][]index.Symbol{}
+	for _, sites := range n.g.SitesFrom(file, index.AllTypes&^(1<<link.Override|1<<link.DefinesMethod|1<<link.Imports), &scratch) {
 		for _, site := range sites {
 			n.add(site)
+			stored[site.Other] = true
+			if name := n.g.Name(graph.NodeOf(site.Other)); site.Strategy == link.ByImport && !slices.Contains(imported[name], site.Other) {
+				imported[name] = append(imported[name], site.Other)
+			}
 		}
 	}
-	return n
+	if len(stored) == 0 {
+		return
+	}
+	for _, edge := range n.g.Linker().Uses(file) {
+		if stored[edge.To] && edge.Type > link.MayCall && edge.Type <= link.Throws {
+			n.add(index.Site{Other: edge.To, Line: edge.Line, Type: edge.Type})
+		}
+	}
+	read := n.g.Facts(file, facts.Linkable)
+	for _, i := range read.Imports {
+		for _, target := range imported[read.Text(i.Name)] {
+			n.add(index.Site{Other: target, Line: i.Line, Type: link.Usage})
+		}
+	}
 }
 
 // The claims that an edge can have on a word, the weakest first.
@@ -93,10 +119,31 @@ func (n *names) piece(at wordAt, offset int, line, rest []byte) (Piece, bool) {
 	if !ok || u.unclear || isCall && !bytes.HasPrefix(rest, []byte("(")) && bytes.Contains(line, []byte(at.word+"(")) {
 		return Piece{}, false
 	}
+	// In "self.size = size" only the first is the field.
+	before := line[:len(line)-len(rest)-len(at.word)]
+	if kind, _ := n.g.Traits(u.target.Symbol()); (kind == facts.Field || kind == facts.Method) && !endsInAccess(before) && isAccessed(line, at.word) {
+		return Piece{}, false
+	}
 	if u.edge == link.MayCall {
 		return Piece{at.word, Possible, n.number(u.target)}, true
 	}
 	return Piece{at.word, Reference, n.number(u.target)}, true
+}
+
+func endsInAccess(text []byte) bool {
+	return bytes.HasSuffix(text, []byte(".")) || bytes.HasSuffix(text, []byte("->"))
+}
+
+// isAccessed reports whether a word stands on a line as the member of something.
+func isAccessed(line []byte, word string) bool {
+	for at := 0; at < len(line); at++ {
+		end := wordEnd(line, at)
+		if string(line[at:end]) == word && endsInAccess(line[:at]) {
+			return true
+		}
+		at = end
+	}
+	return false
 }
 
 func (n *names) number(node graph.Node) int {

@@ -51,7 +51,7 @@ func (p *painter) next(line, start, at, end int) Piece {
 		return Piece{Text: string(code[at:stop])}
 	}
 	word := string(code[at:stop])
-	if piece, linked := p.names.piece(wordAt{line, word}, at, p.text[start:end], code[stop:]); linked {
+	if piece, linked := p.names.piece(wordAt{line, word}, at, p.text[start:end], p.text[stop:end]); linked {
 		return piece
 	}
 	switch {

@@ -66,6 +66,14 @@ function indexing({ phase, done, total }) {
   return h("div.state", { role: "status" }, h("h2", {}, "Indexing"), meter, h("p", {}, total > 0 ? `${phase}: ${count(done)} of ${count(total)} files` : phase));
 }
 
+/**
+ * Lets a link to the present address show it afresh.
+ * @param {MouseEvent & {currentTarget: HTMLAnchorElement}} event
+ */
+function renew({ currentTarget: link }) {
+  if (link.hash === location.hash) go(link.hash);
+}
+
 async function show() {
   showing.abort();
   showing = new AbortController();
@@ -76,7 +84,7 @@ async function show() {
   document.title = `${view?.title ?? "Not found"} · ${visible(baseName(client.project))} · Goshawk`;
   offerProjects([]);
   fill(navigation, listed.map((other, i) =>
-    h("a", { href: address(other.name), title: other.title, "aria-current": other === view && "page", "aria-keyshortcuts": digitOf(i) },
+    h("a", { href: address(other.name), onclick: renew, title: other.title, "aria-current": other === view && "page", "aria-keyshortcuts": digitOf(i) },
       svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: other.icon })), h("span", {}, other.title), h("kbd", { "aria-hidden": "true" }, digitOf(i)))));
 
   const fresh = h("main", { tabindex: -1, "aria-busy": "true", "data-view": name });
@@ -95,6 +103,14 @@ async function show() {
   if (again instanceof HTMLElement && document.activeElement === fresh) again.focus();
 }
 
+/** Hands the focus to the view's picture or text, so that the arrow keys move in it without a Tab first. */
+function enterView() {
+  const first = main.querySelector(".start:not(.page *) > *") ?? main.querySelector(".page, .code:not(.preview *), .scroll, .tile, .matrix a, .box > *, canvas[tabindex]");
+  if (!(first instanceof HTMLElement)) return;
+  if (first.matches(".page")) first.tabIndex = -1;
+  first.focus();
+}
+
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -102,6 +118,7 @@ function shortcut(event) {
     if (event.key === "Escape") main.focus();
     return;
   }
+  if (event.target === main && /^(Arrow|Page|Home$|End$)/.test(event.key)) return enterView();
   const view = event.key === "/" ? listed[0] : listed.find((_, i) => digitOf(i) === event.key);
   if (!view) return;
   event.preventDefault();

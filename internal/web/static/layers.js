@@ -9,10 +9,14 @@ import { arrowKeys, h, styled, svg } from "./dom.js";
  * @property {number} [column] worked out from the arrows unless every box has one
  */
 /** @typedef {{from: string, to: string, style?: string, title?: string, width?: number}} Arrow */
-/** @typedef {Box & {column: number, x: number, y: number, before: Placed[], after: Placed[]}} Placed */
+/**
+ * A place in a column, for a box or for a lane by which arrows pass between boxes. y is its middle.
+ * @typedef {{element?: HTMLElement, column: number, room: number, x: number, y: number, before: Placed[], after: Placed[]}} Placed
+ */
 
 const height = 44;
 const margin = 24;
+const laneRoom = 10;
 
 /**
  * Puts each box to the right of those that point at it, leaving out the arrows that close a cycle.
@@ -37,44 +41,90 @@ function assignColumns(boxes) {
 }
 
 /**
- * Sets a column's boxes as near as they can be to the mean height of their neighbours.
- * @param {Placed[]} column
- * @param {(other: Placed) => boolean} settled
- * @param {number} pitch
+ * Gives an arrow a lane in each column that it crosses. Like arrows to one box share theirs.
+ * @param {Placed} from
+ * @param {Placed} to
+ * @param {string} kind the same for arrows that may share
+ * @param {number[]} numbers of the columns, in order
+ * @param {Map<string, Placed>} lanes
+ * @returns the way, with both its ends
  */
-function settle(column, settled, pitch) {
-  const wishes = column.map((box) => {
-    const near = [...box.before, ...box.after].filter(settled);
-    return { box, y: near.length > 0 ? near.reduce((sum, other) => sum + other.y, 0) / near.length : box.y };
-  });
-  // Boxes that would overlap join in a stack, which is centred on their wishes.
-  /** @type {{boxes: Placed[], sum: number}[]} */
-  const stacks = [];
-  const topOf = (/** @type {typeof stacks[0]} */ stack) => stack.sum / stack.boxes.length - ((stack.boxes.length - 1) * pitch) / 2;
-  for (const { box, y } of wishes.sort((a, b) => a.y - b.y)) {
-    let stack = { boxes: [box], sum: y };
-    for (let above; (above = stacks.at(-1)) && topOf(above) + above.boxes.length * pitch > topOf(stack); stacks.pop()) {
-      stack = { boxes: [...above.boxes, ...stack.boxes], sum: above.sum + stack.sum };
-    }
-    stacks.push(stack);
-  }
-  for (const stack of stacks) stack.boxes.forEach((box, i) => (box.y = topOf(stack) + i * pitch));
+function wayBetween(from, to, kind, numbers, lanes) {
+  const crossed = numbers.filter((column) => (column - from.column) * (to.column - column) > 0);
+  if (crossed.length === 0) return [from, to];
+  const way = [from, ...(from.column < to.column ? crossed : crossed.reverse()).map((column) => {
+    const lane = lanes.get(`${column} ${kind}`) ?? { column, room: laneRoom, x: 0, y: 0, before: [], after: [] };
+    lanes.set(`${column} ${kind}`, lane);
+    return lane;
+  }), to];
+  from.after.splice(from.after.indexOf(to), 1);
+  to.before.splice(to.before.indexOf(from), 1);
+  way.slice(1).forEach((next, i) => (way[i].after.push(next), next.before.push(way[i])));
+  return way;
 }
 
 /**
- * @param {Placed} from
- * @param {Placed} to
+ * Sets what a column holds as near as can be to the mean height of its neighbours.
+ * @param {Placed[]} column
+ * @param {(other: Placed) => boolean} settled
+ */
+function settle(column, settled) {
+  const wishes = column.map((box) => {
+    const mean = (/** @type {Placed[]} */ near) => (near.length > 0 ? near.reduce((sum, other) => sum + other.y, 0) / near.length : box.y);
+    const near = [...box.before, ...box.after];
+    return { box, y: mean(near.filter(settled)), leaning: mean(near) };
+  });
+  // Those that would overlap join in a stack. sum adds up where each wishes the top of the stack to be.
+  /** @type {{boxes: Placed[], room: number, sum: number}[]} */
+  const stacks = [];
+  const topOf = (/** @type {typeof stacks[0]} */ stack) => stack.sum / stack.boxes.length;
+  for (const { box, y } of wishes.sort((a, b) => a.y - b.y || a.leaning - b.leaning)) {
+    let stack = { boxes: [box], room: box.room, sum: y - box.room / 2 };
+    for (let above; (above = stacks.at(-1)) && topOf(above) + above.room > topOf(stack); stacks.pop()) {
+      stack = { boxes: [...above.boxes, ...stack.boxes], room: above.room + stack.room, sum: above.sum + stack.sum - stack.boxes.length * above.room };
+    }
+    stacks.push(stack);
+  }
+  for (const stack of stacks) {
+    let top = topOf(stack);
+    for (const box of stack.boxes) [box.y, top] = [top + box.room / 2, top + box.room];
+  }
+}
+
+/**
+ * Gives everything its height, column by column outwards from one.
+ * @param {Placed[][]} columns
+ * @param {number} anchor
+ */
+function arrange(columns, anchor) {
+  const away = (/** @type {Placed} */ box) => Math.abs(box.column - anchor);
+  const [first = [], ...others] = columns.toSorted((a, b) => away(a[0]) - away(b[0]));
+  // The first column is set again once the others have a place.
+  for (const settled of [() => false, (/** @type {Placed} */ other) => other.column !== first[0].column]) {
+    settle(first, settled);
+    for (const column of others) settle(column, (other) => away(other) < away(column[0]));
+  }
+}
+
+/**
+ * @param {Placed[]} way
  * @param {number} width of a box
  */
-function curve(from, to, width) {
-  const [y1, y2] = [from.y + height / 2, to.y + height / 2];
-  if (from.column === to.column) {
-    const x = from.x + width;
+function curve([from, ...rest], width) {
+  if (from.column === rest[0].column) {
+    const [x, y1, y2] = [from.x + width, from.y, rest[0].y];
     return `M${x} ${y1 - 6}C${x + 34} ${y1 - 10} ${x + 34} ${y2 + 10} ${x + 2} ${y2 + 6}`;
   }
-  const [x1, x2, drop] = from.column < to.column ? [from.x + width, to.x - 2, 0] : [from.x, to.x + width + 2, 11];
-  const middle = (x1 + x2) / 2;
-  return `M${x1} ${y1 + drop}C${middle} ${y1 + drop} ${middle} ${y2 + drop} ${x2} ${y2 + drop}`;
+  const [entry, exit, gap, drop] = from.column < rest[0].column ? [0, width, -2, 0] : [width, 0, 2, 11];
+  let [x, y] = [from.x + exit, from.y + drop];
+  let path = `M${x} ${y}`;
+  for (const next of rest) {
+    const [toX, toY] = next.element ? [next.x + entry + gap, next.y + drop] : [next.x + entry, next.y];
+    path += `C${(x + toX) / 2} ${y} ${(x + toX) / 2} ${toY} ${toX} ${toY}`;
+    [x, y] = [next.x + exit, toY];
+    if (!next.element) path += `H${x}`;
+  }
+  return path;
 }
 
 /**
@@ -94,8 +144,8 @@ function dragToScroll(element) {
  * @param {{width?: number, gap?: number, pitch?: number, anchor?: number}} options anchor is the column that the others are arranged around
  */
 export function layered(given, arrows, { width = 236, gap = 64, pitch = height + 10, anchor = 0 } = {}) {
-  /** @type {Map<string, Placed>} */
-  const byId = new Map(given.map((box) => [box.id, { column: 0, ...box, x: 0, y: 0, before: [], after: [] }]));
+  /** @type {Map<string, Placed & Box>} */
+  const byId = new Map(given.map((box) => [box.id, { column: 0, ...box, room: pitch, x: 0, y: 0, before: [], after: [] }]));
   const boxes = [...byId.values()];
   const joined = arrows.flatMap((arrow) => {
     const [from, to] = [byId.get(arrow.from), byId.get(arrow.to)];
@@ -107,25 +157,20 @@ export function layered(given, arrows, { width = 236, gap = 64, pitch = height +
   if (given.some((box) => box.column === undefined)) assignColumns(boxes);
 
   const numbers = [...new Set(boxes.map((box) => box.column))].sort((a, b) => a - b);
-  const away = (/** @type {number} */ column) => Math.abs(column - anchor);
-  const columns = numbers.toSorted((a, b) => away(a) - away(b)).map((number) => boxes.filter((box) => box.column === number));
-  const outwards = () => columns.slice(1).forEach((column) => settle(column, (other) => away(other.column) < away(column[0].column), pitch));
-  // The first column is set again once the others have a place.
-  for (const settled of [() => false, (/** @type {Placed} */ other) => other.column !== columns[0][0].column]) {
-    settle(columns[0] ?? [], settled, pitch);
-    outwards();
-  }
-  const top = Math.min(...boxes.map((box) => box.y));
-  for (const box of boxes) {
-    [box.x, box.y] = [margin + numbers.indexOf(box.column) * (width + gap), Math.round(margin + box.y - top)];
-    styled(box.element, { left: box.x, top: box.y, width, height });
-  }
+  /** @type {Map<string, Placed>} */
+  const lanes = new Map();
+  const ways = joined.map(({ arrow, from, to }) => wayBetween(from, to, `${arrow.style} ${arrow.to}`, numbers, lanes));
+  const all = [...boxes, ...lanes.values()];
+  arrange(numbers.map((number) => all.filter((box) => box.column === number)), anchor);
+  const top = Math.min(...all.map((box) => box.y)) - height / 2;
+  for (const box of all) [box.x, box.y] = [margin + numbers.indexOf(box.column) * (width + gap), Math.round(margin + box.y - top)];
+  for (const box of boxes) styled(box.element, { left: box.x, top: box.y - height / 2, width, height });
 
-  const paths = joined.map(({ arrow, from, to }) =>
-    styled(svg(`path.arrow.${arrow.style ?? ""}`, { d: curve(from, to, width), "marker-end": "url(#head)" }, arrow.title && svg("title", {}, arrow.title)), { "--width": arrow.width ?? 1.25 }));
+  const paths = joined.map(({ arrow }, i) =>
+    styled(svg(`path.arrow.${arrow.style ?? ""}`, { d: curve(ways[i], width), "marker-end": "url(#head)" }, arrow.title && svg("title", {}, arrow.title)), { "--width": arrow.width ?? 1.25 }));
   const head = svg("marker", { id: "head", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8z" }));
   const sheet = h("div.sheet", {}, svg("svg", { "aria-hidden": "true" }, head, paths), boxes.toSorted((a, b) => a.x - b.x || a.y - b.y).map((box) => box.element));
-  styled(sheet, { width: numbers.length * (width + gap) - gap + 2 * margin, height: Math.max(0, ...boxes.map((box) => box.y)) + height + margin });
+  styled(sheet, { width: numbers.length * (width + gap) - gap + 2 * margin, height: Math.max(0, ...all.map((box) => box.y)) + height / 2 + margin });
 
   const light = (/** @type {Placed | undefined} */ box) => joined.forEach(({ from, to }, i) => paths[i].classList.toggle("lit", from === box || to === box));
   for (const box of boxes) {

@@ -20,6 +20,9 @@ export const roughly = (n) => n.toLocaleString("en", { notation: "compact", maxi
  */
 export const counted = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
+/** @param {string} name a qualified one */
+export const shortName = (name) => name.split(/::|\//).pop() ?? name;
+
 /** @param {string} root */
 export const baseName = (root) => root.split(/[\\/]/).pop() ?? root;
 
@@ -63,6 +66,33 @@ export function loader(element, client) {
 }
 
 /**
+ * Draws an answer, and draws it anew if it has changed by the time that the window gets the focus back.
+ * @template A
+ * @param {HTMLElement} main
+ * @param {Client} client
+ * @param {() => Promise<A>} ask
+ * @param {(answer: A) => void} draw
+ */
+export async function follow(main, client, ask, draw) {
+  let shown = "";
+  const refresh = async () => {
+    const answer = await ask();
+    const [text, before] = [JSON.stringify(answer), main.querySelector(".code, .page")?.scrollTop];
+    if (text === shown) return;
+    shown = text;
+    draw(answer);
+    if (document.activeElement === document.body) main.focus();
+    if (before !== undefined) main.querySelector(".code, .page")?.scrollTo(0, before);
+  };
+  await refresh();
+  const fail = (/** @type {unknown} */ error) => {
+    shown = "";
+    fill(main, main.querySelector(".toolbar"), failure(error));
+  };
+  addEventListener("focus", () => refresh().catch(fail), { signal: client.signal });
+}
+
+/**
  * @param {string} title
  * @param {(Child | Child[])[]} controls
  */
@@ -101,7 +131,7 @@ export const place = (text) => h("span.place", { title: text }, h("bdi", {}, tex
 /**
  * @param {Row} row
  * @param {Child} [detail]
- * @param {string} [href]
+ * @param {string | false} [href]
  */
 export function symbolLink(row, detail, href = rowAddress(row)) {
   const where = row.start_line ? `${row.file_path}:${row.start_line}` : row.file_path;

@@ -62,6 +62,11 @@ export function sourceAddress(path, start, end) {
   return address("source", { path, lines: end && end !== start ? `${start}-${end}` : start });
 }
 
+/** @param {{file_path: string, method: string, path: string}} route */
+export function routeAddress(route) {
+  return address("calls", { symbol: `${route.file_path}::${route.method} ${route.path}` });
+}
+
 /** @param {Row} row */
 export function rowAddress(row) {
   return row.start_line ? sourceAddress(row.file_path, row.start_line, row.end_line) : address("map", { path: row.file_path });

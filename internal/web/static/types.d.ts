@@ -46,6 +46,7 @@ export interface Step extends Row {
   via: string;
   line: number;
   from: string;
+  confidence?: string;
 }
 
 export interface Trace extends Answer {
@@ -83,10 +84,12 @@ export interface Route {
   line: number;
   handlers: string[];
   callers: number;
+  called_by?: string[];
 }
 
 export interface Channel {
   name: string;
+  qualified_name: string;
   transport: string;
   emitters: string[];
   listeners: string[];
@@ -127,7 +130,7 @@ export interface Reached extends Row {
 
 export interface Changes extends Answer {
   base: string;
-  changes: { path: string; status: string; lines_added: number; lines_removed: number }[];
+  changes: { path: string; old_path?: string; status: string; lines_added: number; lines_removed: number }[];
   seed_symbols: (Row & { change: string; risk: Risk })[];
   impacted: Reached[];
   tests: Reached[];

@@ -31,7 +31,7 @@ export function project({ target, axes, distance, focal, width, height }, places
 }
 
 export class Camera {
-  static home = [0, -0.08, 0, 2.2, 0.5, 0.75];
+  static home = [0, -0.08, 0, 2.45, 0.5, 0.75];
   /** Whether the pointer has moved since it was pressed. */
   dragged = false;
   #flight = 0;

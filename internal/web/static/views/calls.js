@@ -7,13 +7,16 @@ import { amended, go, remember, rowAddress, sourceAddress } from "../route.js";
 
 /** @import {Client} from "../api.js" */
 /** @import {Arrow, Box} from "../layers.js" */
-/** @import {Architecture, Row, Trace} from "../types.js" */
+/** @import {Architecture, Row, Step, Trace} from "../types.js" */
 /** @typedef {-1 | 1} Side callers are on the left */
 /** @typedef {Awaited<ReturnType<typeof neighbours>>} Neighbours */
 /** @typedef {{open: Map<string, number>, change: (key: string, limit: number) => void}} Openings how many neighbours each open box shows */
 
-const [firstFew, mostNeighbours] = [8, 600];
+const [firstFew, mostNeighbours] = [12, 600];
 const otherUses = ["CALL_REFERENCE", "USAGE", "READS", "WRITES", "THROWS", "DECORATES", "INHERITS", "IMPLEMENTS"];
+
+/** @param {Row} [row] */
+const isEndpoint = (row) => row?.label === "Route" || row?.label === "Channel";
 
 /**
  * Reads what is open from the address: lines of "side limit name", as an object by "side name".
@@ -37,12 +40,22 @@ const formatOpen = (open) => [...open].map(([key, limit]) => key.replace(" ", ` 
 async function neighbours(client, name, side, limit, shown) {
   const question = { function_name: name, direction: side < 0 ? "inbound" : "outbound", depth: 1, include_tests: shown.tests };
   /** @type {Trace[]} */
-  const answers = await Promise.all([
-    client.tool("trace_path", { ...question, limit, edge_types: shown.uses ? ["CALLS", ...otherUses] : ["CALLS"] }),
+  const [proven, possible] = await Promise.all([
+    client.tool("trace_path", { ...question, limit, mode: "cross_service", edge_types: ["CALLS", "OBSERVED_CALLS", ...(shown.uses ? otherUses : [])] }),
     client.tool("trace_path", { ...question, limit: Math.ceil(limit / 3), edge_types: ["MAY_CALL"] }),
   ]);
+  // A route or channel gives its requests whatever is asked.
+  const answers = isEndpoint(proven.function) ? [proven] : [proven, possible];
   const steps = answers.flatMap((answer) => answer.callers ?? answer.callees ?? []);
   return { steps, left: answers.reduce((sum, answer) => sum + answer.callers_total + answer.callees_total, 0) - steps.length };
+}
+
+/** @param {Step} step */
+function styleOf({ via, confidence = "high" }) {
+  const type = via.replace(/^CROSS_/, "");
+  if (type === "MAY_CALL" || confidence !== "high") return "possible";
+  if (otherUses.includes(type)) return "use";
+  return { CALLS: "", OBSERVED_CALLS: "", OVERRIDE: "override" }[type] ?? "request";
 }
 
 /**
@@ -99,7 +112,7 @@ function symbolBox(row, { href, style, key }, { open, change }) {
     "data-box": key, "aria-expanded": String(open.has(key)), title: `${row.qualified_name}\nClick to open or close; with Shift, to start from here`,
     onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? go(amended({ symbol: row.qualified_name, open: "" })) : change(key, open.has(key) ? 0 : firstFew)),
   };
-  const content = { title: row.name, owner: row.parent_class, detail: place(`${row.file_path}:${row.start_line}`), style, attributes, href: key ? undefined : href };
+  const content = { title: row.name, owner: row.parent_class, detail: row.label === "Channel" ? hint("channel") : place(`${row.file_path}:${row.start_line}`), style, attributes, href: key ? undefined : href };
   return box(content, h("a.corner", { href, title: "Show the source", "aria-label": `Source of ${titleOf(row)}` }, "‹›"));
 }
 
@@ -127,9 +140,9 @@ async function grow(start, openings, neighboursOf) {
       const found = await neighboursOf(name, side, limit);
       for (const step of found.steps) {
         const [near, id] = [boxes.has(idOf(step.from)) ? idOf(step.from) : idOf(name), idOf(step.qualified_name)];
-        const style = { CALLS: "", CROSS_CALLS: "", MAY_CALL: "possible", OVERRIDE: "override" }[step.via] ?? "use";
+        const style = styleOf(step);
         if (!boxes.has(id)) {
-          const href = side < 0 && step.via !== "OVERRIDE" ? sourceAddress(step.file_path, step.line) : rowAddress(step);
+          const href = side < 0 && step.via !== "OVERRIDE" && !isEndpoint(step) ? sourceAddress(step.file_path, step.line) : rowAddress(step);
           addAfter(near, id, symbolBox(step, { href, style, key: id }, openings));
           if (open.has(id)) queue.push(step.qualified_name);
         }
@@ -148,7 +161,7 @@ async function grow(start, openings, neighboursOf) {
 /** @type {import("../parts.js").View} */
 export async function calls(main, parameters, client) {
   const symbol = parameters.get("symbol") ?? "";
-  const input = field("Function, method or type", symbol, (name) => go(amended({ symbol: name, open: "" })));
+  const input = field("Function, method, type or route", symbol, (name) => go(amended({ symbol: name, open: "" })));
   const edges = choices("edges", { auto: "Calls", uses: "All uses" });
   const tests = choices("tests", { no: "No tests", yes: "With tests" });
   const body = h("div.body");
@@ -186,8 +199,8 @@ export async function calls(main, parameters, client) {
       known.set(key, found);
       return found;
     });
-    const legend = lineLegend(["", "proven call"], ["possible", "possible call"], ["override", "override"], ["use", "other use"]);
-    return [layered(boxes, arrows), h("footer.toolbar", {}, legend, h("span.grow"), gaps(trace, shown.tests)), notes(trace.notes.filter((note) => !note.includes("edge_types")))];
+    const legend = lineLegend(["", "proven call"], ["possible", "possible call"], ["request", "request or message"], ["override", "override"], ["use", "other use"]);
+    return [layered(boxes, arrows), h("footer.toolbar", {}, legend, h("span.grow"), gaps(trace, shown.tests)), notes(trace.notes.filter((note) => !/edge_types|cross_service/.test(note)))];
   }
 
   await load(draw);

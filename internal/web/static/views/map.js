@@ -88,7 +88,7 @@ export async function map(main, parameters, client) {
       const [named, opened] = [at.width > 38 && at.height > header - 3, cell.children && at.width > 54 && at.height > 2.4 * header];
       const href = !named && outer ? outer : cell.folder ? amended({ path }) : sourceAddress(path);
       const about = `${path}${cell.folder ? "/" : ""} · ${counted(cell.lines, "line")}${cell.folder ? ` in ${counted(cell.files, "file")}` : ""} · ${scale.say(cell.value)}`;
-      const tile = h(`a.tile.${opened ? "open" : scale.tone(cell.value)}`, { href, "aria-label": about, tabindex: outer ? -1 : 0 },
+      const tile = h(`a.tile.${opened ? "open" : scale.tone(cell.value)}.${named && !opened && at.width > 50 && at.height > 44 ? "tall" : ""}`, { href, "aria-label": about, tabindex: outer ? -1 : 0 },
         named && `${cell.name}${cell.folder ? "/" : ""}`, opened && at.width > 150 && hint(roughly(cell.lines)));
       const [left, top] = [Math.round(at.x), Math.round(at.y)];
       yield styled(tile, { left, top, width: Math.round(at.x + at.width) - left, height: Math.round(at.y + at.height) - top });

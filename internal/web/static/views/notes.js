@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { badge, choices, count, empty, failure, field, hint, listCard, notes, place, toolbar } from "../parts.js";
-import { amended, go, sourceAddress } from "../route.js";
+import { amended, currentProject, go, sourceAddress } from "../route.js";
 
 /** @import {Client} from "../api.js" */
 /** @import {Answer, Decisions, Note, Page} from "../types.js" */
@@ -24,19 +24,27 @@ function noteCard(note) {
 }
 
 /**
- * Is a form that keeps what was typed if saving fails.
+ * Is a form that keeps what was typed until it is saved or cancelled, even over a reload.
+ * @param {string} name
  * @param {import("../dom.js").Child[]} fields
  * @param {() => Promise<unknown>} save
  */
-function editor(fields, save) {
+function editor(name, fields, save) {
   const problem = h("div");
   const done = amended({ write: "", version: "" });
+  const key = `${name} ${currentProject()}`;
+  const forget = () => sessionStorage.removeItem(key);
   const button = h("button.primary", {}, "Save");
   button.addEventListener("click", () => {
     button.disabled = true;
-    save().then(() => go(done), (error) => fill(problem, failure(error))).finally(() => (button.disabled = false));
+    save().then(() => (forget(), go(done)), (error) => fill(problem, failure(error))).finally(() => (button.disabled = false));
   });
-  return h("section.card.note", {}, fields, h("div", {}, button, h("a.button", { href: done }, "Cancel")), problem);
+  const form = h("section.card.note", {}, fields, h("div", {}, button, h("a.button", { href: done, onclick: forget }, "Cancel")), problem);
+  const inputs = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select, textarea")]);
+  const draft = JSON.parse(sessionStorage.getItem(key) ?? "[]");
+  inputs.forEach((input, i) => (input.value = draft[i] ?? input.value));
+  form.addEventListener("input", () => sessionStorage.setItem(key, JSON.stringify(inputs.map((input) => input.value))));
+  return form;
 }
 
 /** @param {Client} client */
@@ -45,7 +53,7 @@ function noteEditor(client) {
   const title = h("input", { "aria-label": "Title", placeholder: "Title" });
   const anchor = h("input", { "aria-label": "Anchor", placeholder: "Symbol or file that it is about (optional)" });
   const body = h("textarea", { rows: 6, "aria-label": "Note", placeholder: "Note" });
-  return editor([h("div", {}, kind, title, anchor), body], () => client.tool("record_memory", { kind: kind.value, title: title.value, body: body.value, anchor: anchor.value }));
+  return editor("note", [h("div", {}, kind, title, anchor), body], () => client.tool("record_memory", { kind: kind.value, title: title.value, body: body.value, anchor: anchor.value }));
 }
 
 /**
@@ -76,17 +84,30 @@ function prose(text) {
 }
 
 /**
+ * @param {Client} client
+ * @param {string} text
+ */
+async function recordEditor(client, text) {
+  const latest = async () => String((await client.tool("manage_adr", { mode: "get" })).version);
+  const begunAt = h("input", { type: "hidden", value: await latest() });
+  const content = h("textarea", { rows: 22, "aria-label": "Decision record", placeholder: "## Decisions" });
+  content.value = text;
+  return editor("record", [content, begunAt], async () => {
+    const version = await latest();
+    if (version === begunAt.value) return client.tool("manage_adr", { mode: "update", content: content.value });
+    begunAt.value = version;
+    throw new Error(`Version ${version} was written while you were editing. Save again to put your text in its place; it stays among the versions.`);
+  });
+}
+
+/**
  * @param {URLSearchParams} parameters
  * @param {Client} client
  */
 async function decisions(parameters, client) {
   /** @type {Decisions[]} */
   const [record, past] = await Promise.all([client.tool("manage_adr", { mode: "get", version: Number(parameters.get("version")) || undefined }), client.tool("manage_adr", { mode: "history" })]);
-  if (parameters.has("write")) {
-    const content = h("textarea", { rows: 22, "aria-label": "Decision record", placeholder: "## Decisions" });
-    content.value = record.content;
-    return [editor([content], () => client.tool("manage_adr", { mode: "update", content: content.value }))];
-  }
+  if (parameters.has("write")) return [await recordEditor(client, record.content)];
   const files = (record.decision_files ?? []).map((file) => h("a.item", { href: sourceAddress(file.path) }, h("span.name", {}, file.title), place(file.path)));
   const versions = (past.history ?? []).map((old) => h("a.item", { href: amended({ version: old.version }) }, h("span.name", {}, `Version ${old.version}`), byline(old)));
   return [

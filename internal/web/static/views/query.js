@@ -31,7 +31,7 @@ const isEdge = (value) => typeof value?.type === "string" && typeof value.from =
  */
 function cell(value, column) {
   if (isNode(value)) return symbolLink({ ...value, file_path: value.file_path ?? "" });
-  if (isEdge(value)) return h("code", { title: `${value.from} → ${value.to}` }, value.type);
+  if (isEdge(value)) return h("code.edge", { title: `${value.from} → ${value.to}` }, value.type);
   if (value === null) return hint("null");
   if (typeof value !== "string") return h("code", {}, JSON.stringify(value));
   if (column.endsWith("file_path")) return h("a", { href: sourceAddress(value) }, value);

@@ -20,9 +20,9 @@ async function overview(client) {
   const callsOf = (/** @type {{qualified_name: string}} */ row) => address("calls", { symbol: row.qualified_name });
   return h("div.page", {},
     h("div.lead", {}, h("h1", {}, a.overview.name), a.overview.about && h("p", {}, a.overview.about),
-      hint(`${counted(a.overview.code_lines, "line")} of code in ${counted(a.overview.code_files, "file")}`)),
+      hint(`${counted(a.overview.code_lines, "line")} of code in ${counted(a.overview.code_files, "file")}, not counting tests, examples, vendored or generated code`)),
     h("div.cards", {},
-      a.packages.length > 0 && card("Packages", undefined, a.packages.map((p) => {
+      a.packages.length > 0 && card("Packages", undefined, a.packages.toSorted((p, q) => q.lines - p.lines).map((p) => {
         const path = folderOf(p.name);
         return bar(p.name, p.lines / largest, roughly(p.lines), path === undefined ? sourceAddress(p.name) : address("map", { path }));
       })),

@@ -2,8 +2,8 @@
 
 import { fill, h } from "../dom.js";
 import { box, layered } from "../layers.js";
-import { badge, card, count, empty, hint, lineLegend, notes, place, table, toolbar } from "../parts.js";
-import { address, remember, sourceAddress } from "../route.js";
+import { badge, card, count, counted, empty, hint, lineLegend, notes, place, shortName, table, toolbar } from "../parts.js";
+import { address, remember, routeAddress, sourceAddress } from "../route.js";
 
 /** @import {Architecture, Channel, Route, Service} from "../types.js" */
 
@@ -16,16 +16,16 @@ const [mostServices, mostRoutes, mostShown, fewNames] = [150, 20000, 300, 4];
 const placeLink = (path, line) => h("a.at", { href: sourceAddress(path, line) }, place(`${path}:${line}`));
 
 /** @param {string} name a qualified one */
-const nameLink = (name) => h("a.at", { href: address("calls", { symbol: name }), title: name }, place(name.split(/::|\//).pop() ?? name));
+const nameLink = (name) => h("a.at", { href: address("calls", { symbol: name }), title: name }, place(shortName(name)));
 
 /**
  * @param {Channel[]} channels
  * @param {number} total
  */
 function channelCard(channels, total) {
-  const some = (/** @type {string[]} */ names) => [...names.slice(0, fewNames).map(nameLink), names.length > fewNames && hint(`and ${count(names.length - fewNames)} more`)];
-  const rows = channels.slice(0, mostShown).map((channel) => [h("code", {}, channel.name), channel.transport, some(channel.emitters), some(channel.listeners)]);
-  return card("Channels", total, table(["Name", "Carried by", "Emitters", "Listeners"], rows), total > rows.length && h("p.hint", {}, `and ${count(total - rows.length)} more`));
+  const some = (/** @type {string[]} */ names) => [names.length === 0 && hint("none known"), ...names.slice(0, fewNames).map(nameLink), names.length > fewNames && hint(`and ${count(names.length - fewNames)} more`)];
+  const rows = channels.slice(0, mostShown).map((channel) => [h("a", { href: address("calls", { symbol: channel.qualified_name }) }, h("code", {}, channel.name)), channel.transport, some(channel.emitters), some(channel.listeners)]);
+  return card("Channels", total, h("div.capped.long", {}, table(["Name", "Carried by", "Emitters", "Listeners"], rows)), total > rows.length && h("p.hint", {}, `and ${count(total - rows.length)} more`));
 }
 
 /**
@@ -50,7 +50,8 @@ function serviceCard(all, total) {
 /** @param {Route} route */
 function routeRow(route) {
   const tone = { GET: "good", POST: "warn", PUT: "warn", PATCH: "warn", DELETE: "bad" }[route.method];
-  return [badge(route.method, tone), h("code", {}, route.path), route.handlers.map(nameLink), route.callers > 0 && count(route.callers), placeLink(route.file_path, route.line)];
+  const callers = route.callers > 0 && h("a", { href: routeAddress(route), title: route.called_by?.join("\n") }, counted(route.callers, "caller"));
+  return [badge(route.method, tone), h("code", {}, route.path), route.handlers.map(nameLink), callers, placeLink(route.file_path, route.line)];
 }
 
 /**
@@ -60,7 +61,7 @@ function routeRow(route) {
  */
 function routeCard(routes, total, filter) {
   const input = h("input", { type: "search", value: filter, placeholder: "Filter by method, path, handler or file", "aria-label": "Filter the routes" });
-  const list = h("div");
+  const list = h("div.capped.long");
   const show = () => {
     const words = input.value.toLowerCase().split(/\s+/);
     const kept = routes.filter((route) => words.every((word) => [route.method, route.path, route.file_path, ...route.handlers].join(" ").toLowerCase().includes(word)));

@@ -2,20 +2,20 @@
 
 import { code, revealCited } from "../code.js";
 import { arrowKeys, fill, h, styled } from "../dom.js";
-import { counted, crumbs, empty, hint, kindMark, notes } from "../parts.js";
+import { counted, crumbs, empty, follow, hint, kindMark, notes } from "../parts.js";
 import { address, sourceAddress } from "../route.js";
 
 /** A longer file is shown in part. */
 const reach = 1000;
 
-/** @type {import("../parts.js").View} */
-export async function source(main, parameters, client) {
-  const path = parameters.get("path") ?? "";
-  const [start = 0, end = start] = (parameters.get("lines")?.match(/\d{1,9}/g) ?? []).map(Number);
-  if (!path) return fill(main, empty("No file is open", h("a", { href: address("search") }, "Search"), " for one, or pick it from the ", h("a", { href: address("map") }, "map"), "."));
-  const from = start < 1.5 * reach ? 1 : start - reach;
-  /** @type {import("../types.js").Listing} */
-  const listing = await client.ask("listing", { path, from, to: from + 2 * reach });
+/**
+ * @param {HTMLElement} main
+ * @param {import("../types.js").Listing} listing
+ * @param {number} start
+ * @param {number} end
+ */
+function draw(main, listing, start, end) {
+  const { path } = listing;
   if (start > listing.total_lines) listing.notes.push(`the file has no line ${start}`);
 
   const enclosing = listing.outline.findLast((heading) => heading.start_line <= start && heading.end_line >= start);
@@ -34,4 +34,13 @@ export async function source(main, parameters, client) {
     notes(listing.notes));
   revealCited(main);
   outline.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+}
+
+/** @type {import("../parts.js").View} */
+export async function source(main, parameters, client) {
+  const path = parameters.get("path") ?? "";
+  const [start = 0, end = start] = (parameters.get("lines")?.match(/\d{1,9}/g) ?? []).map(Number);
+  if (!path) return fill(main, empty("No file is open", h("a", { href: address("search") }, "Search"), " for one, or pick it from the ", h("a", { href: address("map") }, "map"), "."));
+  const from = start < 1.5 * reach ? 1 : start - reach;
+  await follow(main, client, () => client.ask("listing", { path, from, to: from + 2 * reach }), (listing) => draw(main, listing, start, end));
 }

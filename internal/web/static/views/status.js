@@ -1,7 +1,7 @@
 // The state of the index, and the files that it does not wholly hold.
 
 import { fill, h } from "../dom.js";
-import { badge, bar, card, count, hint, notes, table, toolbar } from "../parts.js";
+import { badge, bar, baseName, card, count, hint, notes, table, toolbar } from "../parts.js";
 import { amended, sourceAddress } from "../route.js";
 
 /** @import {Coverage, Status, Table} from "../types.js" */
@@ -29,7 +29,7 @@ export async function status(main, parameters, client) {
   fill(main,
     toolbar("Status", badge(index.state.replace("_", " "), index.state === "ready" ? "good" : "warn"), hint(index.watched ? "Edits are watched." : "Each question checks the files for edits.")),
     h("div.page", {},
-      h("div.figures", {}, figure(count(index.files_indexed), "files"), figure(count(index.symbols_indexed), "symbols"), figure(count(index.edges), "edges"),
+      h("div.figures", {}, figure(count(index.files_indexed), `files in ${baseName(index.root)}`), figure(count(index.symbols_indexed), "symbols"), figure(count(index.edges), "edges"),
         figure(`${(index.index_bytes / 1e6).toLocaleString("en", { maximumSignificantDigits: 3 })} MB`, "of index")),
       card("Files by language", undefined, h("div.capped", { tabindex: 0 }, languageRows)),
       card("Coverage gaps", gaps.total, h("p.hint", {}, whole.paths[0].reason), gapRows.length > 0 && table(["File", "Status", "Why"], gapRows),
