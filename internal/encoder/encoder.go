@@ -25,6 +25,8 @@ type Encoder struct {
 
 	// model is what the server calls it.
 	model string
+	// ownServer is set if Goshawk starts the server, whose address then means nothing to the user.
+	ownServer bool
 	// connect returns a client, and what to call when done with it.
 	connect func(context.Context) (*model.Client, func(), error)
 }
@@ -52,6 +54,9 @@ func (e *Encoder) Encode(ctx context.Context, texts []string) ([][]float32, erro
 	}
 	defer done()
 	vectors, err := e.fit(ctx, client, texts)
+	if e.ownServer && errors.Is(err, model.ErrUnreachable) {
+		return nil, errors.New("llama-server ended while it was encoding, as it may for lack of memory; try again, and what is encoded is kept")
+	}
 	if err != nil {
 		return nil, err
 	}

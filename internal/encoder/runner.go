@@ -22,7 +22,7 @@ type Runner struct {
 
 // Encoder returns pinned weights as an encoder. It starts nothing yet.
 func (r *Runner) Encoder(p Pinned, launch Launch) *Encoder {
-	return &Encoder{Name: p.Name(), connect: func(ctx context.Context) (*model.Client, func(), error) {
+	return &Encoder{Name: p.Name(), ownServer: true, connect: func(ctx context.Context) (*model.Client, func(), error) {
 		s, err := r.acquire(launch)
 		if err != nil {
 			return nil, nil, err

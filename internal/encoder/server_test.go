@@ -59,6 +59,7 @@ func TestAServerIsKeptRestartedAndStopped(t *testing.T) {
 	if _, err = e.Encode(t.Context(), []string{"crash"}); err == nil || runner.server != first {
 		t.Fatalf("the second request gave %v, or went to another server", err)
 	}
+	wantError(t, err, "llama-server ended while it was encoding")
 	<-first.ended
 	_, err = e.Encode(t.Context(), []string{"again"})
 	check(t, err)
