@@ -168,7 +168,7 @@ func (b *bench) edit(client int, random *rand.Rand) error {
 
 // askAll times locate over every workspace at once.
 func (b *bench) askAll(ctx context.Context) error {
-	_, token, err := b.store.StartSession(ctx, store.Caller{Person: "reader"}, store.Access, time.Hour)
+	_, token, err := b.store.StartSession(ctx, store.Caller{Person: "reader"}, wire.Access, time.Hour)
 	if err == nil {
 		err = b.store.AddMember(ctx, "reader", store.All, store.Reader)
 	}

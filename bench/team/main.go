@@ -157,7 +157,7 @@ func (b *bench) upload(ctx context.Context, folders []string) error {
 
 func (b *bench) setUp(ctx context.Context, i int, folder string) (err error) {
 	w, owner := &b.workspaces[i], fmt.Sprint("owner", i)
-	if _, w.token, err = b.store.StartSession(ctx, store.Caller{Person: owner}, store.Access, time.Hour); err != nil {
+	if _, w.token, err = b.store.StartSession(ctx, store.Caller{Person: owner}, wire.Access, time.Hour); err != nil {
 		return err
 	}
 	remote, err := client.New(b.server.url, settings.Settings{DataDir: filepath.Join(b.server.dir, owner), Team: settings.Team{RemoteToken: w.token}}, false, "bench")

@@ -145,6 +145,7 @@ func TestTelemetry(t *testing.T) {
 	alice.setup()
 	alice.call("locate", object{"query": "zanzibar"})
 	want(t, alice.refused("read", object{"path": "zanzibar/missing.go"}), "zanzibar")
+	want(t, alice.refused("locate", object{"query": "Step", "project": "ws_zanzibarzanzibar"}), "you may read no workspace")
 	check(t, tm.server.stop(syscall.SIGTERM))
 
 	audited := regexp.MustCompile(`"action":"locate"[^}]*"trace_id":"(\w+)"`).FindStringSubmatch(tm.run("team", "audit", "--json"))

@@ -250,9 +250,14 @@ func TestBadArchivesAndTreesAreRefused(t *testing.T) {
 		if after := tm.run("team", "workspaces"); after != before {
 			t.Errorf("refused archives changed the workspace:\n%s\n%s", before, after)
 		}
+		flood := []byte(`{"tree":{"edits":[` + strings.Repeat("0,", 5<<20) + `0]}}`)
+		want(t, tm.expect(http.StatusBadRequest, "PUT", in+"/checkouts/x", token, flood), "more than 4000000 values")
+		unknownSkip := wire.Tree{Name: "shop", Base: hash, Edits: wire.Manifest{{Path: "a", Skip: 200}}}
+		tm.expect(http.StatusBadRequest, "PUT", in+"/checkouts/x", token, wire.Push{Tree: unknownSkip})
 		for _, path := range []wire.Path{"../escape", "a/../../escape", "/absolute", "", "a//b", "."} {
 			files := wire.Manifest{{Path: path, Hash: hash}}
 			manifest := file([]byte(encode(files)))
+			tm.expect(http.StatusBadRequest, "POST", wire.API+"/workspaces", token, wire.Workspace{RepoID: "dir:x", Name: string(path)})
 			tm.expect(http.StatusOK, "POST", in+"/packs", token, pack(t, manifest))
 			for _, tree := range []wire.Tree{{Name: "shop", Base: manifest.Name}, {Name: "shop", Base: hash, Edits: files}, {Name: string(path), Base: hash}} {
 				tm.expect(http.StatusBadRequest, "PUT", in+"/checkouts/x", token, wire.Push{Tree: tree})

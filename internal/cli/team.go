@@ -35,6 +35,8 @@ type operation struct {
 type operatorVerb struct {
 	use, short string
 	flags      func(*operation, *pflag.FlagSet)
+	// prepares is set if the verb is of use before the server's first start, and so may create the database.
+	prepares bool
 	// A verb either lists rows, or makes a change, which is audited.
 	list   func(context.Context, *operation) (any, error)
 	change func(context.Context, *operation) error
@@ -48,10 +50,10 @@ func operatorVerbs() []operatorVerb {
 		}
 	}
 	return []operatorVerb{
-		{use: "enrol PERSON", short: "Print a token with which a person signs in, once", flags: tokenFlags(7),
-			change: func(ctx context.Context, o *operation) error { return o.issue(ctx, store.Enrolment) }},
-		{use: "token PERSON", short: "Print a bearer token for a plain MCP client or a build machine", flags: tokenFlags(30),
-			change: func(ctx context.Context, o *operation) error { return o.issue(ctx, store.Access) }},
+		{use: "enrol PERSON", short: "Print a token with which a person signs in, once", flags: tokenFlags(7), prepares: true,
+			change: func(ctx context.Context, o *operation) error { return o.issue(ctx, wire.Enrolment) }},
+		{use: "token PERSON", short: "Print a bearer token for a plain MCP client or a build machine", flags: tokenFlags(30), prepares: true,
+			change: func(ctx context.Context, o *operation) error { return o.issue(ctx, wire.Access) }},
 		{use: "sessions", short: "List the tokens and sign-ins that the server has issued",
 			list: func(ctx context.Context, o *operation) (any, error) { return o.Sessions(ctx) }},
 		{use: "revoke SESSION", short: "End one of them",
@@ -62,7 +64,7 @@ func operatorVerbs() []operatorVerb {
 			change: func(ctx context.Context, o *operation) error { return o.Enable(ctx, o.operands[0]) }},
 		{use: "members", short: "List who may use which workspace",
 			list: func(ctx context.Context, o *operation) (any, error) { return o.Members(ctx) }},
-		{use: "add PERSON WORKSPACE", short: "Make a person a member; * is everyone who signs in, or every workspace",
+		{use: "add PERSON WORKSPACE", short: "Make a person a member; * is everyone who signs in, or every workspace", prepares: true,
 			flags: func(o *operation, flags *pflag.FlagSet) {
 				flags.StringVar(&o.role, "role", "writer", "reader, or writer, who may also push edits and record notes")
 			},
@@ -117,6 +119,9 @@ func (o *operation) run(ctx context.Context, verb operatorVerb) error {
 		return tools.Usagef("an operand is empty, too long or holds a control character")
 	}
 	config, err := settings.Load("")
+	if err == nil && !verb.prepares {
+		err = server.RequireStore(config)
+	}
 	if err != nil {
 		return err
 	}
@@ -160,7 +165,7 @@ func (o *operation) findWorkspaces(ctx context.Context, verb operatorVerb) (err 
 	return err
 }
 
-func (o *operation) issue(ctx context.Context, kind store.Kind) error {
+func (o *operation) issue(ctx context.Context, kind wire.TokenKind) error {
 	const day, mostDays = 24 * time.Hour, 3650
 	if o.days < 1 || o.days > mostDays || o.operands[0] == store.All {
 		return tools.Usagef("a token is for one person, and for 1 to %d days", mostDays)

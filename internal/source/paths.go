@@ -48,8 +48,9 @@ func relativeTo(root, file string) string {
 	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
+	root, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return file // a root that is not on disk, as on a team server, is no reason to look at any folder
 	}
 	for folder := filepath.Clean(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved == root {

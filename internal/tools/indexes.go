@@ -84,6 +84,9 @@ type indexResult struct {
 
 func indexRepository(ctx context.Context, c *Call, a *indexArguments) (*indexResult, error) {
 	const listed = 100
+	if a.Persistence && c.request.Hosted != nil {
+		return nil, Usagef("persistence writes a file, so a team server does not take it")
+	}
 	if err := c.linkProjects(a.TargetProjects); err != nil {
 		return nil, err
 	}

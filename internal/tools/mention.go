@@ -40,7 +40,9 @@ func (f *recordFollower) follow(ctx context.Context, r notes.Record) (anchor.Sig
 }
 
 func (f *recordFollower) save(ctx context.Context, book *notebook) {
-	_ = book.Saw(ctx, f.sightings) // the anchors as they were still lead there
+	if !book.seesMore {
+		_ = book.Saw(ctx, f.sightings) // the anchors as they were still lead there
+	}
 }
 
 // stretch is some lines that an answer shows, or, by its qualified name alone, a symbol that is gone.

@@ -14,6 +14,8 @@ type notebook struct {
 	author string
 	// repoID is known only on the user's own machine.
 	repoID string
+	// seesMore is set if the call sees code that the notebook's other readers may not.
+	seesMore bool
 }
 
 // purpose is what a notebook is wanted for.
@@ -30,7 +32,7 @@ const (
 func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 	switch hosted := c.request.Hosted; {
 	case hosted != nil && hosted.Store != nil:
-		return &notebook{Store: hosted.Store, author: hosted.Person}, nil
+		return &notebook{Store: hosted.Store, author: hosted.Person, seesMore: !hosted.Committed}, nil
 	case hosted != nil && why == writing:
 		return nil, errors.New("this server keeps no notes")
 	case hosted != nil, why != writing && !notes.Exists(c.host.Settings.DataDir):
@@ -57,7 +59,7 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 	if store == nil || err != nil {
 		return nil, err
 	}
-	return &notebook{store, id.Author, id.RepoID}, nil
+	return &notebook{Store: store, author: id.Author, repoID: id.RepoID}, nil
 }
 
 // Archive is a project's notes as the verbs that move them in bulk need them, on this machine or on a team server.

@@ -61,6 +61,8 @@ type Hosted struct {
 	Person string
 	// Store holds the workspace's notes, which Person writes.
 	Store *notes.Store
+	// Committed is set if the call sees only code that all the workspace's members may: no one's edits, and no other workspace.
+	Committed bool
 	// Changes, if set, was worked out by the client, which has the whole history.
 	Changes *source.ChangeSet
 	Notes   []string

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"goshawk/internal/notes"
 	"goshawk/internal/source"
 	"goshawk/internal/team/telemetry"
 	"goshawk/internal/team/wire"
@@ -58,80 +56,6 @@ func (k *checkout) keepPushing() {
 			listing, _ = last.folder.List(life)
 		}
 	}
-}
-
-// Setup implements [tools.Remote].
-func (c *Client) Setup(ctx context.Context, wish tools.Setup) (tools.Registration, error) {
-	workspace, former, err := c.register(ctx, wish)
-	registration := tools.Registration{Workspace: workspace.ID, State: "read_only"}
-	if former != "" && former != workspace.ID {
-		registration.Notes = []string{"this folder was in the workspace " + former + ", which keeps its notes; to go back, pass it as join"}
-	}
-	if err != nil || workspace.Role != "writer" {
-		registration.Notes = append(registration.Notes, readOnly)
-		return registration, err
-	}
-	var result synced
-	done := make(chan error, 1)
-	c.workers.Go(func() {
-		var err error
-		result, err = c.checkout(wish.Root).sync(c.life, true)
-		done <- err
-	})
-	var impatient <-chan time.Time
-	if wish.Patience > 0 {
-		impatient = time.After(wish.Patience)
-	}
-	select {
-	case err = <-done:
-		registration.State, registration.Files, registration.Bytes = "ready", result.files, result.bytes
-		registration.Notes = append(registration.Notes, result.notes()...)
-	case <-impatient:
-		registration.State, registration.Notes = "uploading", append(registration.Notes, "the upload goes on in the background, and questions wait for it")
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	return registration, err
-}
-
-const readOnly = "you may only read this workspace, so answers are about its shared tree and lack your own edits"
-
-// register links a folder to its workspace, and also returns the ID of the one that it had before.
-func (c *Client) register(ctx context.Context, wish tools.Setup) (workspace wire.Workspace, former string, err error) {
-	file := c.linkFile(wish.Root)
-	unlock, err := lock(ctx, file)
-	if err != nil {
-		return workspace, former, err
-	}
-	defer unlock()
-	now := link{Root: wire.Path(wish.Root), Checkout: rand.Text()}
-	if err := load(file, &now); err != nil {
-		return workspace, former, err
-	}
-	if former = now.Workspace; wish.Join != "" || !now.Joined {
-		now.Workspace, now.Joined = wish.Join, wish.Join != ""
-	}
-	request := exchange{operation: "register", method: http.MethodGet, path: "/workspaces/" + url.PathEscape(now.Workspace), repeatable: true, answer: &workspace}
-	if !now.Joined {
-		request.method, request.path = http.MethodPost, "/workspaces"
-		now.Key = repoKey(wish.Identity, now)
-		request.body = wire.Workspace{RepoID: now.Key, Name: nameOf(wish.Root)}
-	}
-	if err := c.do(ctx, request); err != nil {
-		return workspace, former, err
-	}
-	if now.Workspace, now.Setups = workspace.ID, now.Setups+1; wish.Untracked != nil {
-		now.Untracked = *wish.Untracked
-	}
-	return workspace, former, save(file, now)
-}
-
-// repoKey keeps apart the folders that share only a name, and keeps such a folder's workspace when that name changes.
-func repoKey(identity notes.Identity, l link) string {
-	if strings.HasPrefix(identity.Scheme(), "git_") {
-		return identity.RepoID
-	}
-	return cmp.Or(l.Key, identity.RepoID+"#"+l.Checkout)
 }
 
 func (s synced) notes() []string {

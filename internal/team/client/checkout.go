@@ -16,21 +16,6 @@ import (
 	"goshawk/internal/team/wire"
 )
 
-// link is what setup_workspace decided for a folder.
-type link struct {
-	Root      wire.Path `json:"root"`
-	Workspace string    `json:"workspace"`
-	// Checkout tells this folder from the same person's others, on any machine.
-	Checkout  string `json:"checkout"`
-	Untracked bool   `json:"untracked"`
-	// Key is the repoId that it was registered under.
-	Key string `json:"key"`
-	// Joined is set if the user named the workspace, in place of the one of the repository's ID.
-	Joined bool `json:"joined"`
-	// Setups counts the runs of setup_workspace, each of which finds the base anew.
-	Setups int `json:"setups"`
-}
-
 // memory spares a new process the reading of every file. It is a cache.
 type memory struct {
 	Setups  int    `json:"setups"`
@@ -169,6 +154,9 @@ func (k *checkout) look(ctx context.Context) error {
 	}
 	m := &k.memory
 	rebase := m.Base == nil || m.Base.Head != head || m.Setups != k.link.Setups || k.forkHasMoved(ctx)
+	if err := k.recognise(ctx, rebase); err != nil {
+		return err
+	}
 	if !rebase && listing == k.listing && slices.Equal(leftOut, k.leftOut) {
 		return nil
 	}
@@ -205,7 +193,7 @@ func (k *checkout) forkHasMoved(ctx context.Context) bool {
 }
 
 func nameOf(root string) string {
-	if name := filepath.Base(root); wire.IsName(name) && !strings.Contains(name, `\`) {
+	if name := filepath.Base(root); wire.IsFolderName(name) {
 		return name
 	}
 	return "project"

@@ -53,9 +53,12 @@ type Client struct {
 
 // New returns the client of the server at an address. With watch, it pushes edits as they are saved.
 func New(address string, config settings.Settings, watch bool, version string) (*Client, error) {
-	address = strings.TrimSuffix(strings.TrimSuffix(address, "/"), "/mcp")
+	address = baseAddress(address)
 	if err := checkAddress(address); err != nil {
 		return nil, err
+	}
+	if config.Team.Remote != "" && baseAddress(config.Team.Remote) != address {
+		config.Team.RemoteToken = "" // it is another server's
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = answerTimeout
@@ -73,6 +76,10 @@ func New(address string, config settings.Settings, watch bool, version string) (
 		return c.do(ctx, exchange{method: http.MethodPost, path: "/otel/" + signal, body: body})
 	})
 	return c, nil
+}
+
+func baseAddress(address string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(address, "/"), "/mcp")
 }
 
 func checkAddress(address string) error {

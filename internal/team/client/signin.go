@@ -13,7 +13,6 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"goshawk/internal/team/store"
 	"goshawk/internal/team/wire"
 	"goshawk/internal/tools"
 )
@@ -76,7 +75,7 @@ func (c *Client) update(ctx context.Context, change func(*credentials) error) (c
 
 // accessToken returns a token other than one that was refused, renewing it if need be.
 func (c *Client) accessToken(ctx context.Context, refused string) (string, error) {
-	if c.token != "" && !strings.HasPrefix(c.token, string(store.Enrolment)) {
+	if c.token != "" && !strings.HasPrefix(c.token, string(wire.Enrolment)) {
 		return c.token, nil
 	}
 	c.mu.Lock()
@@ -90,9 +89,9 @@ func (c *Client) accessToken(ctx context.Context, refused string) (string, error
 		case k.usable(refused):
 			return nil
 		case k.Refresh == "":
-			err = store.ErrBadToken
+			err = wire.ErrBadToken
 		case k.Provider != nil:
-			err = k.adopt(k.Provider.config().TokenSource(ctx, &oauth2.Token{RefreshToken: k.Refresh}).Token())
+			err = k.renewAtProvider(ctx)
 		default:
 			err = c.redeem(ctx, k, k.Refresh)
 		}
@@ -105,6 +104,14 @@ func (c *Client) accessToken(ctx context.Context, refused string) (string, error
 		err = wire.Errorf(http.StatusUnauthorized, "you are not signed in to %s; call login, or run: goshawk login --remote %[1]s", c.url)
 	}
 	return stored.Access, err
+}
+
+// renewAtProvider outlasts its call: a provider that rotates refresh tokens ends the sign-in if its answer is dropped.
+func (k *credentials) renewAtProvider(ctx context.Context) error {
+	const patience = 30 * time.Second
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	return k.adopt(k.Provider.config().TokenSource(ctx, &oauth2.Token{RefreshToken: k.Refresh}).Token())
 }
 
 // redeem trades an enrolment token or a refresh token with the team server.

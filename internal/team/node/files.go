@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -123,7 +122,7 @@ func (f *files) Log(ctx context.Context, limit int) ([]source.Commit, error) {
 		return nil, err
 	}
 	var stored []wire.Commit
-	if err := json.Unmarshal(content, &stored); err != nil {
+	if err := wire.Decode(content, &stored); err != nil {
 		return nil, fmt.Errorf("the uploaded history is malformed: %w", err)
 	}
 	commits := make([]source.Commit, min(limit, len(stored)))

@@ -40,8 +40,8 @@ func (s *Server) authenticate(r *request) (store.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
 	case !strings.EqualFold(scheme, "Bearer"):
-		return store.Caller{}, store.ErrBadToken
-	case strings.HasPrefix(token, string(store.Access)):
+		return store.Caller{}, wire.ErrBadToken
+	case strings.HasPrefix(token, string(wire.Access)):
 		return s.store.Authenticate(r.Context(), token)
 	}
 	person, err := s.provider.verify(r.Context(), token)
@@ -50,7 +50,7 @@ func (s *Server) authenticate(r *request) (store.Caller, error) {
 	}
 	disabled, err := s.store.Disabled(r.Context(), person)
 	if disabled {
-		err = store.ErrBadToken
+		err = wire.ErrBadToken
 	}
 	return store.Caller{Person: person}, err
 }
@@ -139,7 +139,7 @@ func (p *provider) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) 
 
 func (p *provider) verify(ctx context.Context, token string) (person string, err error) {
 	if p.issuer == "" || strings.Count(token, ".") != 2 {
-		return "", store.ErrBadToken
+		return "", wire.ErrBadToken
 	}
 	verifier, err := p.discover(ctx)
 	if err != nil {
@@ -149,7 +149,7 @@ func (p *provider) verify(ctx context.Context, token string) (person string, err
 	verified, err := verifier.Verify(ctx, token)
 	if err != nil || verified.Claims(&claims) != nil ||
 		!slices.ContainsFunc(verified.Audience, func(audience string) bool { return slices.Contains(p.audiences, audience) }) {
-		return "", store.ErrBadToken
+		return "", wire.ErrBadToken
 	}
 	person, _ = claims[p.claim].(string)
 	if !wire.IsName(person) || person == store.All || p.claim == "email" && fmt.Sprint(claims["email_verified"]) != "true" {

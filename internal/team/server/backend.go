@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -19,7 +20,21 @@ import (
 
 // OpenStore opens the database that the settings name, which by default is a file in the data folder.
 func OpenStore(ctx context.Context, config settings.Settings) (*store.Store, error) {
-	return store.Open(ctx, cmp.Or(config.Team.Database, filepath.Join(config.DataDir, "team", "team.db")))
+	return store.Open(ctx, databaseOf(config))
+}
+
+func databaseOf(config settings.Settings) string {
+	return cmp.Or(config.Team.Database, filepath.Join(config.DataDir, "team", "team.db"))
+}
+
+// RequireStore fails if OpenStore would make a new file.
+func RequireStore(config settings.Settings) error {
+	if address := databaseOf(config); !strings.Contains(address, "://") {
+		if _, err := os.Stat(address); err != nil {
+			return fmt.Errorf("the team's database is not here (%w); run this with the server's settings", err)
+		}
+	}
+	return nil
 }
 
 func openBucket(config settings.Settings) (bucket.Bucket, error) {

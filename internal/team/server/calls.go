@@ -32,7 +32,7 @@ func (s *Server) call(r *request) (any, error) {
 func (s *Server) Forward(ctx context.Context, call tools.Forwarded) (answer *tools.Rendered, err error) {
 	outer, ok := ctx.Value(requestKey{}).(*request)
 	if !ok {
-		return nil, store.ErrBadToken
+		return nil, wire.ErrBadToken
 	}
 	ctx, span := s.telemetry.Start(ctx, telemetry.Internal)
 	r := &request{Request: outer.WithContext(ctx), caller: outer.caller, event: outer.event}
@@ -47,7 +47,7 @@ func (s *Server) Forward(ctx context.Context, call tools.Forwarded) (answer *too
 		refusal := s.refusal(err, r.event)
 		err, r.event.Status = refusal, refusal.Status
 	}
-	span.End(outcomeOf(r.event))
+	span.End(r.outcome())
 	s.audit(r.event)
 	return answer, err
 }
@@ -104,10 +104,7 @@ func (s *Server) takeCore() (release func()) {
 
 // permit refuses what would touch the server's own folders, and a reader's writes.
 func (r *request) permit(tool *tools.Tool, call wire.Call) error {
-	_, persists := call.Arguments["persistence"]
 	switch {
-	case persists:
-		return wire.Errorf(http.StatusBadRequest, "persistence writes a file, so a team server does not take it")
 	case tool.Local:
 		return wire.Errorf(http.StatusBadRequest, "%s does not run on a team server", tool.Name)
 	case r.workspace.ID == "" && !slices.Contains([]string{"locate", wire.ListTool}, tool.Name):
@@ -131,5 +128,5 @@ func toolError(err error) error {
 // readsRecord tells the calls of manage_adr that change nothing.
 func readsRecord(tool *tools.Tool, call wire.Call) bool {
 	_, writes := call.Arguments["content"]
-	return tool.Name == "manage_adr" && !writes && slices.Contains([]string{"", `"get"`, `"sections"`, `"history"`}, string(call.Arguments["mode"]))
+	return tool.Name == "manage_adr" && !writes
 }

@@ -55,15 +55,17 @@ func (s *Server) hostList(r *request, hosted *tools.Hosted) error {
 func (s *Server) hostOne(r *request, call wire.Call, hosted *tools.Hosted, held *holds) error {
 	ctx, cancel := context.WithTimeout(r.Context(), loadPatience)
 	defer cancel()
-	home, note, err := s.open(ctx, r.caller, r.workspace, call, held)
+	home, checkout, err := s.open(ctx, r.caller, r.workspace, call, held)
 	if err != nil {
 		return err
 	}
-	if hosted.Workspace, hosted.Lease, hosted.Store = home.Name, home.Lease, s.store.Notes.Store(home.Name); note != "" {
-		hosted.Notes = append(hosted.Notes, note)
+	hosted.Workspace, hosted.Lease, hosted.Store = home.Name, home.Lease, s.store.Notes.Store(home.Name)
+	if checkout.Edited && call.Checkouts[home.Name].ID != checkout.ID {
+		hosted.Notes = append(hosted.Notes, "this includes your own edits, as pushed at "+checkout.Pushed.UTC().Format(time.RFC3339))
 	}
 	label := labelIn(call.Arguments)
 	if label == "" {
+		hosted.Committed = !checkout.Edited
 		return nil
 	}
 	if err := s.enter(r, label, store.Reader); err != nil {
@@ -147,8 +149,7 @@ func (s *Server) openAll(r *request, workspaces []store.Workspace, call wire.Cal
 }
 
 // open takes the checkout that the call names, which is always the caller's own, or else the newest that they may see.
-func (s *Server) open(ctx context.Context, caller store.Caller, w store.Workspace, call wire.Call, held *holds) (_ project.Member, note string, err error) {
-	var checkout store.Checkout
+func (s *Server) open(ctx context.Context, caller store.Caller, w store.Workspace, call wire.Call, held *holds) (_ project.Member, checkout store.Checkout, err error) {
 	var found bool
 	if named := call.Checkouts[w.ID]; wire.IsName(named.ID) {
 		if checkout, found, err = s.store.Checkout(ctx, w.ID, caller.Person, named.ID); err == nil && (!found || checkout.TreeID != named.Tree) {
@@ -156,11 +157,9 @@ func (s *Server) open(ctx context.Context, caller store.Caller, w store.Workspac
 		}
 	} else if checkout, found, err = s.store.Newest(ctx, w.ID, caller.Person); err == nil && !found {
 		err = wire.Errorf(http.StatusUnprocessableEntity, "not ready: nothing has been uploaded to %s yet; run setup_workspace", w.Name)
-	} else if checkout.Edited {
-		note = "this includes your own edits, as pushed at " + checkout.Pushed.UTC().Format(time.RFC3339)
 	}
 	if err != nil {
-		return project.Member{}, "", err
+		return project.Member{}, checkout, err
 	}
 	lease, release, err := s.node.Open(ctx, checkout)
 	if err == nil {
@@ -168,5 +167,5 @@ func (s *Server) open(ctx context.Context, caller store.Caller, w store.Workspac
 		defer held.mu.Unlock()
 		held.releases = append(held.releases, release)
 	}
-	return project.Member{Lease: lease, Name: w.ID}, note, err
+	return project.Member{Lease: lease, Name: w.ID}, checkout, err
 }

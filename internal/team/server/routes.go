@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -98,7 +99,7 @@ func (s *Server) handle(route Route, w http.ResponseWriter, given *http.Request)
 		result, r.event.Status = refusal, refusal.Status
 	}
 	if route.action != "telemetry" {
-		span.End(outcomeOf(r.event))
+		span.End(r.outcome())
 	}
 	if !route.routine || err != nil {
 		s.audit(r.event)
@@ -106,8 +107,10 @@ func (s *Server) handle(route Route, w http.ResponseWriter, given *http.Request)
 	s.respond(w, r.event.Status, result)
 }
 
-func outcomeOf(e store.Event) telemetry.Outcome {
-	return telemetry.Outcome{Operation: e.Action, Workspace: e.Workspace, Status: e.Status, Failed: e.Status >= http.StatusBadRequest}
+// outcome names only a workspace that was found. The event's may be the caller's own text.
+func (r *request) outcome() telemetry.Outcome {
+	e := r.event
+	return telemetry.Outcome{Operation: e.Action, Workspace: r.workspace.ID, Status: e.Status, Failed: e.Status >= http.StatusBadRequest}
 }
 
 func (s *Server) respond(w http.ResponseWriter, status int, result any) {
@@ -139,7 +142,10 @@ func (s *Server) refusal(err error, event store.Event) *wire.Error {
 }
 
 func (r *request) decode(into any) error {
-	err := json.NewDecoder(r.Body).Decode(into)
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		err = wire.Decode(body, into)
+	}
 	return badRequest("the request is malformed", err)
 }
 

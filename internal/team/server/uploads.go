@@ -18,8 +18,8 @@ func (s *Server) register(r *request) (_ any, err error) {
 	if err := r.decode(&asked); err != nil {
 		return nil, err
 	}
-	if !wire.IsName(asked.RepoID) || !wire.IsName(asked.Name) {
-		return nil, wire.Errorf(http.StatusBadRequest, "a workspace needs a repo_id and a name")
+	if !wire.IsName(asked.RepoID) || !wire.IsFolderName(asked.Name) {
+		return nil, wire.Errorf(http.StatusBadRequest, "a workspace needs a repo_id and a folder's name")
 	}
 	if r.workspace, err = s.store.Register(r.Context(), r.caller, asked.RepoID, asked.Name, s.config.MaxWorkspaces); err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (s *Server) storePack(r *request, body io.Reader) error {
 	if err := s.node.Put(r.Context(), pack, spool); err != nil {
 		return err
 	}
-	return s.store.AddContents(r.Context(), r.workspace.ID, places, s.config.Quota)
+	return s.store.AddContents(r.Context(), r.workspace.ID, r.caller.Person, places, s.config.Quota)
 }
 
 func (s *Server) push(r *request) (any, error) {
@@ -83,7 +83,8 @@ func (s *Server) push(r *request) (any, error) {
 	return wire.Pushed{Missing: missing}, err
 }
 
-// missing returns the contents that a tree needs and the workspace lacks, as far as it can tell without the base's manifest.
+// missing returns the contents that the caller must upload for a tree, as far as it can tell without the base's manifest.
+// Once there are none, those of a new base are shared.
 func (s *Server) missing(r *request, tree wire.Tree) ([]string, error) {
 	claim := func(base wire.Manifest) ([]string, error) {
 		// Many paths may name one content, so the work of indexing is bounded here.
@@ -111,7 +112,10 @@ func (s *Server) missing(r *request, tree wire.Tree) ([]string, error) {
 	} else if err != nil {
 		return nil, badRequest("the tree is refused", err)
 	}
-	return claim(base)
+	if missing, err = claim(base); err != nil || len(missing) > 0 {
+		return missing, err
+	}
+	return nil, s.store.Share(r.Context(), r.workspace.ID, r.caller.Person, wire.Tree{Base: tree.Base}.Contents(base))
 }
 
 // forwardTelemetry passes a client's export to the collector, with the credential that only the server has.

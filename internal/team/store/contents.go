@@ -36,20 +36,14 @@ func (s *Store) AddObject(ctx context.Context, name string) error {
 }
 
 // AddContents gives a workspace contents that are in the bucket, unless that takes it past its quota.
-func (s *Store) AddContents(ctx context.Context, workspace string, places []Place, quota int64) error {
-	now := time.Now().Unix()
+// They are for the person who has them, until [Store.Share].
+func (s *Store) AddContents(ctx context.Context, workspace, person string, places []Place, quota int64) error {
 	return s.inTx(ctx, func(tx *sql.Tx) error {
 		if err := touch(ctx, tx, workspace); err != nil {
 			return err
 		}
 		for batch := range slices.Chunk(places, batchRows) {
-			var args []any
-			for _, p := range batch {
-				args = append(args, workspace, p.Hash, p.Pack, p.Start, p.Size, now)
-			}
-			_, err := tx.ExecContext(ctx, `INSERT INTO contents (workspace, hash, pack, start, size, claimed) VALUES `+
-				placeholders(0, len(batch), 6)+` ON CONFLICT DO NOTHING`, args...)
-			if err != nil {
+			if err := addPlaces(ctx, tx, workspace, person, batch); err != nil {
 				return err
 			}
 		}
@@ -58,6 +52,48 @@ func (s *Store) AddContents(ctx context.Context, workspace string, places []Plac
 			return OverQuota(quota)
 		}
 		return err
+	})
+}
+
+func addPlaces(ctx context.Context, tx *sql.Tx, workspace, person string, batch []Place) error {
+	var rows []any
+	hashes, now := make([]string, len(batch)), time.Now().Unix()
+	for i, p := range batch {
+		rows, hashes[i] = append(rows, workspace, p.Hash, p.Pack, p.Start, p.Size, now, 0), p.Hash
+	}
+	_, err := tx.ExecContext(ctx, `INSERT INTO contents (workspace, hash, pack, start, size, claimed, shared) VALUES `+
+		placeholders(0, len(batch), 7)+` ON CONFLICT DO NOTHING`, rows...)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `INSERT INTO holders (person, workspace, hash) SELECT CAST($1 AS TEXT), workspace, hash FROM contents
+			WHERE workspace = $2 AND shared = 0 AND hash IN `+placeholders(2, 1, len(batch))+` ON CONFLICT DO NOTHING`, arguments(hashes, person, workspace)...)
+	}
+	return err
+}
+
+// Share opens contents that a person has claimed to all who may read the workspace.
+func (s *Store) Share(ctx context.Context, workspace, person string, hashes []string) error {
+	held, err := list(ctx, s.DB, one[string], `SELECT hash FROM holders WHERE workspace = $1 AND person = $2`, workspace, person)
+	if err != nil || len(held) == 0 {
+		return err
+	}
+	hashes = slices.Sorted(slices.Values(hashes))
+	held = slices.DeleteFunc(held, func(hash string) bool {
+		_, named := slices.BinarySearch(hashes, hash)
+		return !named
+	})
+	return s.inTx(ctx, func(tx *sql.Tx) error {
+		if err := touch(ctx, tx, workspace); err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(held, batchRows) {
+			for _, statement := range []string{`UPDATE contents SET shared = 1`, `DELETE FROM holders`} {
+				_, err := tx.ExecContext(ctx, statement+` WHERE workspace = $1 AND hash IN `+placeholders(1, 1, len(batch)), arguments(batch, workspace)...)
+				if err != nil {
+					return err
+				}
+			}
+		}
+		return nil
 	})
 }
 
@@ -84,17 +120,20 @@ func OverQuota(quota int64) error {
 		"the workspace would exceed the server's team_quota of %.1f MB; leave files out with .goshawkignore, or ask the operator", float64(quota)/(1<<20))
 }
 
-// Claim keeps contents from being swept for a while, and returns those that the workspace lacks.
+// inReach holds of the contents c that the person $1 may name. Another's edits are not among them.
+const inReach = ` (c.shared = 1 OR EXISTS (SELECT 1 FROM holders h WHERE h.workspace = c.workspace AND h.hash = c.hash AND h.person = $1)) `
+
+// Claim keeps contents from being swept for a while, and returns those that the caller must upload.
 // It first takes what it can from other workspaces, but only from those that the caller may read.
 func (s *Store) Claim(ctx context.Context, caller Caller, workspace string, hashes []string, quota int64) ([]string, error) {
-	missing, err := s.claim(ctx, workspace, hashes)
+	missing, err := s.claim(ctx, workspace, caller.Person, hashes)
 	if err != nil || len(missing) == 0 {
 		return nil, err
 	}
 	var offered []Place
 	for batch := range slices.Chunk(missing, batchRows) {
 		found, err := list(ctx, s.DB, scanPlace,
-			`SELECT hash, pack, start, size FROM contents c WHERE EXISTS (SELECT 1`+readable+`AND w.id = c.workspace) AND hash IN `+
+			`SELECT hash, pack, start, size FROM contents c WHERE EXISTS (SELECT 1`+readable+`AND w.id = c.workspace) AND`+inReach+`AND hash IN `+
 				placeholders(2, 1, len(batch)), arguments(batch, caller.Person, caller.Workspace)...)
 		if err != nil {
 			return nil, err
@@ -104,14 +143,14 @@ func (s *Store) Claim(ctx context.Context, caller Caller, workspace string, hash
 	if len(offered) == 0 {
 		return missing, nil
 	}
-	if err := s.AddContents(ctx, workspace, offered, quota); err != nil {
+	if err := s.AddContents(ctx, workspace, caller.Person, offered, quota); err != nil {
 		return nil, err
 	}
-	return s.claim(ctx, workspace, missing)
+	return s.claim(ctx, workspace, caller.Person, missing)
 }
 
 // claim writes only to the rows whose last claim is getting old, so most pushes only read.
-func (s *Store) claim(ctx context.Context, workspace string, hashes []string) ([]string, error) {
+func (s *Store) claim(ctx context.Context, workspace, person string, hashes []string) ([]string, error) {
 	type claimed struct {
 		hash string
 		time int64
@@ -119,7 +158,8 @@ func (s *Store) claim(ctx context.Context, workspace string, hashes []string) ([
 	now, present := time.Now(), map[string]bool{}
 	for batch := range slices.Chunk(hashes, batchRows) {
 		found, err := list(ctx, s.DB, func(c *claimed) []any { return []any{&c.hash, &c.time} },
-			`SELECT hash, claimed FROM contents WHERE workspace = $1 AND hash IN `+placeholders(1, 1, len(batch)), arguments(batch, workspace)...)
+			`SELECT hash, claimed FROM contents c WHERE`+inReach+`AND workspace = $2 AND hash IN `+placeholders(2, 1, len(batch)),
+			arguments(batch, person, workspace)...)
 		if err != nil {
 			return nil, err
 		}

@@ -65,7 +65,7 @@ func Open(ctx context.Context, address string) (s *Store, err error) {
 func (s *Store) Close() error { return s.DB.Close() }
 
 func openSQLite(ctx context.Context, s *Store, file string) (err error) {
-	if s.DB, err = database.OpenSQLite(file, "journal_mode(wal)", "synchronous(full)", "foreign_keys(on)"); err != nil {
+	if s.DB, err = database.OpenSQLite(file, "journal_mode(wal)", "synchronous(full)", "fullfsync(on)", "foreign_keys(on)"); err != nil {
 		return err
 	}
 	s.Jobs, s.writing = riversqlite.New(s.DB), semaphore.NewWeighted(1)

@@ -5,31 +5,17 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
-	"net/http"
 	"strings"
 	"time"
 
 	"goshawk/internal/team/wire"
 )
 
-// Kind is the use of a token, and the start of its text. Only tokens' hashes are stored.
-type Kind string
-
-// The kinds of token.
-const (
-	Enrolment Kind = "gke_"
-	Access    Kind = "gka_"
-	Refresh   Kind = "gkr_"
-)
-
 // refreshLifetime is how long a session lasts unused.
 const refreshLifetime = 30 * 24 * time.Hour
 
-// ErrBadToken is the one refusal of a token, whatever is wrong with it.
-var ErrBadToken error = &wire.Error{Status: http.StatusUnauthorized, Message: "the token is missing, unknown, expired or revoked; sign in again"}
-
 // StartSession returns a new session's ID and first token, which is an enrolment token or an access token.
-func (s *Store) StartSession(ctx context.Context, caller Caller, kind Kind, lifetime time.Duration) (session, token string, err error) {
+func (s *Store) StartSession(ctx context.Context, caller Caller, kind wire.TokenKind, lifetime time.Duration) (session, token string, err error) {
 	session = strings.ToLower(rand.Text()[:12])
 	err = s.inTx(ctx, func(tx *sql.Tx) error {
 		err := change(ctx, tx, "workspace", `INSERT INTO sessions (id, person, workspace, created) SELECT $1, $2, $3, CAST($4 AS BIGINT)
@@ -42,7 +28,8 @@ func (s *Store) StartSession(ctx context.Context, caller Caller, kind Kind, life
 	return session, token, err
 }
 
-func issue(ctx context.Context, tx *sql.Tx, session string, kind Kind, generation int64, lifetime time.Duration) (string, error) {
+// issue stores only the hash of the token that it returns.
+func issue(ctx context.Context, tx *sql.Tx, session string, kind wire.TokenKind, generation int64, lifetime time.Duration) (string, error) {
 	token := string(kind) + rand.Text() + rand.Text()
 	_, err := tx.ExecContext(ctx, `INSERT INTO tokens (hash, session, kind, generation, expires) VALUES ($1, $2, $3, $4, $5)`,
 		wire.Hash([]byte(token)), session, string(kind), generation, time.Now().Add(lifetime).Unix())
@@ -53,7 +40,7 @@ func issue(ctx context.Context, tx *sql.Tx, session string, kind Kind, generatio
 type presented struct {
 	Caller
 	session          string
-	kind             Kind
+	kind             wire.TokenKind
 	generation, used int64
 }
 
@@ -62,7 +49,7 @@ func (s *Store) present(ctx context.Context, token string) (p presented, err err
 		WHERE t.hash = $1 AND t.expires > $2 AND s.person NOT IN (SELECT person FROM disabled_people)`, wire.Hash([]byte(token)), time.Now().Unix()).
 		Scan(&p.Person, &p.Workspace, &p.session, &p.kind, &p.generation, &p.used)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = ErrBadToken
+		err = wire.ErrBadToken
 	}
 	return p, err
 }
@@ -73,8 +60,8 @@ func (s *Store) Authenticate(ctx context.Context, token string) (Caller, error) 
 	switch {
 	case err != nil:
 		return Caller{}, err
-	case p.kind != Access:
-		return Caller{}, ErrBadToken
+	case p.kind != wire.Access:
+		return Caller{}, wire.ErrBadToken
 	case p.generation > p.used:
 		_, err = s.DB.ExecContext(ctx, `UPDATE sessions SET used = $1 WHERE id = $2 AND used < $1`, p.generation, p.session)
 	}
@@ -92,10 +79,10 @@ func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Durati
 	switch {
 	case err != nil:
 		return tokens, err
-	case p.kind == Access:
-		return tokens, ErrBadToken
-	case p.kind == Refresh && p.generation < p.used:
-		return tokens, errors.Join(ErrBadToken, s.Revoke(ctx, p.session))
+	case p.kind == wire.Access:
+		return tokens, wire.ErrBadToken
+	case p.kind == wire.Refresh && p.generation < p.used:
+		return tokens, errors.Join(wire.ErrBadToken, s.Revoke(ctx, p.session))
 	}
 	tokens.ExpiresIn = int64(lifetime.Seconds())
 	err = s.inTx(ctx, func(tx *sql.Tx) error {
@@ -103,13 +90,13 @@ func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Durati
 		err := tx.QueryRowContext(ctx, `UPDATE sessions SET issued = issued + 1, used = $1 WHERE id = $2 AND used <= $1 AND ($1 > 0 OR issued = 0)
 			RETURNING issued`, p.generation, p.session).Scan(&next)
 		if errors.Is(err, sql.ErrNoRows) {
-			return ErrBadToken
+			return wire.ErrBadToken
 		}
 		if err == nil {
-			tokens.Access, err = issue(ctx, tx, p.session, Access, next, lifetime)
+			tokens.Access, err = issue(ctx, tx, p.session, wire.Access, next, lifetime)
 		}
 		if err == nil {
-			tokens.Refresh, err = issue(ctx, tx, p.session, Refresh, next, refreshLifetime)
+			tokens.Refresh, err = issue(ctx, tx, p.session, wire.Refresh, next, refreshLifetime)
 		}
 		return err
 	})

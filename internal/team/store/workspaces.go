@@ -40,8 +40,8 @@ type Caller struct {
 
 // Workspace is one repository, with the caller's role in it.
 type Workspace struct {
-	ID, RepoID, Name string
-	Role             Role
+	ID, RepoID, Name, Creator string
+	Role                      Role
 	Artifact
 }
 
@@ -55,11 +55,11 @@ type Artifact struct {
 const readable = ` FROM workspaces w JOIN members m ON m.person IN ($1, '*') AND m.workspace IN (w.id, '*') WHERE $2 IN ('', w.id) `
 
 func scanWorkspace(w *Workspace) []any {
-	return []any{&w.ID, &w.RepoID, &w.Name, &w.Object, &w.Files, &w.Symbols, &w.IndexBytes, &w.Role}
+	return []any{&w.ID, &w.RepoID, &w.Name, &w.Creator, &w.Object, &w.Files, &w.Symbols, &w.IndexBytes, &w.Role}
 }
 
 func (s *Store) workspacesWhere(ctx context.Context, caller Caller, condition string, args ...any) ([]Workspace, error) {
-	return list(ctx, s.DB, scanWorkspace, `SELECT w.id, w.repo_id, w.name, w.artifact, w.files, w.symbols, w.index_bytes, MAX(m.role)`+readable+condition+
+	return list(ctx, s.DB, scanWorkspace, `SELECT w.id, w.repo_id, w.name, w.creator, w.artifact, w.files, w.symbols, w.index_bytes, MAX(m.role)`+readable+condition+
 		` GROUP BY w.id ORDER BY w.created_us, w.id`, append([]any{caller.Person, caller.Workspace}, args...)...)
 }
 
@@ -76,22 +76,33 @@ func (s *Store) Find(ctx context.Context, caller Caller, name string) ([]Workspa
 	return s.workspacesWhere(ctx, caller, `AND $3 IN (w.name, w.repo_id)`, name)
 }
 
+// vouchedFor holds of a workspace that may be given source on the strength of its repoId, which anyone can register.
+// The caller is a member of that very workspace or has a token for it, or its creator may read every workspace anyway.
+const vouchedFor = ` AND ($2 = w.id OR EXISTS (SELECT 1 FROM members v WHERE
+	v.person IN ($1, '*') AND v.workspace = w.id OR v.person IN (w.creator, '*') AND v.workspace = '*'))`
+
 // Register returns the caller's workspace for a repository. Others' are not
 // considered, so a repoId neither opens nor reveals one; most is how many a person may make.
 func (s *Store) Register(ctx context.Context, caller Caller, repoID, name string, most int) (Workspace, error) {
-	found, err := s.workspacesWhere(ctx, caller, `AND w.repo_id = $3`, repoID)
-	if err == nil && len(found) == 0 && caller.Workspace == "" {
-		if err = s.create(ctx, caller.Person, repoID, name, most); err == nil {
-			found, err = s.workspacesWhere(ctx, caller, `AND w.repo_id = $3`, repoID)
-		}
+	const ofRepository = `AND w.repo_id = $3`
+	known, err := s.workspacesWhere(ctx, caller, ofRepository, repoID)
+	if err == nil && len(known) == 0 && caller.Workspace == "" {
+		err = s.create(ctx, caller.Person, repoID, name, most)
 	}
 	if err != nil {
 		return Workspace{}, err
 	}
-	if len(found) == 0 {
-		return Workspace{}, wire.Errorf(http.StatusForbidden, "you may not register this repository; ask the operator for access to its workspace")
+	found, err := s.workspacesWhere(ctx, caller, ofRepository+vouchedFor, repoID)
+	switch {
+	case err != nil:
+		return Workspace{}, err
+	case len(found) > 0:
+		return found[max(0, slices.IndexFunc(found, func(w Workspace) bool { return w.Role == Writer }))], nil
+	case len(known) > 0:
+		return Workspace{}, wire.Errorf(http.StatusForbidden,
+			"%s has registered this repository as %s, and would see what you upload; if that is right, pass that ID as join", known[0].Creator, known[0].ID)
 	}
-	return found[max(0, slices.IndexFunc(found, func(w Workspace) bool { return w.Role == Writer }))], nil
+	return Workspace{}, wire.Errorf(http.StatusForbidden, "you may not register this repository; ask the operator for access to its workspace")
 }
 
 func (s *Store) create(ctx context.Context, person, repoID, name string, most int) error {

@@ -90,7 +90,7 @@ func (m Manifest) Check() error {
 			return fmt.Errorf("the path %.100q does not lie inside the repository", e.Path)
 		case i > 0 && m[i-1].Path >= e.Path:
 			return fmt.Errorf("the path %.100q is out of order or given twice", e.Path)
-		case e.Size < 0 || e.Hash != "" && (!IsHash(e.Hash) || e.Skip != source.NotSkipped):
+		case e.Size < 0 || e.Skip > source.Unreadable || e.Hash != "" && (!IsHash(e.Hash) || e.Skip != source.NotSkipped):
 			return fmt.Errorf("the entry of %.100q is malformed", e.Path)
 		}
 	}
@@ -103,7 +103,7 @@ func isRelative(path string) bool {
 
 // ParseManifest reads and checks a manifest's content.
 func ParseManifest(content []byte) (m Manifest, err error) {
-	if err := json.Unmarshal(content, &m); err != nil {
+	if err := Decode(content, &m); err != nil {
 		return nil, fmt.Errorf("the manifest is malformed: %w", err)
 	}
 	return m, m.Check()
@@ -181,7 +181,7 @@ func (t Tree) ID() string { return Hash(t.Encode()) }
 
 // Check refuses a tree that is malformed.
 func (t Tree) Check() error {
-	if !IsName(t.Name) || !isRelative(t.Name) || strings.ContainsAny(t.Name, `/\`) || !IsHash(t.Base) || t.History != "" && !IsHash(t.History) {
+	if !IsFolderName(t.Name) || !IsHash(t.Base) || t.History != "" && !IsHash(t.History) {
 		return errors.New("a tree needs a folder's name and the hash of a manifest")
 	}
 	return t.Edits.Check()

@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -43,6 +44,19 @@ type SignIn struct {
 	Issuer   string `json:"issuer,omitempty"`
 	ClientID string `json:"client_id,omitempty"`
 }
+
+// TokenKind is the use of one of the server's own tokens, and the start of its text.
+type TokenKind string
+
+// The kinds of token.
+const (
+	Enrolment TokenKind = "gke_"
+	Access    TokenKind = "gka_"
+	Refresh   TokenKind = "gkr_"
+)
+
+// ErrBadToken is the one refusal of a token, whatever is wrong with it.
+var ErrBadToken error = &Error{http.StatusUnauthorized, "the token is missing, unknown, expired or revoked; sign in again"}
 
 // Grant asks for tokens in return for an enrolment token or a refresh token.
 type Grant struct {
@@ -124,6 +138,22 @@ func Errorf(status int, format string, a ...any) error {
 
 // ErrUnavailable stands for any fault of the server's own, whose cause is in its log.
 var ErrUnavailable error = &Error{http.StatusServiceUnavailable, "the server cannot reach its database or its storage; try again shortly"}
+
+// maxValues is twice what the largest manifest has.
+const maxValues = 8 * MaxFiles
+
+// Decode reads JSON from a client. A value of two bytes may take a hundred in memory, so their number is bounded first.
+func Decode(content []byte, into any) error {
+	if bytes.Count(content, []byte(",")) > maxValues {
+		return fmt.Errorf("it has more than %d values", maxValues)
+	}
+	return json.Unmarshal(content, into)
+}
+
+// IsFolderName reports whether text is fit to name a workspace or a tree, either of which becomes one part of a path.
+func IsFolderName(text string) bool {
+	return IsName(text) && isRelative(text) && !strings.ContainsAny(text, `/\`)
+}
 
 // IsName reports whether text is fit to name a person, a repository or a checkout.
 func IsName(text string) bool {
