@@ -22,16 +22,18 @@ type language struct {
 	header, function string
 	// cpuTarget is how many times less CPU than codegraph a cold index should take.
 	cpuTarget float64
+	// floorTarget is the least share of that CPU that parsing alone should be, if there is one.
+	floorTarget float64
 }
 
 var languages = []language{
-	{".go", "package probe\n", "\nfunc %s() {}\n", 15},
-	{".c", "", "\nint %s(void)\n{\n\treturn 0;\n}\n", 25},
-	{".py", "", "\n\ndef %s():\n    return 0\n", 5},
-	{".ts", "", "\nexport function %s() {}\n", 5},
-	{".rs", "", "\npub fn %s() {}\n", 5},
-	{".php", "<?php\n", "\nfunction %s() {}\n", 5},
-	{".java", "", "\nclass Probe { void %s() {} }\n", 5},
+	{".go", "package probe\n", "\nfunc %s() {}\n", 15, 0},
+	{".c", "", "\nint %s(void)\n{\n\treturn 0;\n}\n", 25, 0},
+	{".py", "", "\n\ndef %s():\n    return 0\n", 5, 1 / 1.5},
+	{".ts", "", "\nexport function %s() {}\n", 5, 1 / 1.5},
+	{".rs", "", "\npub fn %s() {}\n", 5, 1 / 1.5},
+	{".php", "<?php\n", "\nfunction %s() {}\n", 5, 1 / 1.5},
+	{".java", "", "\nclass Probe { void %s() {} }\n", 5, 1 / 1.5},
 }
 
 // corpus is a folder of source, and the questions to ask of it. They come from its text, not from any tool under test.

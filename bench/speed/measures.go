@@ -72,6 +72,9 @@ func (b *bench) compare(dir string) error {
 	if err := b.reuse(c, ourDir, theirDir, ourCost); err != nil {
 		return err
 	}
+	if err := b.limits(c, ourDir, ourCost); err != nil {
+		return err
+	}
 	theirCost, err := b.codegraph.measure(theirDir, "init", "-y", ".")
 	if err != nil {
 		return err
@@ -80,6 +83,7 @@ func (b *bench) compare(dir string) error {
 	c.print(row{"cold index, CPU", seconds, ourCost.cpu, theirCost.cpu, "codegraph", c.language.cpuTarget})
 	c.print(row{"cold index, wall", seconds, ourCost.wall, theirCost.wall, "codegraph", 0})
 	c.print(row{"cold index, peak memory", megabytes, ourCost.peak, theirCost.peak, "codegraph", 4})
+	c.print(row{"cold index, peak memory with shared pages once", megabytes, ourCost.peakShared, theirCost.peakShared, "codegraph", 0})
 
 	ours, traced, err := b.warmGoshawk(c, ourDir)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,15 +21,13 @@ import (
 type program struct {
 	path, home string
 	env        []string
-	// memoryCap, if set, bounds the data of each of its processes, in KB.
-	memoryCap int
+	// launcher, if set, is a command that runs it under some limit.
+	launcher []string
 }
 
 func (p program) command(dir string, args ...string) *exec.Cmd {
-	command := exec.Command(p.path, args...)
-	if p.memoryCap > 0 {
-		command = exec.Command("sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, p.memoryCap), p.path}, args...)...)
-	}
+	words := slices.Concat(p.launcher, []string{p.path}, args)
+	command := exec.Command(words[0], words[1:]...)
 	command.Dir = dir
 	command.Env = append([]string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}, p.env...)
 	return command
@@ -55,7 +54,11 @@ func (p program) caller(dir string) caller {
 }
 
 // cost is what a whole tree of processes used, in seconds and bytes.
-type cost struct{ cpu, wall, peak float64 }
+type cost struct {
+	cpu, wall float64
+	// peak sums resident sizes; peakShared counts a page that several processes map once.
+	peak, peakShared float64
+}
 
 const sampleInterval = 20 * time.Millisecond
 
@@ -76,7 +79,8 @@ func (p program) measure(dir string, args ...string) (cost, error) {
 		case err = <-ended:
 			running = false
 		case <-time.After(sampleInterval):
-			c.peak = max(c.peak, descendantMemory())
+			resident, shared := descendantMemory()
+			c.peak, c.peakShared = max(c.peak, resident), max(c.peakShared, shared)
 		}
 	}
 	c.wall = time.Since(start).Seconds()
@@ -106,8 +110,8 @@ func reapOrphans() error {
 	return errors.New("a process was left running, so its time cannot be counted")
 }
 
-// descendantMemory sums the resident memory of every process below this one.
-func descendantMemory() float64 {
+// descendantMemory sums the resident and the proportional sizes of every process below this one.
+func descendantMemory() (resident, proportional float64) {
 	const parentField, pagesField = 1, 21 // of /proc/PID/stat, after the command's name
 	children, pages := map[string][]string{}, map[string]float64{}
 	files, _ := filepath.Glob("/proc/[0-9]*/stat")
@@ -119,9 +123,17 @@ func descendantMemory() float64 {
 			pages[pid], _ = strconv.ParseFloat(fields[pagesField], 64)
 		}
 	}
-	var total float64
 	for queue := children[strconv.Itoa(os.Getpid())]; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
-		total += pages[queue[0]]
+		resident += pages[queue[0]] * float64(os.Getpagesize())
+		proportional += procBytes("/proc/"+queue[0]+"/smaps_rollup", "Pss:")
 	}
-	return total * float64(os.Getpagesize())
+	return resident, proportional
+}
+
+// procBytes reads a size from one of the kernel's tables, or gives zero if its process has ended.
+func procBytes(file, label string) (size float64) {
+	table, _ := os.ReadFile(file)
+	_, rest, _ := strings.Cut(string(table), label)
+	_, _ = fmt.Sscan(rest, &size)
+	return size * 1024
 }

@@ -22,8 +22,8 @@ const (
 	soakers = 8
 	// The first soakers are servers, of which the very first is never killed. The rest are commands.
 	soakServers = 5
-	// memoryCap bounds each process's data, in KB.
-	memoryCap   = 1 << 20
+	// memoryCap bounds each process's data, in bytes.
+	memoryCap   = 1 << 30
 	checkpoints = 10
 	// Past the first checkpoints, which warm up, nothing may grow by more than this factor.
 	warmUpCheckpoints, allowedGrowth = 3, 1.5
@@ -56,7 +56,7 @@ func (b *bench) soak(source string, duration time.Duration) (err error) {
 	if err := s.makeBranches(); err != nil {
 		return err
 	}
-	b.goshawk.memoryCap = memoryCap
+	b.goshawk.launcher = []string{"prlimit", fmt.Sprint("--data=", memoryCap)}
 	if s.survivor, err = s.startServer(); err != nil {
 		return err
 	}
@@ -245,12 +245,7 @@ func (s *soak) checkpoint() (used [3]float64, err error) {
 		return used, errors.New("the oldest server's graph is not that of a new index")
 	}
 	process := fmt.Sprint("/proc/", s.survivor.server.Process.Pid)
-	status, _ := os.ReadFile(process + "/status")
-	_, anonymous, _ := strings.Cut(string(status), "RssAnon:")
-	if _, err := fmt.Sscan(anonymous, &used[0]); err != nil {
-		return used, err
-	}
 	descriptors, err := os.ReadDir(process + "/fd")
 	_, size, _ := listFiles(s.cache) // a merge may still be removing files
-	return [3]float64{used[0] * 1024, float64(len(descriptors)), size}, err
+	return [3]float64{procBytes(process+"/status", "RssAnon:"), float64(len(descriptors)), size}, err
 }
