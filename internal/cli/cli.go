@@ -100,7 +100,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(a.notesCommand(), a.callCommand())
 	root.AddCommand(a.hookCommand())
-	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.serveCommand(), a.uiCommand(), a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.workspaceCommand(), a.serveCommand(), a.uiCommand(), a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}

@@ -1,19 +1,12 @@
 package project
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
-	"goshawk/internal/index"
 	"goshawk/internal/settings"
 )
 
@@ -26,12 +19,19 @@ const maxMembers = 256
 // maxMemberPath bounds what a workspace file can put into the notes of every answer.
 const maxMemberPath = 512
 
+var errNoConsent = errors.New("it lies outside the project, so it needs the user's consent; they can read " + WorkspaceFile +
+	" and run `goshawk workspace allow` in the project")
+
 // Members returns, sorted, the other roots of a project's workspace that the caller may open:
 // those that its file lists, and those that the user has linked it with. The notes name the rest.
 func (s *Scope) Members(root string, links Links, clientRoots ClientRoots) (members, notes []string, err error) {
 	_, _ = s.Launch() // which prepares the scope
-	admit := func(given, dir string, access Access) {
-		if err := s.admitMember(root, dir, access, clientRoots); err != nil {
+	admit := func(given, dir string, access Access, consented bool) {
+		err := s.admitMember(root, dir, access, clientRoots)
+		if err == nil && !consented {
+			err = errNoConsent
+		}
+		if err != nil {
 			notes = append(notes, fmt.Sprintf("the workspace's member %s is left out: %v", given, err))
 		} else if dir != root {
 			members = append(members, dir)
@@ -41,28 +41,46 @@ func (s *Scope) Members(root string, links Links, clientRoots ClientRoots) (memb
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, given := range listed {
-		// The file may be a stranger's. What it names gets indexed, which would open that folder to
-		// agents, so even on the command line it may name only what they can open already.
-		if dir := resolved(filepath.Join(root, given)); within(root, dir) {
-			admit(given, dir, AnyFolder)
-		} else {
-			admit(given, dir, max(s.Access, KnownFolders))
-		}
-	}
 	linked, err := links.of(root)
 	if err != nil {
 		return nil, nil, err
 	}
+	var consents map[string][]string
+	if len(listed) > 0 {
+		if consents, err = links.consents().read(); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, given := range listed {
+		// The file may be a stranger's, so what lies outside needs the user's consent. It also gets indexed,
+		// which would open it to agents, so even on the command line it must be what they can open already.
+		if dir := resolved(filepath.Join(root, given)); within(root, dir) {
+			admit(given, dir, AnyFolder, true)
+		} else if !slices.Contains(linked, dir) {
+			admit(given, dir, max(s.Access, KnownFolders), slices.Contains(consents[root], dir) || withinAny(s.allowed, dir))
+		}
+	}
 	for _, dir := range linked {
 		if !within(dir, root) {
-			admit(filepath.Base(dir), resolved(dir), s.Access)
+			admit(filepath.Base(dir), resolved(dir), s.Access, true)
 		}
 	}
 	if members = slices.Compact(slices.Sorted(slices.Values(members))); len(members) > maxMembers {
 		return nil, nil, fmt.Errorf("the workspace of %s has %d members; the most is %d", root, len(members), maxMembers)
 	}
 	return members, notes, nil
+}
+
+// OuterMembers returns, sorted, the folders outside a project that its workspace file names and could have with the user's consent.
+func (s *Scope) OuterMembers(root string) (outer []string, err error) {
+	_, _ = s.Launch() // which prepares the scope
+	listed, err := listedMembers(root)
+	for _, given := range listed {
+		if dir := resolved(filepath.Join(root, given)); !within(root, dir) && s.admitMember(root, dir, KnownFolders, nil) == nil {
+			outer = append(outer, dir)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(outer))), err
 }
 
 func (s *Scope) admitMember(root, dir string, access Access, clientRoots ClientRoots) error {
@@ -144,70 +162,4 @@ func listedMembers(root string) (folders []string, err error) {
 		}
 	}
 	return folders, nil
-}
-
-// Links is the user's record of which projects were linked with target_projects: one JSON
-// object in the data folder, from a root to its targets. A link counts at both its ends.
-type Links struct{ DataDir string }
-
-func (l Links) file() string { return filepath.Join(l.DataDir, "workspaces.json") }
-
-func (l Links) read() (map[string][]string, error) {
-	all := map[string][]string{}
-	data, err := os.ReadFile(l.file())
-	if _, unreachable := errors.AsType[*fs.PathError](err); unreachable && !isFile(l.file()) {
-		return all, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &all)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read (%w); mend it, or delete it to forget every target_projects", l.file(), err)
-	}
-	return maps.Collect(maps.All(all)), nil // "null" leaves no map
-}
-
-func isFile(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (l Links) of(root string) ([]string, error) {
-	all, err := l.read()
-	linked := all[root]
-	for other, targets := range all {
-		if slices.Contains(targets, root) {
-			linked = append(linked, other)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(linked))), err
-}
-
-// Set makes some roots the only ones that a project is linked with.
-func (l Links) Set(root string, targets []string) error {
-	if err := os.MkdirAll(l.DataDir, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(l.file() + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	all, err := l.read()
-	if err != nil {
-		return err
-	}
-	for other := range all {
-		all[other] = slices.DeleteFunc(all[other], func(target string) bool { return target == root })
-	}
-	all[root] = targets
-	maps.DeleteFunc(all, func(_ string, targets []string) bool { return len(targets) == 0 })
-	data, err := json.MarshalIndent(all, "", "  ")
-	if err != nil {
-		return err
-	}
-	return index.WriteFile(l.file(), func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

@@ -128,7 +128,7 @@ members = ["../listed", "../served", "../absent", "inner", ".kube"]
 	}
 	for access, want := range map[project.Access][]string{
 		project.GivenFolders: {at("app/inner"), at("served")},
-		project.KnownFolders: {at("app/inner"), at("linked"), at("listed"), at("served")},
+		project.KnownFolders: {at("app/inner"), at("linked"), at("served")},
 	} {
 		scope := &project.Scope{Access: access, Repo: at("app"), Allowed: []string{at("served")}, Indexed: func() []string { return nil }}
 		got, notes, err := scope.Members(at("app"), links, nil)

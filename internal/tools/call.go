@@ -127,7 +127,7 @@ func (c *Call) Workspace() (*project.Workspace, error) {
 	if err != nil || c.workspace != nil {
 		return c.workspace, err
 	}
-	others, notes, err := c.host.Scope.Members(c.root.Dir, project.Links{DataDir: c.host.Settings.DataDir}, c.request.ClientRoots)
+	others, notes, err := c.host.Scope.Members(c.root.Dir, c.links(), c.request.ClientRoots)
 	if err == nil {
 		c.notes = append(c.notes, notes...)
 		c.workspace, err = c.host.pool.Gather(home, others)

@@ -51,7 +51,7 @@ func Verbs() []*Tool {
 	for _, tool := range onFiles {
 		tool.Local = true
 	}
-	return slices.Concat(verbs, onFiles, notesVerbs())
+	return slices.Concat(verbs, onFiles, notesVerbs(), workspaceVerbs())
 }
 
 // Profile is an allow-list over the registry.

@@ -9,6 +9,8 @@ import (
 	"goshawk/internal/project"
 )
 
+func (c *Call) links() project.Links { return project.Links{DataDir: c.host.Settings.DataDir} }
+
 // linkProjects remembers the projects that are to be asked together with this one. Nil leaves them as they are.
 func (c *Call) linkProjects(given []string) error {
 	root, err := c.Root()
@@ -23,7 +25,7 @@ func (c *Call) linkProjects(given []string) error {
 	if err != nil {
 		return fmt.Errorf("target_projects: %w", err)
 	}
-	return project.Links{DataDir: c.host.Settings.DataDir}.Set(root, targets)
+	return c.links().Set(root, targets)
 }
 
 // memberRow is one project of a workspace.
