@@ -80,7 +80,38 @@ func TestKubernetesSecretsKeepOnlyTheirKeys(t *testing.T) {
 	}
 }
 
+func TestFlowStyleSecretsKeepOnlyTheirKeys(t *testing.T) {
+	// Each @ is the secret in the file, and is hidden in what is read.
+	for _, text := range []string{
+		"{kind: Secret, data: {a: @, b: @}, metadata: {name: kept}}",
+		"--- {stringData: {'a': @ , \"b\":@}, \"kind\": 'Secret'}\n--- {kind: ConfigMap, data: {a: kept}}",
+		"items:\n- {kind: Secret, data: &shared {a: !!binary @, b: [@], c: {{ .Values.c }}}}\n",
+		"{\n  # kept\n  kind: \"Secret\",\n  data: { #(hidden)\n    a: @, #(hidden)\n    b:\n      @,\n  },\n  type: kept,\n}\n",
+		"{kind: Secret, data: {a: @",
+	} {
+		for secret, hidden := range map[string]string{
+			"aHVudGVyMg==": hiddenValue, "it's a:b#c": hiddenValue, "{{ 'hunter2' | b64enc }}": hiddenValue,
+			`"a\"}, b: c"`: `"(hidden)"`, `'a''}, b: c'`: `'(hidden)'`, "'a\nb: c'": "'(hidden)'\n",
+		} {
+			given := strings.NewReplacer("@", secret, hiddenValue, " hunter2}").Replace(text)
+			if got, want := string(hideSecrets("s.yaml", []byte(given))), strings.ReplaceAll(text, "@", hidden); got != want {
+				t.Errorf("with %s:\ngot  %q\nwant %q", secret, got, want)
+			}
+		}
+	}
+	for _, text := range []string{
+		"{kind: Secret, metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '@'}, name: kept}}",
+		"kind: List\nitems:\n- kind: Secret\n  data:\n    a: @\n- {kind: Secret, data: {b: @}}",
+		"secretGenerator: [{name: a, literals: [A=@, 'B=@']}]\nconfigMapGenerator: [{name: b, literals: [C=kept]}]\n",
+	} {
+		if got := string(hideSecrets("s.yml", []byte(strings.ReplaceAll(text, "@", "hunter2")))); got != strings.ReplaceAll(text, "@", hiddenValue) {
+			t.Errorf("got %q from %q", got, text)
+		}
+	}
+}
+
 func FuzzTextKeepsLines(f *testing.F) {
+	f.Add("s.yaml", []byte("{kind: Secret, data: {a: 'b\nc', # d\n e: [f]}}"))
 	f.Add("s.yaml", []byte("kind: Secret\ndata: # a\n  b: |\n    c\n---\n{\"kind\":\"Secret\",\"data\":{\"a\"\n:\"b\"}}"))
 	f.Add(".env", []byte("A=\"b\nc\"\n\xff\r\n"))
 	f.Add("k", []byte("-----BEGIN PRIVATE "+"KEY-----\nabc\\\n-----END"))

@@ -46,7 +46,7 @@ func hideSecrets(file string, text []byte) []byte {
 		return hideValues(text)
 	}
 	if mayHoldSecretObjects(file, text) {
-		return hideSecretObjects(text)
+		return hideSecretObjects(file, text)
 	}
 	return text
 }
