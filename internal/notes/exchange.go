@@ -194,8 +194,10 @@ func (r *Record) saysTheSame(other *Record) bool {
 		r.Author == other.Author && r.Supersedes == other.Supersedes && column(r.Anchor) == column(other.Anchor)
 }
 
-// saysTheSame leaves out authors and anchors, as two people may ingest one file at different commits.
+// saysTheSame leaves out authors and anchors, as two people may ingest one file at different commits,
+// and the marks of spans, which a stored trace may lack.
 func (t *Trace) saysTheSame(other *Trace) bool {
-	return other != nil && slices.Equal(t.Calls, other.Calls) &&
+	return other != nil &&
+		slices.EqualFunc(t.Calls, other.Calls, func(a, b Call) bool { return a.Caller == b.Caller && a.Callee == b.Callee && a.Count == b.Count }) &&
 		slices.EqualFunc(t.Frames, other.Frames, func(a, b Frame) bool { return a.Name == b.Name && a.File == b.File })
 }

@@ -48,7 +48,12 @@ type Call struct {
 	Caller int   `json:"caller"`
 	Callee int   `json:"callee"`
 	Count  int64 `json:"count"`
+	// Spans, if set, has a mark for each span that was counted. One that several traces hold is one call.
+	Spans []byte `json:"spans,omitempty"`
 }
+
+// SpanMarkBytes is the size of a span's mark.
+const SpanMarkBytes = 8
 
 func (t *Trace) check() error {
 	if len(t.Calls) == 0 || len(t.Calls) > MaxCalls || len(t.Frames) > MaxFrames {
@@ -57,6 +62,9 @@ func (t *Trace) check() error {
 	for _, call := range t.Calls {
 		if min(call.Caller, call.Callee) < 0 || max(call.Caller, call.Callee) >= len(t.Frames) || call.Count < 1 || call.Count > MaxCount {
 			return invalidf("each call must join two of the trace's frames and have a count from 1 to %d", MaxCount)
+		}
+		if len(call.Spans) > 0 && int64(len(call.Spans)) != call.Count*SpanMarkBytes {
+			return invalidf("a call's spans must have %d bytes for each of its count", SpanMarkBytes)
 		}
 	}
 	return cmp.Or(checkOrigin(t.ID, t.Author, t.WrittenAt), checkText("format", t.Format, maxName))

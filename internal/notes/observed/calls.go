@@ -48,7 +48,7 @@ func Pin(ctx context.Context, g *graph.Graph, trace notes.Trace) (notes.Trace, T
 	}
 	tally.Unknown, tally.Ambiguous = tally.Unknown[:min(len(tally.Unknown), namedFrames)], tally.Ambiguous[:min(len(tally.Ambiguous), namedFrames)]
 	calls := newCalls(g)
-	tally.Matched = calls.add(trace.Calls, matches)
+	tally.Matched = calls.add(trace.Calls, matches, spanSet{})
 	tally.Unmatched = len(trace.Calls) - tally.Matched
 	for pair := range calls.counts {
 		if static, ok := calls.Static(pair[0], pair[1]); ok && static.Type == graph.MayCall {
@@ -78,7 +78,9 @@ func newCalls(g *graph.Graph) *Calls {
 // Link adds up stored traces. It follows anchors, and tries again to match the frames that have none.
 func Link(ctx context.Context, g *graph.Graph, traces []notes.Trace) (*Calls, error) {
 	calls, follower := newCalls(g), anchor.NewFollower(g)
-	for _, trace := range traces {
+	counted := spanSet{}
+	// The first trace to hold a span knew best which symbols it ran in.
+	for _, trace := range slices.SortedStableFunc(slices.Values(traces), func(a, b notes.Trace) int { return a.WrittenAt.Compare(b.WrittenAt) }) {
 		matches := matchFrames(g, &trace)
 		for i, frame := range trace.Frames {
 			if frame.Ambiguous || len(matches[i].nodes) > 1 {
@@ -96,7 +98,7 @@ func Link(ctx context.Context, g *graph.Graph, traces []notes.Trace) (*Calls, er
 				matches[i].nodes = []graph.Node{n}
 			}
 		}
-		calls.add(trace.Calls, matches)
+		calls.add(trace.Calls, matches, counted)
 	}
 	for pair := range calls.counts {
 		edge := graph.Edge{From: pair[0], To: pair[1], Type: graph.ObservedCalls}
@@ -111,8 +113,24 @@ func Link(ctx context.Context, g *graph.Graph, traces []notes.Trace) (*Calls, er
 	return calls, nil
 }
 
+// spanSet holds the marks of the spans that have been counted.
+type spanSet map[[notes.SpanMarkBytes]byte]bool
+
+// take returns a call's count, less the spans that were taken before.
+func (s spanSet) take(call notes.Call) int64 {
+	count := call.Count
+	for chunk := range slices.Chunk(call.Spans, notes.SpanMarkBytes) {
+		mark := [notes.SpanMarkBytes]byte(chunk)
+		if s[mark] {
+			count--
+		}
+		s[mark] = true
+	}
+	return count
+}
+
 // add returns how many of the calls join two symbols.
-func (c *Calls) add(calls []notes.Call, matches []match) (matched int) {
+func (c *Calls) add(calls []notes.Call, matches []match, counted spanSet) (matched int) {
 	for _, m := range matches {
 		if len(m.nodes) == 1 {
 			c.ran[m.nodes[0]] = true
@@ -121,7 +139,9 @@ func (c *Calls) add(calls []notes.Call, matches []match) (matched int) {
 	for _, call := range calls {
 		if from, to := matches[call.Caller], matches[call.Callee]; len(from.nodes) == 1 && len(to.nodes) == 1 && !to.isClosure {
 			pair := [2]graph.Node{from.nodes[0], to.nodes[0]}
-			c.counts[pair] = min(c.counts[pair]+call.Count, notes.MaxCount)
+			if count := counted.take(call); count > 0 {
+				c.counts[pair] = min(c.counts[pair]+count, notes.MaxCount)
+			}
 			matched++
 		}
 	}

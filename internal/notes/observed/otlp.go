@@ -3,6 +3,7 @@ package observed
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 
@@ -46,7 +47,8 @@ func fromOTLP(data []byte) (notes.Trace, error) {
 	b := newBuilder(otlpFormat)
 	type spanKey struct{ trace, span string }
 	type child struct {
-		parent spanKey
+		spanKey
+		parent string
 		frame  int
 	}
 	frames := map[spanKey]int{}
@@ -64,14 +66,17 @@ func fromOTLP(data []byte) (notes.Trace, error) {
 						continue
 					}
 					frames[key] = b.frame(span.function())
-					children = append(children, child{spanKey{span.TraceID, span.ParentSpanID}, frames[key]})
+					children = append(children, child{key, span.ParentSpanID, frames[key]})
 				}
 			}
 		}
 	}
 	for _, c := range children {
-		if parent, known := frames[c.parent]; known {
-			b.add(parent, c.frame, 1)
+		if parent, known := frames[spanKey{c.trace, c.parent}]; known {
+			// Marks are stored, so their recipe is part of the format. The names tell apart spans with made-up IDs.
+			mark := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", c.trace, c.span, b.Frames[parent].Name, b.Frames[c.frame].Name))
+			call := b.add(parent, c.frame, 1)
+			call.Spans = append(call.Spans, mark[:notes.SpanMarkBytes]...)
 		}
 	}
 	return b.finish()

@@ -63,13 +63,14 @@ func (b *builder) frame(name, file string, line int) int {
 	return at
 }
 
-func (b *builder) add(caller, callee int, count int64) {
+func (b *builder) add(caller, callee int, count int64) *notes.Call {
 	at, known := b.calls[[2]int{caller, callee}]
 	if !known {
 		at, b.calls[[2]int{caller, callee}] = len(b.Calls), len(b.Calls)
 		b.Calls = append(b.Calls, notes.Call{Caller: caller, Callee: callee})
 	}
 	b.Calls[at].Count = min(b.Calls[at].Count+min(count, notes.MaxCount), notes.MaxCount)
+	return &b.Calls[at]
 }
 
 func (b *builder) finish() (notes.Trace, error) {
