@@ -8,9 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -103,7 +101,11 @@ func (s *setup) run(ctx context.Context) error {
 			return err
 		}
 	}
-	defer takeTurn(ctx, machine.Home)()
+	release, err := machine.TakeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
 	// A running client, or another install, may have written meanwhile.
 	if plan, err = s.plan(machine); err != nil || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
@@ -115,16 +117,6 @@ func (s *setup) run(ctx context.Context) error {
 		s.err.remark("Done. Restart your agents for it to take effect.")
 	}
 	return failuresOf(plan)
-}
-
-// takeTurn makes installs wait for each other, as they share a record. Locking the home folder
-// itself leaves no file behind. Where a folder cannot be locked, as on Windows, they go ahead.
-func takeTurn(ctx context.Context, home string) (release func()) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	turn := flock.New(home, flock.SetFlag(os.O_RDONLY))
-	_, _ = turn.TryLockContext(ctx, 10*time.Millisecond)
-	return func() { _ = turn.Close() }
 }
 
 func failuresOf(plan *install.Plan) error {
