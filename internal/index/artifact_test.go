@@ -3,10 +3,14 @@ package index
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
@@ -38,4 +42,50 @@ func TestForgedFactsAreRefused(t *testing.T) {
 			t.Errorf("facts of %q: %v", text, err)
 		}
 	}
+}
+
+// FuzzImport alters an artifact, or the archive in it, which then gets a sound frame so that the change reaches the parts.
+func FuzzImport(f *testing.F) {
+	must := func(err error) {
+		if err != nil {
+			f.Fatal(err)
+		}
+	}
+	root := f.TempDir()
+	must(os.WriteFile(filepath.Join(root, "a.go"), []byte("package a\nfunc F() { F() }\n"), 0o600))
+	folder, _ := source.OpenFolder(root, source.Options{})
+	listing, _ := folder.List(f.Context())
+	store := NewStore(f.TempDir(), root, folder, lang.Detector{})
+	snapshot, err := (&Update{Base: store.Empty(), Listing: listing}).Run(f.Context())
+	must(err)
+	var sound bytes.Buffer
+	must(snapshot.Export(f.Context(), &sound, "edition"))
+	_, err = store.Import(f.Context(), bytes.NewReader(sound.Bytes()), f.TempDir(), "edition", listing)
+	must(err)
+	frame, _ := zstd.NewReader(bytes.NewReader(sound.Bytes()))
+	defer frame.Close()
+	archive, err := io.ReadAll(frame)
+	must(err)
+	f.Add(sound.Bytes(), false)
+	f.Add(sound.Bytes()[:sound.Len()/2], false)
+	f.Add(archive, true)
+	for at := 0; at < len(archive); at += 97 {
+		altered := bytes.Clone(archive)
+		altered[at] ^= 0xff
+		f.Add(altered, true)
+	}
+	compressor, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	f.Fuzz(func(t *testing.T, data []byte, framed bool) {
+		if framed {
+			data = compressor.EncodeAll(data, nil)
+		}
+		dir := t.TempDir()
+		imported, err := store.Import(t.Context(), bytes.NewReader(data), dir, "edition", listing)
+		if errors.Is(err, errBug) || err == nil && (imported.Len() != 1 || imported.Path(0) != "a.go") {
+			t.Errorf("neither refused nor whole: %v", err)
+		}
+		if beside, _ := os.ReadDir(filepath.Dir(dir)); len(beside) != 1 {
+			t.Errorf("it wrote outside its folder: %v", beside)
+		}
+	})
 }
