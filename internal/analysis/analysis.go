@@ -72,6 +72,3 @@ func (l List[T]) Page(offset, limit int) []T {
 	}
 	return rows
 }
-
-// importsPackages reports whether an IMPORTS edge may lead to just any one file of what was imported.
-func importsPackages(l *lang.Language) bool { return l.ID == "go" || l.ID == "csharp" }

@@ -39,7 +39,7 @@ func (s *Survey) Cycles(ctx context.Context) (List[Cycle], error) {
 		from := folderName(s.g.Path(file))
 		for _, t := range s.ties[file] {
 			if t.imports && s.isOwn[t.to] {
-				if t.uses > 0 || !importsPackages(s.g.Language(file)) {
+				if t.uses > 0 || !s.g.Language(file).ImportsPackages {
 					files[file] = append(files[file], t.to)
 				}
 				if to := folderName(s.g.Path(t.to)); !slices.Contains(folders[from], to) {

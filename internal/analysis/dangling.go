@@ -16,7 +16,11 @@ import (
 
 // importsByFile reports whether moving a declaration within its folder can break its users.
 func importsByFile(g *graph.Graph, s *seed) bool {
-	return s.exists && s.decl != 0 && !slices.Contains([]string{"go", "csharp", link.JVMFamily, link.CFamily}, link.Family(g.Language(s.symbol.File)))
+	if !s.exists || s.decl == 0 {
+		return false
+	}
+	language := g.Language(s.symbol.File)
+	return !language.ImportsPackages && !slices.Contains([]string{link.JVMFamily, link.CFamily}, link.Family(language))
 }
 
 // stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they

@@ -60,9 +60,9 @@ func (j *fileJudge) isLinked(symbol index.Symbol) bool {
 // isPublic reports whether code outside the project could call a function.
 func (j *fileJudge) isPublic(symbol index.Symbol) bool {
 	kind, flags := j.g.Traits(symbol)
-	if j.g.Language(j.file).ID == "go" && kind == facts.Function {
+	if language := j.g.Language(j.file); language.FolderIsPackage && kind == facts.Function {
 		outline := j.g.Outline(j.file)
-		if outline.Text(outline.Package) == "main" || strings.Contains("/"+j.g.Path(j.file), "/internal/") {
+		if outline.Text(outline.Package) == language.ProgramPackage || strings.Contains("/"+j.g.Path(j.file), "/"+language.PrivateFolder+"/") {
 			return false
 		}
 	}
@@ -94,7 +94,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
 	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
 		d.Kind == facts.Method && j.mayOverride(symbol) ||
-		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).ID == "ruby" || // a method put on some object
+		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).NestsMethods ||
 		hasAny(doc, "//export ", "//go:") ||
 		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
 		isBuiltFromParts(j.text, name)
@@ -120,7 +120,7 @@ func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 			return j.g.Name(graph.NodeOf(other)) == name
 		}
 		variant := other.File == j.file ||
-			!flags.Has(facts.FileLocal) && j.g.Language(j.file).ID == "go" && path.Dir(j.g.Path(other.File)) == path.Dir(own)
+			!flags.Has(facts.FileLocal) && j.g.Language(j.file).FolderIsPackage && path.Dir(j.g.Path(other.File)) == path.Dir(own)
 		return variant && titleOf(j.g, other) == titleOf(j.g, symbol) && j.isLinked(other)
 	})
 }
@@ -132,7 +132,7 @@ func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
 	switch included := len(j.g.Sites(nil, index.Symbol{File: j.file}, index.In, 1<<link.Imports)) > 0; {
 	case flags.Has(facts.FileLocal) && !included && !isHeader(j.g.Path(j.file)):
 		return func(file index.FileID) bool { return file == j.file }
-	case j.g.Language(j.file).ID == "go" && !flags.Has(facts.Exported):
+	case j.g.Language(j.file).FolderIsPackage && !flags.Has(facts.Exported):
 		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == folder }
 	}
 	return func(index.FileID) bool { return true }

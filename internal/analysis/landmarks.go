@@ -68,8 +68,8 @@ func (s *Survey) isScript(file index.FileID) bool {
 	switch {
 	case name == "__main__.py" || slices.Contains([]string{"bin", "exe", "script"}, path.Base(folder)) && len(s.g.Language(file).Interpreters) > 0:
 		return true
-	case s.g.Language(file).ID == "python" && len(s.g.Sites(nil, index.Symbol{File: file}, index.Out, 1<<link.Calls|1<<link.CallReference)) > 0:
-		return hasAny(terms.View(s.g.Text(file)), `if __name__ == "__main__"`, "if __name__ == '__main__'")
+	case len(s.g.Language(file).ScriptGuards) > 0 && len(s.g.Sites(nil, index.Symbol{File: file}, index.Out, 1<<link.Calls|1<<link.CallReference)) > 0:
+		return hasAny(terms.View(s.g.Text(file)), s.g.Language(file).ScriptGuards...)
 	}
 	return false
 }

@@ -111,7 +111,7 @@ func (w *walk) follow(from, to step) {
 func (w *walk) addImporters(seeds []*seed, tested map[index.Symbol]int) map[index.FileID]bool {
 	imported := map[index.FileID]bool{}
 	for _, s := range seeds {
-		if _, asked := imported[s.symbol.File]; asked || !s.exists || s.IsTest || tested[s.symbol] > 0 || importsPackages(w.g.Language(s.symbol.File)) {
+		if _, asked := imported[s.symbol.File]; asked || !s.exists || s.IsTest || tested[s.symbol] > 0 || w.g.Language(s.symbol.File).ImportsPackages {
 			continue
 		}
 		file := index.Symbol{File: s.symbol.File}

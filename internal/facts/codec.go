@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/klauspost/compress/s2"
+
+	"goshawk/internal/varint"
 )
 
 // The encoded form of a File is
@@ -52,25 +54,25 @@ func (f *File) Append(dst []byte, extent Extent) []byte {
 // Decode reads what Append wrote, to the same extent or a smaller one. It
 // reuses f's memory and keeps no reference to data.
 func (f *File) Decode(data []byte, extent Extent) error {
-	d := decoder{data: data}
-	f.Package, f.Condition, f.Gap, f.GapLine = Str(d.uvarint()), Str(d.uvarint()), Gap(d.uvarint()), d.uvarint()
-	if d.at+4 > len(data) {
+	d := varint.Reader{Data: data}
+	f.Package, f.Condition, f.Gap, f.GapLine = Str(d.Uint()), Str(d.Uint()), Gap(d.Uint()), d.Uint()
+	if d.At+4 > len(data) {
 		return ErrEncoding
 	}
-	start := d.at + 4
-	d.at = start + int(binary.LittleEndian.Uint32(data[d.at:]))
-	if d.at > len(data) {
+	start := d.At + 4
+	d.At = start + int(binary.LittleEndian.Uint32(data[d.At:]))
+	if d.At > len(data) {
 		return ErrEncoding
 	}
 	var err error
-	if f.text, err = s2.Decode(f.text[:cap(f.text)], data[start:d.at]); err != nil {
+	if f.text, err = s2.Decode(f.text[:cap(f.text)], data[start:d.At]); err != nil {
 		return ErrEncoding
 	}
 	f.Spans = f.Spans[:0]
 	for _, t := range f.tables(extent) {
 		t.decode(&d)
 	}
-	if d.at > len(data) {
+	if d.At > len(data) {
 		return ErrEncoding
 	}
 	return nil
@@ -87,7 +89,7 @@ func (f *File) Size() int {
 
 type table interface {
 	encode(dst []byte) []byte
-	decode(d *decoder)
+	decode(d *varint.Reader)
 	size() int
 }
 
@@ -119,13 +121,14 @@ func (r rows[T]) encode(dst []byte) []byte {
 	return encodeCells(binary.AppendUvarint(dst, uint64(len(*r.slice))), cells, width)
 }
 
-func (r rows[T]) decode(d *decoder) {
-	n := int(d.uvarint())
-	if n > len(d.data)-d.at { // every row takes at least a byte
-		d.at, n = len(d.data)+1, 0
+func (r rows[T]) decode(d *varint.Reader) {
+	n := int(d.Uint())
+	if n > len(d.Data)-d.At { // every row takes at least a byte
+		d.At, n = len(d.Data)+1, 0
 	}
 	*r.slice = slices.Grow((*r.slice)[:0], n)[:n]
-	d.cells(r.cells())
+	cells, width := r.cells()
+	decodeCells(d, cells, width)
 }
 
 // maxColumns is the number of bits in a row's mask.
@@ -136,7 +139,7 @@ func encodeCells(dst []byte, cells []uint32, width int) []byte {
 	for above := zero[:width]; len(cells) > 0; above, cells = cells[:width], cells[width:] {
 		row := cells[:width]
 		if width == 1 { // a single column needs no mask
-			dst = appendDelta(dst, row[0]-above[0])
+			dst = varint.AppendDelta(dst, row[0]-above[0])
 			continue
 		}
 		var mask uint32
@@ -148,35 +151,13 @@ func encodeCells(dst []byte, cells []uint32, width int) []byte {
 		dst = binary.AppendUvarint(dst, uint64(mask))
 		for ; mask != 0; mask &= mask - 1 {
 			i := bits.TrailingZeros32(mask)
-			dst = appendDelta(dst, row[i]-above[i])
+			dst = varint.AppendDelta(dst, row[i]-above[i])
 		}
 	}
 	return dst
 }
 
-func appendDelta(dst []byte, delta uint32) []byte {
-	return binary.AppendUvarint(dst, uint64(delta<<1^uint32(int32(delta)>>31)))
-}
-
-// decoder reads varints. Reading past the end leaves at beyond len(data).
-type decoder struct {
-	data []byte
-	at   int
-}
-
-func (d *decoder) uvarint() (v uint32) {
-	for shift := uint32(0); d.at < len(d.data); shift += 7 {
-		c := d.data[d.at]
-		d.at++
-		if v |= uint32(c&0x7f) << (shift & 31); c < 0x80 {
-			return v
-		}
-	}
-	d.at++
-	return 0
-}
-
-func (d *decoder) cells(cells []uint32, width int) {
+func decodeCells(d *varint.Reader, cells []uint32, width int) {
 	var zero [maxColumns]uint32
 	for above := zero[:width]; len(cells) > 0; above, cells = cells[:width], cells[width:] {
 		row := cells[:width]
@@ -185,11 +166,10 @@ func (d *decoder) cells(cells []uint32, width int) {
 			row[0] = above[0]
 		} else {
 			copy(row, above)
-			mask = d.uvarint() & (1<<width - 1)
+			mask = d.Uint() & (1<<width - 1)
 		}
 		for ; mask != 0; mask &= mask - 1 {
-			v := d.uvarint()
-			row[bits.TrailingZeros32(mask)] += v>>1 ^ -(v & 1)
+			row[bits.TrailingZeros32(mask)] += d.Delta()
 		}
 	}
 }

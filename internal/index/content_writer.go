@@ -47,7 +47,7 @@ func (w *contentWriter) add(key contentKey, text []byte, file *facts.File) uint3
 	}
 	row := contentRow{hash: key.hash, language: uint32(slices.Index(w.languages, key.language)),
 		size: uint32(len(text)), lines: file.Decls[0].EndLine, gap: file.Gap, gapLine: file.GapLine}
-	w.keys, w.translated = file.Keys(w.keys[:0]), key.language.HoldsTranslations()
+	w.keys, w.translated = file.Keys(w.keys[:0]), key.language.HoldsTranslations
 	w.stretches.divide(file, uint32(len(text)))
 	w.units, w.names = roomFor(w.units, len(file.Decls)), roomFor(w.names, len(file.Decls))
 	for id := range file.Decls {

@@ -14,6 +14,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/link"
 	"goshawk/internal/terms"
+	"goshawk/internal/varint"
 )
 
 // links is a segment of the edges that some files, its owners, gave when they
@@ -190,11 +191,11 @@ func (s *Snapshot) sitesIn(dst []Site, l *liveLinks, path, key uint32, direction
 		return dst
 	}
 	var other, line, owner uint32
-	for c := (cursor{data: l.adjacent[direction].at(end)}); c.more(); {
-		kind := c.byte()
-		other += c.delta()
-		line += c.delta()
-		owner += c.delta()
+	for c := (varint.Reader{Data: l.adjacent[direction].at(end)}); c.More(); {
+		kind := c.Byte()
+		other += c.Delta()
+		line += c.Delta()
+		owner += c.Delta()
 		site := Site{Line: line, Type: link.EdgeType(kind % (1 << strategyShift)), Strategy: link.Strategy(kind >> strategyShift)}
 		if types&(1<<site.Type) == 0 || l.files[owner] == noFile {
 			continue

@@ -5,6 +5,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/link"
+	"goshawk/internal/varint"
 )
 
 // linksWriter builds one links segment after another.
@@ -145,6 +146,6 @@ func (w *linksWriter) adjacency(direction Direction) [][]byte {
 // appendEdge writes a byte of type and strategy, then how the other end, the
 // line and the owner differ from those of the edge before.
 func appendEdge(dst []byte, e, previous *pendingEdge, other Direction) []byte {
-	dst = appendDelta(append(dst, e.kind), e.ends[other]-previous.ends[other])
-	return appendDelta(appendDelta(dst, e.line-previous.line), e.owner-previous.owner)
+	dst = varint.AppendDelta(append(dst, e.kind), e.ends[other]-previous.ends[other])
+	return varint.AppendDelta(varint.AppendDelta(dst, e.line-previous.line), e.owner-previous.owner)
 }

@@ -3,6 +3,8 @@ package index
 import (
 	"slices"
 	"sort"
+
+	"goshawk/internal/varint"
 )
 
 // UnitID numbers a snapshot's declarations densely, below UnitLimit, for arrays
@@ -54,14 +56,14 @@ func (s *Snapshot) UnitOf(symbol Symbol) UnitID {
 func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
 	for i := range s.content {
 		c := &s.content[i]
-		list := cursor{data: c.terms.find(term)}
-		if !list.more() {
+		list := varint.Reader{Data: c.terms.find(term)}
+		if !list.More() {
 			continue
 		}
 		firsts := c.firstUnits.all()
 		var unit, row uint32
-		for list.more() {
-			distance, counts := list.posting()
+		for list.More() {
+			distance, counts := readPosting(&list)
 			unit += distance
 			for ; unit >= firsts[row+1]; row++ {
 				const stride = 32

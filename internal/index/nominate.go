@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"goshawk/internal/terms"
+	"goshawk/internal/varint"
 )
 
 // Filter describes text that a file must hold. The zero value admits every file.
@@ -53,8 +54,8 @@ func (r rowSet) count() (n int) {
 
 func (r rowSet) addList(list []byte) {
 	var row uint32
-	for c := (cursor{data: list}); c.more(); {
-		row += c.uvarint()
+	for c := (varint.Reader{Data: list}); c.More(); {
+		row += c.Uint()
 		r[row/64] |= 1 << (row % 64)
 	}
 }

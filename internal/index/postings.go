@@ -3,6 +3,8 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"goshawk/internal/varint"
 )
 
 // Field is the part of a declaration in which a term stands.
@@ -74,50 +76,18 @@ func putPosting(dst []byte, distance uint32, counts Counts) uint32 {
 	return n + extra
 }
 
-// cursor reads varints from bytes whose checksum has passed.
-type cursor struct {
-	data []byte
-	at   int
-}
-
-func (c *cursor) more() bool { return c.at < len(c.data) }
-
-func (c *cursor) byte() byte {
-	c.at++
-	return c.data[c.at-1]
-}
-
-func (c *cursor) uvarint() (v uint32) {
-	for shift := uint32(0); ; shift += 7 {
-		b := c.byte()
-		if v |= uint32(b&0x7f) << (shift & 31); b < 0x80 {
-			return v
-		}
-	}
-}
-
-// delta reads a signed difference, to be added with wrap-around.
-func (c *cursor) delta() uint32 {
-	v := c.uvarint()
-	return v>>1 ^ -(v & 1)
-}
-
-func appendDelta(dst []byte, delta uint32) []byte {
-	return binary.AppendVarint(dst, int64(int32(delta)))
-}
-
-func (c *cursor) posting() (distance uint32, counts Counts) {
-	v := c.uvarint()
+func readPosting(c *varint.Reader) (distance uint32, counts Counts) {
+	v := c.Uint()
 	switch v & (1<<formBits - 1) {
 	case onceInBody:
 		counts = bodyCounts
 	case onceAsName:
 		counts = asNameCounts
 	case lowByte:
-		counts = Counts(c.byte())
+		counts = Counts(c.Byte())
 	default:
-		counts = Counts(c.byte())
-		counts |= Counts(c.byte()) << 8
+		counts = Counts(c.Byte())
+		counts |= Counts(c.Byte()) << 8
 	}
 	return v >> formBits, counts
 }

@@ -24,6 +24,23 @@ const (
 	Build          // recipes that build, package or deploy
 )
 
+// Customs are the ways of a language that bear on what its facts mean.
+type Customs struct {
+	// HoldsTranslations marks catalogues of messages. They are ranked by the
+	// messages alone, as a project may hold each in a hundred tongues.
+	HoldsTranslations bool
+	// ImportsPackages is set if an import names many files, so that its edge may lead to any one of them.
+	ImportsPackages bool
+	// FolderIsPackage is set if a folder's files share their names, and only they see those that are not exported.
+	FolderIsPackage bool
+	// No other project can import the package named ProgramPackage, or one beneath a folder named PrivateFolder.
+	ProgramPackage, PrivateFolder string
+	// NestsMethods is set if a function that is declared in another becomes a method of some object.
+	NestsMethods bool
+	// ScriptGuards are the spellings of the test by which a file learns that it is being run.
+	ScriptGuards []string
+}
+
 // Language is a row of the language table.
 type Language struct {
 	// ID is unique. Dialects that need another reader (tsx) share a Name but not an ID.
@@ -35,6 +52,7 @@ type Language struct {
 	// Interpreters are the programs, less any version, that a script's "#!" line may name.
 	Interpreters []string
 	Category     Category
+	Customs
 
 	// claims is a list of extensions and, after a space, a regular expression: a
 	// file with such an extension and such a line is of this language.
@@ -58,10 +76,6 @@ func (l *Language) Marks() []string {
 	}
 	return marks
 }
-
-// HoldsTranslations reports whether the language's files are catalogues of messages. They are
-// ranked by the messages alone, as a project may hold each in a hundred tongues.
-func (l *Language) HoldsTranslations() bool { return l.ID == "po" }
 
 // ByID returns a row of the table or one that Define made, or nil.
 func ByID(id string) *Language {

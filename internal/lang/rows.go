@@ -26,9 +26,9 @@ func described() (languages []*Language) {
 
 // fromRow reads only what tells a language's files. The rules wait for the first such file.
 func fromRow(r token.Row) *Language {
-	category := map[string]Category{"docs": Docs, "data": Data, "build": Build}[r.Setting("category")]
+	category := map[string]Category{"docs": Docs, "data": Data, "translations": Data, "build": Build}[r.Setting("category")]
 	l := row(category, r.Name, r.Setting("files"), nil)
-	l.claims = r.Setting("claims")
+	l.claims, l.HoldsTranslations = r.Setting("claims"), r.Setting("category") == "translations"
 	l.compiled = sync.OnceValue(func() *token.Compiled {
 		compiled, err := r.Compile()
 		if err != nil {

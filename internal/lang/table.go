@@ -19,9 +19,11 @@ import (
 // All returns the language table.
 var All = sync.OnceValue(func() []*Language {
 	table := append([]*Language{
-		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read},
+		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read,
+			Customs: Customs{ImportsPackages: true, FolderIsPackage: true, ProgramPackage: "main", PrivateFolder: "internal"}},
 
-		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar},
+		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar,
+			Customs: Customs{ScriptGuards: []string{`if __name__ == "__main__"`, "if __name__ == '__main__'"}}},
 		{ID: "javascript", Name: "javascript", Extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, Interpreters: []string{"node", "nodejs"}, grammar: script.JavaScript},
 		{ID: "typescript", Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: []string{"deno", "ts-node", "bun"}, grammar: script.TypeScript},
 		{ID: "tsx", Name: "typescript", Extensions: []string{".tsx"}, grammar: script.TSX},
@@ -37,13 +39,13 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "php", Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, grammar: php.Grammar,
 			claims: `.inc,.module <\?(php|=|$)`},
 		{ID: "ruby", Name: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Filenames: []string{"Rakefile", "Gemfile"},
-			Interpreters: []string{"ruby"}, grammar: ruby.Grammar},
+			Interpreters: []string{"ruby"}, grammar: ruby.Grammar, Customs: Customs{NestsMethods: true}},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}, grammar: rust.Grammar},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".c++", ".ipp", ".tpp", ".inl"}, grammar: cpp.Grammar},
 
 		{ID: "c", Name: "c", Extensions: []string{".c", ".h"}, claims: `.inc #\s*(include|define|ifndef|ifdef|pragma)\b`},
-		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}},
+		{ID: "csharp", Name: "csharp", Extensions: []string{".cs"}, Customs: Customs{ImportsPackages: true}},
 		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"},
 			claims: `.pl #!.*perl|use \w|package \w|my [$@%(]|sub \w`},
 	}, append(sectioned(), described()...)...)
