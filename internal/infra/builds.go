@@ -34,11 +34,14 @@ func isAside(file string) bool {
 // squeezed makes one name of "product-catalog", "ProductCatalog" and PRODUCT_CATALOG.
 func squeezed(name string) string { return strings.Join(words(name), "") }
 
-// codeFolder returns the folder that a Dockerfile is for, which may keep it one level down.
+// codeFolder returns the folder that a Dockerfile is for, which may keep it in a folder for deployment.
 func codeFolder(recipe *placed) string {
 	folder := folderOf(recipe.path)
-	if slices.Contains([]string{"src", "docker", ".docker", "build", "deploy"}, path.Base(folder)) {
-		return folderOf(folder)
+	if !slices.Contains([]string{"src", "docker", ".docker", "build", "deploy"}, path.Base(folder)) {
+		return folder
+	}
+	for folder = folderOf(folder); slices.Contains([]string{"build", "deploy", "deployment", "deployments", "ops", "infra"}, path.Base(folder)); {
+		folder = folderOf(folder)
 	}
 	return folder
 }

@@ -110,7 +110,7 @@ func (t *topology) namedBy(s *Service, from *placed, subject []string) *Service 
 func (t *topology) followRequests() {
 	found := services.Of(t.Snapshot)
 	for _, request := range found.Requests {
-		if t.followURL(request) {
+		if t.followURL(request) || request.Confidence == services.Low && len(request.Routes) > 1 {
 			continue
 		}
 		for _, number := range request.Routes {
@@ -146,7 +146,7 @@ func (t *topology) noteCode(from, to services.Site, by, what, confidence string)
 	fromPath, toPath := t.Path(from.In.File), t.Path(to.In.File)
 	callers, callees := t.holders(fromPath), t.holders(toPath)
 	// Where several services are built from one folder, the code does not say which is meant.
-	if len(callers) == 1 && len(callees) == 1 && confidence != low && t.counts(fromPath) && t.counts(toPath) {
+	if len(callers) == 1 && len(callees) == 1 && t.counts(fromPath) && t.counts(toPath) {
 		callers[0].note(callees[0], Evidence{by, what, fromPath, int(from.Line), confidence})
 	}
 }

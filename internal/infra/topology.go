@@ -224,7 +224,21 @@ func (t *topology) nameApart() {
 // maxEvidence bounds the places that are given for one call.
 const maxEvidence = 3
 
+// minWeakRoutes is the number of a service's routes that must be asked for if only the ends of their paths agree.
+const minWeakRoutes = 3
+
+func isConvincing(evidence []Evidence) bool {
+	routes := map[string]bool{}
+	for _, e := range evidence {
+		if routes[e.What] = true; e.Confidence != low {
+			return true
+		}
+	}
+	return len(routes) >= minWeakRoutes
+}
+
 func (t *topology) finish(s *Service) {
+	maps.DeleteFunc(s.evidence, func(_ *Service, evidence []Evidence) bool { return !isConvincing(evidence) })
 	rank := func(e Evidence) int { return slices.Index([]string{high, medium, low}, e.Confidence) }
 	for _, other := range slices.SortedFunc(maps.Keys(s.evidence), func(a, b *Service) int { return strings.Compare(a.Name, b.Name) }) {
 		var best []Evidence

@@ -29,6 +29,9 @@ var (
 
 // Shape returns a route's path without the names of its parameters or a final slash, by which two spellings compare.
 func Shape(path string) string {
+	if strings.HasPrefix(path, "/") {
+		path = spellPath(path)
+	}
 	return strings.ToLower(strings.TrimSuffix(anyParameter().ReplaceAllString(path, "{}"), "/"))
 }
 
