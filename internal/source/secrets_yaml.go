@@ -51,12 +51,13 @@ func hideSecretObjects(file string, text []byte) []byte {
 	documents := bytes.SplitAfter(text, []byte("\n---"))
 	isJSON := strings.Contains(strings.ToLower(path.Base(file)), ".json")
 	for i, document := range documents {
-		if secretKind().Match(document) {
+		switch {
+		case secretKind().Match(document):
 			// Blocks go first, as a file that one holds may have braces and quotes that do not pair.
 			documents[i] = hideFlowSecrets(hideSecretBlocks(document))
-		} else if !isJSON && flowSecretKind().Match(document) {
+		case !isJSON && flowSecretKind().Match(document):
 			documents[i] = hideFlowSecrets(document)
-		} else if jsonSecretKind().Match(document) {
+		case jsonSecretKind().Match(document):
 			documents[i] = jsonSecrets().ReplaceAllFunc(document, func(secrets []byte) []byte {
 				return jsonPair().ReplaceAll(secrets, []byte(`${1}"`+hiddenValue+`"`))
 			})
