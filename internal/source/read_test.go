@@ -113,6 +113,7 @@ func TestFlowStyleSecretsKeepOnlyTheirKeys(t *testing.T) {
 func FuzzTextKeepsLines(f *testing.F) {
 	f.Add("s.yaml", []byte("{kind: Secret, data: {a: 'b\nc', # d\n e: [f]}}"))
 	f.Add("s.yaml", []byte("kind: Secret\ndata: # a\n  b: |\n    c\n---\n{\"kind\":\"Secret\",\"data\":{\"a\"\n:\"b\"}}"))
+	f.Add("s.yaml", []byte("kind: Secret\ndata:é"))
 	f.Add(".env", []byte("A=\"b\nc\"\n\xff\r\n"))
 	f.Add("k", []byte("-----BEGIN PRIVATE "+"KEY-----\nabc\\\n-----END"))
 	d, _ := newDecoder("")

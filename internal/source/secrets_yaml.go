@@ -22,7 +22,7 @@ func lazyRegexp(expression string) func() *regexp.Regexp {
 var (
 	secretKind = lazyRegexp(`(?m)^[ -]*["']?kind["']?: *["']?Secret["']? *(#.*)?$|^secretGenerator:`)
 	// secretBlock opens the values of a Secret, or the literals that Kustomize makes one of.
-	secretBlock = lazyRegexp(`^[ -]*(["']?(?:data|stringData|literals|` + lastApplied + `)["']?):`)
+	secretBlock = lazyRegexp(`^[ -]*(["']?(?:data|stringData|literals|` + lastApplied + `)["']?):[ \t]?`)
 	secretEntry = lazyRegexp(`^ *(?:- *["']?[\w.-]+=|["']?[\w.-]+["']?:(?: |$))`)
 	// templateOnly is a value that a template fills in, and in which it spells no string but a template's name.
 	templateOnly    = lazyRegexp(`^["']?\{\{-? *(?:(?:include|template) +"[^"]*")?[^"'{}` + "`" + `]*\}\}["']?$`)
@@ -87,7 +87,7 @@ func hideSecretBlocks(document []byte) (out []byte) {
 				inGenerator = bytes.HasPrefix(content, []byte("secretGenerator:"))
 			}
 			if key := secretBlock().FindSubmatchIndex(content); key != nil && (inGenerator || !bytes.Contains(content[:key[1]], []byte("literals"))) {
-				block, kept = key[2], min(key[1]+1, len(content))
+				block, kept = key[2], key[1]
 			}
 		}
 		out = append(append(out, hiddenScalar(content, kept)...), line[len(content):]...)
