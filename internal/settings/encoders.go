@@ -32,16 +32,16 @@ func defaultEncoders() Encoders { return Encoders{Program: "llama-server", Escal
 
 func encoderKeys() []key {
 	keys := []key{
-		field(key{name: "llama_server", help: "the program that runs the fetched encoder"},
+		field(key{name: "llama_server", help: "the name or path of the program that runs the fetched encoder"},
 			func(s *Settings) *string { return &s.Encoders.Program }, parseProgram),
 		field(key{name: "embed_threads", help: "its threads; 0 leaves that to it"},
 			func(s *Settings) *int { return &s.Encoders.Threads }, parseCount(0, 1024)),
 	}
 	keys = append(keys, endpointKeys("embed", "an encoder to use in place of the fetched one", func(s *Settings) *Endpoint { return &s.Encoders.Own })...)
 	keys = append(keys,
-		field(key{name: "escalation_mode", help: "what ask sends to the hosted encoder when told to: off, query or index"},
+		field(key{name: "escalation_mode", help: "what `ask --escalate` may send to the hosted encoder: `off`, `query` or `index`"},
 			func(s *Settings) *string { return &s.Encoders.EscalationMode }, parseChoice("off", "query", "index")),
-		field(key{name: "escalation_for_callers", help: "let a shared server spend its key for its callers"},
+		field(key{name: "escalation_for_callers", help: "whether a shared server may spend its key for its callers"},
 			func(s *Settings) *bool { return &s.Encoders.EscalatesForCallers }, parseBool))
 	return append(keys, endpointKeys("escalation", "the hosted encoder", func(s *Settings) *Endpoint { return &s.Encoders.Escalation })...)
 }

@@ -8,7 +8,7 @@ import (
 	"goshawk/internal/source"
 )
 
-// key is a row of the table of settings.
+// key is a row of the table of settings, from which the reference in docs/settings.md is generated.
 type key struct {
 	name, help string
 	// inProject allows the key in a project's own file.
@@ -37,7 +37,7 @@ func field[T any](k key, place func(*Settings) *T, parse func(any) (T, error)) k
 func keys() []key {
 	return append([]key{
 		{
-			name: "ignore", help: "patterns, as in .gitignore, of files to leave out", inProject: true,
+			name: "ignore", help: "patterns, as in `.gitignore`, of files to leave out, tracked or not. The layers add up, and a project cannot negate the user's patterns", inProject: true,
 			set: addIgnore, get: func(s *Settings) any { return s.Ignore },
 		},
 		field(key{name: "extensions", help: "the language of files with an extension", inProject: true},
@@ -48,17 +48,17 @@ func keys() []key {
 		},
 		field(key{name: "disabled_languages", help: "languages to read as plain text", inProject: true, get: showDisabled},
 			func(s *Settings) *map[string]bool { return &s.DisabledLanguages }, parseLanguages),
-		field(key{name: "encoding", help: "the encoding of files that are not UTF-8", inProject: true},
+		field(key{name: "encoding", help: "the encoding of files that are not valid UTF-8 and have no byte order mark: `latin1`, `shift_jis`, `gbk`, `utf-16le` or another WHATWG name", inProject: true},
 			func(s *Settings) *string { return &s.Encoding }, parseEncoding),
-		field(key{name: "max_file_size", help: "larger files are skipped"},
+		field(key{name: "max_file_size", help: "larger files are skipped. At most 1GB"},
 			func(s *Settings) *int64 { return &s.MaxFileSize }, parseSize(largestFile, "1 GB")),
-		field(key{name: "watch", help: "let a server learn of changes from the system, instead of checking each file"},
+		field(key{name: "watch", help: "whether a server learns of changes from the system. When off, each query checks every file"},
 			func(s *Settings) *bool { return &s.Watch }, parseBool),
 		field(key{name: "allowed_roots", help: "further folders in which an MCP client may name projects"},
 			func(s *Settings) *[]string { return &s.AllowedRoots }, parseFolders),
 		field(key{name: "tool_profile", help: "the set of tools that the MCP server offers"},
 			func(s *Settings) *string { return &s.ToolProfile }, parseText),
-		field(key{name: "http_token", help: "the bearer token of the HTTP server", get: maskToken},
+		field(key{name: "http_token", help: "the bearer token of the HTTP server, in place of a generated one", get: maskToken},
 			func(s *Settings) *string { return &s.HTTPToken }, parseText),
 		field(key{name: "cache_dir", help: "the folder for indexes"},
 			func(s *Settings) *string { return &s.CacheDir }, parseFolder),
