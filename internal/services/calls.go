@@ -75,6 +75,9 @@ func (e *evaluator) receiver(call *invocation) value {
 			return h
 		}
 	}
+	if h := e.classClient(call); h != nil {
+		return h
+	}
 	var holder value
 	if object.exists() && call.expr().Op == facts.Call {
 		if target := e.meaning(call.operand, (*link.Inquiry).Target); target.Sort == link.Declaration && !e.isGenerated(target.File) {
@@ -108,6 +111,9 @@ func (e *evaluator) receiver(call *invocation) value {
 }
 
 func (e *evaluator) call(call *invocation) value {
+	if call.name == "routes!" {
+		return call.positional()
+	}
 	on := e.receiver(call)
 	if h, ok := on.(*handle); ok {
 		return e.libraryCall(h, call)

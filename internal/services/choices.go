@@ -70,17 +70,7 @@ func (e *evaluator) parameter(o operand) value {
 			return set
 		}
 	}
-	var call *invocation
-	for b := o.calls; b != nil && call == nil; b = b.outer {
-		if b.function == p.of {
-			call = b.call
-		}
-	}
-	if call == nil {
-		call = e.chosen[p.of].call
-		e.doubts++
-	}
-	if call != nil {
+	if call := e.callOf(o.frame, p.of); call != nil {
 		argument := passed(call, p, name)
 		if !argument.exists() && x.Op == facts.OptionalParam {
 			if argument = o.operand(x.Y); x.Y == 0 {
@@ -100,6 +90,17 @@ func (e *evaluator) parameter(o operand) value {
 		}
 	}
 	return e.typed(&hole{name: name, open: &choice{at: p.of}}, o.operand(x.X), p.of, name)
+}
+
+// callOf returns the call through which a function is being evaluated, or which has been chosen for it. It may be nil.
+func (e *evaluator) callOf(f frame, function place) *invocation {
+	for b := f.calls; b != nil; b = b.outer {
+		if b.function == function {
+			return b.call
+		}
+	}
+	e.doubts++
+	return e.chosen[function].call
 }
 
 // supplied returns what a call passes to a parameter of its anonymous function, or nil.
@@ -179,16 +180,18 @@ func (e *evaluator) callers(function index.Symbol) []*invocation {
 	for _, file := range slices.Compact(files) {
 		f := e.frameOf(file)
 		for i, ref := range f.Refs {
-			if ref.Kind != facts.Calls {
+			call := f.operand(ref.Expr)
+			if ref.Kind != facts.Calls || isOnTypeParameter(call) {
 				continue
 			}
-			call := f.operand(ref.Expr)
 			if slices.Contains(lines[file], ref.Line) && e.runs(call, function) ||
 				name != "" && newInvocation(call).name == name && e.meaning(call, (*link.Inquiry).Target).Sort != link.Declaration {
 				calls = append(calls, invocationAt(f, &f.Refs[i]))
 			}
 		}
 	}
+	e.callersOf[function] = calls // for now, as the search below may come back here
+	calls = append(calls, e.genericCallers(function)...)
 	e.callersOf[function] = calls
 	return calls
 }

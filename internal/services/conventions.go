@@ -7,6 +7,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
+	"goshawk/internal/link"
 )
 
 // deviseRoute is one of the routes that Devise gives a model with its default modules.
@@ -82,11 +83,14 @@ func (v *surveyor) concernsOf(names operand) (blocks []place) {
 
 // typedPath returns the steps of a Ktor resource: the class that a call is given as its type argument, and those around it.
 func (v *surveyor) typedPath(call *invocation) (steps []texts) {
-	callee := call.Exprs[call.expr().X]
-	if callee.Op != facts.Generic || callee.Y == 0 {
+	given := call.typeArguments().first()
+	if !given.exists() {
 		return nil
 	}
-	typ, isClass := v.instantiate(call.frame.operand(call.Items(callee.List())[0]), place{}).(instance)
+	if unknown, isHole := v.eval(given).(*hole); isHole && given.expr().Op == facts.TypeParam {
+		return []texts{v.textsOf(unknown)}
+	}
+	typ, isClass := v.instantiate(given, place{}).(instance)
 	if !isClass {
 		return nil
 	}
@@ -99,6 +103,49 @@ func (v *surveyor) typedPath(call *invocation) (steps []texts) {
 		}
 	}
 	return steps
+}
+
+// slimGroup returns the group of Slim 3 whose function holds an expression, or nil. That function
+// takes no parameter: inside it, $this and the application both stand for the group.
+func (e *evaluator) slimGroup(o operand) *handle {
+	if o.family != "php" {
+		return nil
+	}
+	for _, block := range o.around(o.id) {
+		e.doubts++
+		if parents := e.mounted[block]; parents != nil && parents[0].style == "slim" && len(o.Items(o.Exprs[block.expr].List())) == 0 {
+			return &handle{library: parents[0].library, isObject: true, origin: &block}
+		}
+	}
+	return nil
+}
+
+// classClient returns the client that a Ruby class is, as by including HTTParty, for a bare call of one of its names. It may be nil.
+func (e *evaluator) classClient(call *invocation) *handle {
+	callee := call.Exprs[call.callee]
+	if call.family != "ruby" || callee.Op != facts.Name {
+		return nil
+	}
+	holder := callee.Decl()
+	for holder != 0 && call.Decls[holder].Kind.IsCallable() {
+		holder = call.Decls[holder].Parent
+	}
+	if holder == 0 {
+		return nil
+	}
+	h := e.inherited(call.declared(holder).Symbol)
+	if h == nil || h.rulesFor(call.name) == nil || !h.does(requests) || e.meaning(call.operand, (*link.Inquiry).Target).Sort == link.Declaration {
+		return nil
+	}
+	return h
+}
+
+// rebasesItself reports whether the body of a class gives the client that it inherits a base of its own.
+func rebasesItself(f frame, typ facts.DeclID, client *handle) bool {
+	return f.family == "ruby" && slices.ContainsFunc(f.Refs, func(ref facts.Ref) bool {
+		return ref.In == typ && ref.Kind == facts.Calls &&
+			slices.ContainsFunc(client.rulesFor(newInvocation(f.operand(ref.Expr)).name), func(r *rule) bool { return r.action == rebases })
+	})
 }
 
 // mountModules evaluates NestJS's RouterModule, which puts the controllers of modules under paths.

@@ -140,6 +140,8 @@ func (e *evaluator) compute(o operand) value {
 		return e.local(o)
 	case facts.Param, facts.OptionalParam:
 		return e.parameter(o)
+	case facts.TypeParam:
+		return e.typeArgument(o)
 	case facts.Name:
 		return e.name(o)
 	case facts.Imported:
@@ -153,6 +155,9 @@ func (e *evaluator) compute(o operand) value {
 	case facts.Lambda:
 		return function{o.frame, o.at(o.id)}
 	case facts.Self:
+		if group := e.slimGroup(o); group != nil {
+			return group
+		}
 		return e.meant(e.meaning(o, (*link.Inquiry).Value))
 	case facts.Cast:
 		return e.cast(o)

@@ -117,6 +117,24 @@ func (e *evaluator) handlersOf(given operand, call *invocation) []Handler {
 	return e.variableAt(given)
 }
 
+// passedHandlers returns the functions that a wrapper's caller passes, and that the wrapper's own anonymous handler calls.
+func (e *evaluator) passedHandlers(own operand, caller *invocation) (found []Handler) {
+	if !own.exists() || own.expr().Op != facts.Lambda {
+		return nil
+	}
+	for _, x := range own.Exprs[own.firstIn(own.id):own.id] {
+		if p, isParam := own.params[x.X]; x.Op == facts.Call && isParam && p.of.expr == 0 && e.chosen[p.of].call == caller {
+			args := caller.positional()
+			if p.number == len(own.Items(own.Decls[p.of.Decl].Params))-1 && len(args) > 0 && args[len(args)-1].expr().Op == facts.Lambda {
+				found = append(found, e.handlersOf(args[len(args)-1], caller)...) // a trailing block, after any defaults
+			} else {
+				found = append(found, e.handlersOf(passed(caller, p, own.Text(own.Exprs[x.X].Name)), caller)...)
+			}
+		}
+	}
+	return found
+}
+
 // variableAt returns the variable that an expression names, if a call gives it its value, as in show = guarded(…).
 func (e *evaluator) variableAt(o operand) []Handler {
 	if m := e.meaning(o, (*link.Inquiry).Value); m.Sort == link.Declaration {

@@ -19,6 +19,8 @@ type served struct {
 	action   string
 	// isSplit says that a class among the handlers serves only the methods that it has functions for.
 	isSplit bool
+	// isDescription says that it is served only if its library mounts its function.
+	isDescription bool
 }
 
 // asked is a request whose client may yet be given a base.
@@ -64,6 +66,9 @@ func (v *surveyor) isPromising(call *invocation) bool {
 // act applies the first of a library's rules that fits a call.
 func (v *surveyor) act(h *handle, call *invocation) outcome {
 	made := h.madeAt(call)
+	if h.style == "slim" && (h.origin == nil || !slices.Contains(call.around(call.id), *h.origin)) {
+		made = cmp.Or(v.slimGroup(call.operand), made)
+	}
 	if call.annotates {
 		if h.origin == nil {
 			made.origin = new(call.declared(call.in))
@@ -212,9 +217,20 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 	if on.style == "ktor" && own.steps == nil {
 		own.steps = v.typedPath(call)
 	}
-	route := served{isSplit: r.traits[split]}
+	if r.traits[describes] && own.steps == nil {
+		own.steps = []texts{v.textsOf(nil)}
+	}
+	if base := v.argument(call, r, "base"); base.exists() {
+		own.steps = slices.Insert(own.steps, 0, v.texts(base))
+	}
+	route := served{isSplit: r.traits[split], isDescription: r.traits[describes]}
 	if !v.findHandlers(&route, &own, on, call, r) {
 		return outcome{}
+	}
+	if on.traits[ambient] && *on.origin == call.at(call.id) {
+		outer := v.outermostCall(call)
+		on.origin = new(outer.at(outer.id))
+		route.handlers = append(route.handlers, v.passedHandlers(v.argument(call, r, "handler"), outer)...)
 	}
 	if r.traits[fresh] {
 		on.origin, on.scope = new(call.at(call.id)), scope{}
@@ -232,6 +248,18 @@ func (v *surveyor) serve(on *handle, call *invocation, r *rule) outcome {
 		route.site = site
 		v.served = append(v.served, route)
 	}}
+}
+
+// outermostCall returns the chosen call of the wrappers around a route, so that it gets that caller's prefix alone.
+func (v *surveyor) outermostCall(call *invocation) *invocation {
+	for range maxChoices {
+		caller := v.chosen[call.declared(call.in)].call
+		if caller == nil || slices.ContainsFunc(call.around(call.id), func(block place) bool { return v.mounted[block] != nil }) {
+			break
+		}
+		call = caller
+	}
+	return call
 }
 
 // servesAsClass reports whether the annotation of a class is a route, rather than the prefix of its methods' routes.

@@ -28,6 +28,7 @@ func (v *surveyor) mount(on *handle, call *invocation, r *rule) outcome {
 	}
 	found := children{surveyor: v, rule: r, from: call, outer: &outer}
 	for _, child := range given {
+		on.holdsItself = on.holdsItself || isSameVariable(child, call.object())
 		found.add(v.eval(child), on)
 		for depth := 0; call.family == "go" && found.places == nil && child.exists() && child.expr().Op == facts.Call && depth < maxCalls; depth++ {
 			child = newInvocation(child).positional().first() // middleware around a router
@@ -43,6 +44,10 @@ func (v *surveyor) mount(on *handle, call *invocation, r *rule) outcome {
 		found.put(block, on)
 	}
 	return found.outcome(on)
+}
+
+func isSameVariable(a, b operand) bool {
+	return a.exists() && a.unit == b.unit && (a.expr().Op.IsVariable() && a.id == b.id || a.expr().Op == facts.Name && a.expr() == b.expr())
 }
 
 func (c *children) put(child place, under *handle) {

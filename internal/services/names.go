@@ -290,7 +290,9 @@ func (e *evaluator) inherited(typ index.Symbol) *handle {
 			case *handle:
 				return base
 			case instance:
-				if h := e.inherited(index.Symbol(base)); h != nil {
+				if h := e.inherited(index.Symbol(base)); h != nil && rebasesItself(f, typ.Decl, h) {
+					return &handle{library: h.library, isObject: true, origin: &at}
+				} else if h != nil {
 					return h
 				}
 			}

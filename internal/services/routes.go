@@ -24,7 +24,8 @@ func (v *surveyor) placeRoutes() {
 	for _, route := range v.served {
 		v.steps = 0
 		on := route.on
-		if on.traits[parts] && v.mounted[*on.origin] == nil && on.steps == nil {
+		if on.traits[parts] && v.mounted[*on.origin] == nil && on.steps == nil ||
+			route.isDescription && !slices.ContainsFunc(v.mounted[*on.origin], func(parent *handle) bool { return parent.library == on.library }) {
 			continue
 		}
 		for _, s := range p.scopesOf(on) {
@@ -81,7 +82,7 @@ func (p placer) above(at place, l *library) (all []scope) {
 	if known, ok := p.placed[at]; ok {
 		return known
 	}
-	p.placed[at] = nil // a router that is mounted in itself gains nothing by it
+	p.placed[at] = nil // ends a cycle
 	for _, parent := range p.mounted[at] {
 		if *parent.origin != at {
 			all = append(all, p.scopesOf(parent)...)
@@ -93,8 +94,26 @@ func (p placer) above(at place, l *library) (all []scope) {
 		f := p.frameOf(at.File)
 		all = p.above(f.declared(f.Decls[at.Decl].Parent), l)
 	}
+	all = p.withOwnMounts(at, all)
 	all = all[:min(len(all), maxPlacements)]
 	p.placed[at] = all
+	return all
+}
+
+// withOwnMounts adds the paths at which a router is mounted in itself, where it serves its routes once more.
+func (p placer) withOwnMounts(at place, outers []scope) []scope {
+	all := slices.Clip(outers)
+	for _, parent := range p.mounted[at] {
+		if !parent.holdsItself || *parent.origin != at {
+			continue
+		}
+		if outers == nil {
+			outers, all = []scope{{}}, []scope{{}}
+		}
+		for _, outer := range outers {
+			all = append(all, outer.then(parent.scope))
+		}
+	}
 	return all
 }
 
@@ -159,6 +178,11 @@ func (v *surveyor) addRoute(route served, s scope) {
 		v.UnknownRoutes = append(v.UnknownRoutes, route.site)
 	}
 	if l.style == "rails" {
+		paths = withOptionalParts(paths)
+	} else if l.style == "slim" {
+		for i, path := range paths {
+			paths[i] = strings.NewReplacer("[", "(", "]", ")").Replace(spellPath(path))
+		}
 		paths = withOptionalParts(paths)
 	}
 	for _, path := range paths {

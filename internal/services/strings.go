@@ -55,6 +55,8 @@ func (e *evaluator) sum(operands list) value {
 		v := e.eval(o)
 		if more, isList := v.(list); isList {
 			items, v = append(items, more...), nil
+		} else if _, isClass := v.(class); isClass && o.family == "php" { // as in Home::class . ':show'
+			v = literal(e.word(o))
 		}
 		parts = append(parts, e.textsOf(v))
 	}
@@ -174,7 +176,7 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 		if path, _ := on.(outside); mentions(string(path), "uri", "url", "string") {
 			return e.eval(args.first())
 		}
-	case "aslist", "singletonlist", "singleton", "listof", "arrayof", "setof", "of", "routes!":
+	case "aslist", "singletonlist", "singleton", "listof", "arrayof", "setof", "of":
 		return args
 	}
 	return nil

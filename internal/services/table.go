@@ -75,6 +75,7 @@ const (
 	needs      = "needs"      // without a path the call changes nothing
 	rooted     = "rooted"     // only a string with a slash is a URL
 	versions   = "versions"   // it makes versions a part of paths
+	describes  = "describes"  // an annotation that is only a description until the library mounts its function
 	global     = "global"     // the prefix holds for all routes below the file's folder
 )
 

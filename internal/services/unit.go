@@ -39,7 +39,7 @@ type unit struct {
 	injections [][]int // the matches of injection
 }
 
-// parameter is a function's parameter, by its number.
+// parameter is a function's parameter or type parameter, by its number.
 type parameter struct {
 	of     place
 	number int
@@ -64,6 +64,9 @@ func newUnit(id index.FileID, filePath, family string, file *facts.File) *unit {
 	extended := map[facts.ExprID]place{} // the extension functions, by the type that they extend
 	for decl := range u.Decls {
 		u.fileParams(u.Decls[decl].Params, u.declared(facts.DeclID(decl)))
+		if u.Decls[decl].Kind.IsCallable() {
+			u.fileParams(u.Decls[decl].TypeParams, u.declared(facts.DeclID(decl)))
+		}
 		if d := &u.Decls[decl]; d.Flags.Has(facts.Extends) {
 			extended[d.Owner] = u.declared(facts.DeclID(decl))
 		}

@@ -56,6 +56,8 @@ type handle struct {
 	isRoot, isObject bool
 	// isUnscoped is set for a plugin that takes no prefix from the call that registers it.
 	isUnscoped bool
+	// holdsItself is set for a router that is mounted in itself by name. An origin does not tell, as one function may make many routers.
+	holdsItself bool
 	// origin is where the object was made. Mounts name it by that.
 	origin *place
 	open   *choice

@@ -12,7 +12,11 @@ func variable(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if w.Content(n) == "$this" {
 		return w.Receiver(facts.Self)
 	}
-	return w.BoundInside(w.Str(n))
+	bound := w.BoundInside(w.Str(n))
+	if bound == 0 && !w.InFunction() && n.Parent().Kind() == "member_call_expression" {
+		return w.Add(facts.Expr{Op: facts.Local, Name: w.Str(n)}) // the including file's, of which only the name is known
+	}
+	return bound
 }
 
 // statement applies a docblock that gives a variable's type, whether or not the statement assigns it.

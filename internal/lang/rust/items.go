@@ -30,11 +30,14 @@ func attributes(w *sitter.Walker, item sitter.Node) iter.Seq[sitter.Node] {
 	}
 }
 
-// decorate records the attributes of a function that start with a string, as those of routes do.
+// decorate records the attributes of a function that start with a string, as those of routes do, and utoipa's.
 func decorate(w *sitter.Walker, n sitter.Node) {
 	for a := range attributes(w, n) {
 		var arguments []facts.ExprID
 		var label facts.Str
+		if w.Content(a.First()) == "utoipa::path" {
+			arguments = operations(w, a.Field("arguments").First())
+		}
 		for c := range a.Field("arguments").Children() {
 			text, quoted := w.QuotedText(c)
 			switch {
@@ -50,6 +53,17 @@ func decorate(w *sitter.Walker, n sitter.Node) {
 			w.Decorate(w.Eval(a.First()), arguments, a.Start())
 		}
 	}
+}
+
+// operations returns, as strings, the words that start utoipa's attribute: get, or method(get, head).
+func operations(w *sitter.Walker, first sitter.Node) (words []facts.ExprID) {
+	if w.Content(first) != "method" {
+		return []facts.ExprID{w.Quote("str", w.Content(first))}
+	}
+	for word := range first.Next().Children() {
+		words = append(words, w.Quote("str", w.Content(word)))
+	}
+	return words
 }
 
 // declare is sitter.Declare for an item, which has no value.
