@@ -177,9 +177,10 @@ func (v *surveyor) addRoute(route served, s scope) {
 	if paths == nil {
 		v.UnknownRoutes = append(v.UnknownRoutes, route.site)
 	}
-	if l.style == "rails" {
+	switch l.style {
+	case "rails":
 		paths = withOptionalParts(paths)
-	} else if l.style == "slim" {
+	case "slim":
 		for i, path := range paths {
 			paths[i] = strings.NewReplacer("[", "(", "]", ")").Replace(spellPath(path))
 		}
