@@ -156,7 +156,11 @@ func TestLocateAcrossWorkspaces(t *testing.T) {
 		want(t, billing.refused("read", object{"path": "../payroll/retry.go"}), "you may read no workspace")
 		want(t, billing.call("locate", object{"query": "Retry", "project": "ship*"}), "../shipping/retry.go", "!RetryTwice")
 		want(t, billing.call("search_code", object{"pattern": "package", "project": "shipping"}), "package shipping")
-		want(t, billing.call("list_projects", nil), workspaces["billing"], workspaces["shipping"], "!"+workspaces["payroll"])
+		all, err := billing.try(billing.root, "locate", "--repo", "*", "retry a failed request")
+		check(t, err)
+		want(t, all, "RetryTwice", "../shipping/retry.go", "!../billing/")
+		want(t, billing.run("grep", "--repo", "shipping", "package"), "package shipping")
+		want(t, billing.call("list_projects", nil), `"label":"shipping"`, workspaces["billing"], workspaces["shipping"], "!"+workspaces["payroll"])
 
 		plain := tm.plainAgent(tm.token("billing"))
 		want(t, plain.ask("locate", everywhere), "../billing/retry.go", "../shipping/retry.go", "!payroll")

@@ -97,6 +97,6 @@ func TestNotesMoveToAndFromTheServer(t *testing.T) {
 		want(t, notes(alice, "export", after), "2 records and 1 traces")
 		want(t, notes(alice, "import", after), "3 were there already")
 		notes(alice, "forget", trace)
-		want(t, notes(alice, "export"), "Written alone.", "Written together.", "!"+trace)
+		want(t, notes(alice, "export", "--repo", "shop"), "Written alone.", "Written together.", "!"+trace)
 	})
 }

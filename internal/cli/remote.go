@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,6 +32,27 @@ func (a *app) connect(host *tools.Host, serves bool) (disconnect func(), err err
 		remote.Resume(launch.Dir)
 	}
 	return remote.Close, nil
+}
+
+// nameWorkspace makes a --repo that is nothing on this machine the call's project, for a team server to find.
+func nameWorkspace(host *tools.Host, arguments json.RawMessage) json.RawMessage {
+	name := host.Scope.Repo
+	if host.Team == nil || name == "" || filepath.Base(name) != name {
+		return arguments
+	}
+	var given map[string]json.RawMessage
+	if _, err := host.Scope.Resolve("", nil); err == nil || json.Unmarshal(arguments, &given) != nil || given["project"] != nil {
+		return arguments
+	}
+	named := map[string]any{"project": name}
+	for key, value := range given {
+		named[key] = value
+	}
+	// The working folder is then the checkout at hand, whose edits a pattern includes.
+	scope := host.Scope
+	host.Scope = &project.Scope{Access: scope.Access, WorkDir: scope.WorkDir, Allowed: scope.Allowed, Private: scope.Private, Indexed: scope.Indexed}
+	arguments, _ = json.Marshal(named) // it was JSON
+	return arguments
 }
 
 func (a *app) loginCommand() *cobra.Command {

@@ -205,6 +205,7 @@ func (a *app) answer(ctx context.Context, request tools.Request) (*tools.Rendere
 		return nil, err
 	}
 	defer disconnect()
+	request.Arguments = nameWorkspace(host, request.Arguments)
 	if host.Team == nil && daemon.Serves(host.Settings, request.Tool) {
 		call := daemon.Call{Tool: request.Tool.Name, Arguments: request.Arguments, WorkDir: host.Scope.WorkDir, Repo: a.repo, Form: request.Form}
 		if answer, err := daemon.Ask(ctx, host.Settings, call, request.Progress); !errors.Is(err, daemon.ErrAbsent) {
