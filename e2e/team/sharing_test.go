@@ -21,7 +21,8 @@ func TestOnlyPushedCommitsAreShared(t *testing.T) {
 		alice.git("remote", "add", "origin", origin)
 		alice.git("push", "--quiet", "origin", "main")
 		alice.commit("Draft", "step1.go", "package shop\n\nfunc Draft() {}\n")
-		alice.setup()
+		want(t, alice.call("setup_workspace", nil), "this workspace is new")
+		want(t, alice.call("setup_workspace", nil), "!this workspace is new")
 		tm.run("team", "add", "carol", "shop", "--role", "reader")
 		carol := tm.plainAgent(tm.token("carol"))
 		shared := func() string { return carol.ask("search_code", object{"pattern": "func"}) }

@@ -41,6 +41,9 @@ func (c *Client) Setup(ctx context.Context, wish tools.Setup) (tools.Registratio
 	if former != "" && former != workspace.ID {
 		registration.Notes = []string{"this folder was in the workspace " + former + ", which keeps its notes; to go back, pass it as join"}
 	}
+	if workspace.New {
+		registration.Notes = append(registration.Notes, "this workspace is new; the operator adds colleagues to it, or adds you to theirs, and then you set up again")
+	}
 	if err != nil || workspace.Role != "writer" {
 		registration.Notes = append(registration.Notes, readOnly)
 		return registration, err

@@ -21,15 +21,23 @@ func (s *Server) register(r *request) (_ any, err error) {
 	if !wire.IsName(asked.RepoID) || !wire.IsFolderName(asked.Name) {
 		return nil, wire.Errorf(http.StatusBadRequest, "a workspace needs a repo_id and a folder's name")
 	}
+	known, err := s.store.Find(r.Context(), r.caller, asked.RepoID)
+	if err != nil {
+		return nil, err
+	}
 	if r.workspace, err = s.store.Register(r.Context(), r.caller, asked.RepoID, asked.Name, s.config.MaxWorkspaces); err != nil {
 		return nil, err
 	}
 	r.event.Workspace = r.workspace.ID
-	return s.describe(r)
+	registered := describe(r.workspace)
+	registered.New = len(known) == 0
+	return registered, nil
 }
 
-func (s *Server) describe(r *request) (any, error) {
-	return wire.Workspace{ID: r.workspace.ID, RepoID: r.workspace.RepoID, Name: r.workspace.Name, Role: r.workspace.Role.String()}, nil
+func (s *Server) describe(r *request) (any, error) { return describe(r.workspace), nil }
+
+func describe(w store.Workspace) wire.Workspace {
+	return wire.Workspace{ID: w.ID, RepoID: w.RepoID, Name: w.Name, Role: w.Role.String()}
 }
 
 func (s *Server) upload(r *request) (any, error) { return struct{}{}, s.storePack(r, r.Body) }

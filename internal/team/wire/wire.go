@@ -82,6 +82,8 @@ type Workspace struct {
 	Name   string `json:"name"`
 	// Role is the caller's.
 	Role string `json:"role"`
+	// New is set if registering made it.
+	New bool `json:"new,omitzero"`
 }
 
 // Push sets the tree of one of the caller's checkouts.
