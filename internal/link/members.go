@@ -61,7 +61,12 @@ func (r *resolver) undeclaredMember(from *unit, v value, name word, as role) val
 		if t := r.instantiate(v); t.isOutside() {
 			return r.undeclaredMember(from, t, name, as)
 		} else if t.form == instance {
-			return r.inheritedFromLibrary(t, name)
+			member := r.inheritedFromLibrary(t, name)
+			if member.known() && from.policy.dynamic && from.policy.libraryResults == whatWentIn {
+				// The receiver went into the library, so the project's values may come out: User.objects.get(), user.post_set.all().
+				return member.with(r.listOf(t))
+			}
+			return member
 		}
 	case v.form == function, v.isCallable():
 		if member := r.findMember(from, r.builtIn(from, functionType, v), name, as); member.found() {
