@@ -52,6 +52,9 @@ func askCode(ctx context.Context, c *Call, a *askArguments) (*askResult, error) 
 	if strings.TrimSpace(a.Query) == "" {
 		return nil, Usagef("the query is blank")
 	}
+	if !hasWord(a.Query) {
+		return nil, Usagef("%s", whyNothingMatches(a.Query))
+	}
 	way, err := c.lane(a.Escalate)
 	if err != nil {
 		return nil, err

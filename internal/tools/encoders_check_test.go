@@ -36,5 +36,7 @@ func TestEncodersAreExamined(t *testing.T) {
 func TestAnEmptyRankingSaysWhy(t *testing.T) {
 	b := newAskBench(t, project.AnyFolder)
 	b.want(locateTool(), `{"query":"?!"}`, `"citations":[]`, "the query has no word")
+	b.want(embedTool(), `{}`, `"encoded":4`)
+	b.want(askTool(), `{"query":"?!"}`, "error: the query has no word")
 	b.want(locateTool(), `{"query":"在哪里重启"}`, `"citations":[]`, "nothing matches the query's words")
 }

@@ -144,8 +144,12 @@ func (c *Call) rank(ctx context.Context, q question, language string, mode locat
 	})
 }
 
+func hasWord(query string) bool {
+	return strings.ContainsFunc(query, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
 func whyNothingMatches(query string) string {
-	if !strings.ContainsFunc(query, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	if !hasWord(query) {
 		return "the query has no word; search_code (goshawk grep) finds punctuation"
 	}
 	return "nothing matches the query's words; try others, in the language that the code and its comments use"
