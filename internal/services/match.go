@@ -117,7 +117,7 @@ type matcher struct {
 func (v *surveyor) matchRequests() {
 	m := matcher{surveyor: v, byWord: map[string][]int{}}
 	for i, route := range v.Routes {
-		segments, word := strings.FieldsFunc(route.Path, func(r rune) bool { return r == '/' }), ""
+		segments, word := route.segments(), ""
 		for _, s := range segments {
 			if !isParameter(s) {
 				word = strings.ToLower(s)
@@ -200,8 +200,7 @@ func (m matcher) match(request Request, a address) ([]int, Confidence) {
 		for _, i := range m.byWord[word] {
 			route := &m.Routes[i]
 			f, fits := fitPath(m.segments[i], a)
-			if !fits || route.Method != request.Method && route.Method != AnyMethod && request.Method != AnyMethod ||
-				isTest(m.Path(route.In.File)) && route.In.File != request.In.File {
+			if !fits || !route.takes(request.Method) || isTest(m.Path(route.In.File)) && route.In.File != request.In.File {
 				continue
 			}
 			if order := f.compare(bestFit); best == nil || order > 0 {

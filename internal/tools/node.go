@@ -53,9 +53,13 @@ func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice 
 // resolveTwins is resolve, but takes the twins of one file for one symbol. The most called comes first.
 func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, choice *Choice) ([]graph.Node, error) {
 	nodes := g.Resolve(name)
-	if len(nodes) == 0 || strings.HasPrefix(name, "/") || strings.Contains(name, " /") {
+	// A symbol that matches only in another spelling yields to a channel that matches exactly.
+	isSpelled := func(n graph.Node) bool { return strings.Contains(name, g.Name(n)) || strings.Contains(name, ":") }
+	if isURL(name) || !slices.ContainsFunc(nodes, isSpelled) {
 		if endpoints := endpointsNamed(g, name); endpoints != nil {
 			nodes = endpoints
+		} else if len(nodes) == 0 && isURL(name) && g.Complete() {
+			return nil, fmt.Errorf("no known route serves %q; get_architecture (goshawk arch routes) lists them", terms.Clip(name, 200))
 		}
 	}
 	if !g.AreTwins(nodes) {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -143,7 +144,12 @@ func routeRowsOf(g *graph.Graph, routes []graph.Node) []routeRow {
 	return rows
 }
 
-// endpointsNamed returns the routes and channels that a person may mean: by a whole name, or a route by its path.
+// isURL reports whether a name is a URL or its path, after any method.
+func isURL(name string) bool {
+	return strings.HasPrefix(name, "/") && !strings.Contains(name, "::") || strings.Contains(name, " /") || strings.Contains(name, "://")
+}
+
+// endpointsNamed returns the routes and channels that a person may mean: by a whole name, or a route by its path or a URL that it serves.
 func endpointsNamed(g *graph.Graph, name string) (nodes []graph.Node) {
 	method, path, hasMethod := strings.Cut(strings.TrimSpace(name), " ")
 	if !hasMethod {
@@ -159,6 +165,11 @@ func endpointsNamed(g *graph.Graph, name string) (nodes []graph.Node) {
 	for n := range g.Nodes(services.ChannelLabel) {
 		if g.Name(n) == name || g.QualifiedName(n) == name {
 			nodes = append(nodes, n)
+		}
+	}
+	if nodes == nil && isURL(name) {
+		for _, i := range services.Serving(g.Snapshot, strings.ToUpper(cmp.Or(method, services.AnyMethod)), path) {
+			nodes = append(nodes, graph.RouteNode(i))
 		}
 	}
 	return nodes
