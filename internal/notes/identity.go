@@ -41,10 +41,16 @@ func pathKey(repoID, root string) string {
 	return pathScheme + url.PathEscape(repoID) + ":" + (&url.URL{Path: filepath.ToSlash(root)}).EscapedPath()
 }
 
-// Identify describes the project at an absolute root. If a file is named as a memo, what git
-// said is kept there and reused: finding the root commit of a long history takes a second.
+// Memo is a file that keeps what git said, as finding the root commit of a long history takes a second.
+type Memo struct {
+	File string
+	// Trusted has git not asked at all while the checkout looks the same.
+	Trusted bool
+}
+
+// Identify describes the project at an absolute root. The memo may be the zero one.
 // If git fails, the identity that comes with the error has only the keys that need no git.
-func Identify(ctx context.Context, root, memo string) (id Identity, err error) {
+func Identify(ctx context.Context, root string, memo Memo) (id Identity, err error) {
 	dirID := "dir:" + filepath.Base(root)
 	id.RepoID = cmp.Or(artifactID(root), dirID)
 	id.Keys = []string{pathKey(id.RepoID, root)}
@@ -109,17 +115,19 @@ func (h history) keys() (keys []string) {
 	return keys
 }
 
-func recall(ctx context.Context, root string, checkout source.Checkout, memo string) (history, error) {
+func recall(ctx context.Context, root string, checkout source.Checkout, memo Memo) (history, error) {
 	var past history
-	if data, err := os.ReadFile(memo); err == nil && json.Unmarshal(data, &past) == nil && past.Checkout == checkout {
+	if data, err := os.ReadFile(memo.File); err != nil || json.Unmarshal(data, &past) != nil || past.Checkout != checkout {
+		past = history{}
+	} else if memo.Trusted {
 		return past, nil
 	}
-	lineage, err := source.LineageOf(ctx, root)
+	lineage, err := source.LineageOf(ctx, root, past.Lineage)
 	lineage.Remote = normalURL(lineage.Remote)
-	past = history{checkout, lineage}
-	if err == nil && memo != "" && (lineage.RootCommit != "" || lineage.Shallow) {
-		data, _ := json.Marshal(past)       // plain strings
-		_ = os.WriteFile(memo, data, 0o600) // without it, git is asked again
+	changed := past != history{checkout, lineage}
+	if past = (history{checkout, lineage}); changed && err == nil && memo.File != "" && (lineage.RootCommit != "" || lineage.Shallow) {
+		data, _ := json.Marshal(past)            // plain strings
+		_ = os.WriteFile(memo.File, data, 0o600) // without it, git is asked again
 	}
 	return past, err
 }

@@ -55,7 +55,7 @@ func TestWhichNotesAnIdentityHas(t *testing.T) {
 func TestFolderWithoutBirthTimeGainsAManifest(t *testing.T) {
 	db, root := newDB(t), t.TempDir()
 	identify := func() Identity {
-		id, err := Identify(t.Context(), root, "")
+		id, err := Identify(t.Context(), root, Memo{})
 		must(t, err)
 		id.Keys = slices.DeleteFunc(id.Keys, func(key string) bool { return strings.HasPrefix(key, folderScheme) })
 		return id

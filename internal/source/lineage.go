@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -36,18 +37,20 @@ type Lineage struct {
 	Remote string
 	// RootCommit ends the chain of first parents. It is "" in a shallow clone and before the first commit.
 	RootCommit string
-	Shallow    bool
+	// Head is the commit whose chain that is.
+	Head    string
+	Shallow bool
 	// User is who git would name as an author, if it is set up to.
 	User string
 }
 
-// LineageOf asks git about the repository that a folder lies in.
-func LineageOf(ctx context.Context, root string) (Lineage, error) {
+// LineageOf asks git about the repository that a folder lies in. An earlier answer spares walking all of a long history.
+func LineageOf(ctx context.Context, root string, earlier Lineage) (Lineage, error) {
 	folders, ok := findWorkTree(root)
 	if !ok {
 		return Lineage{}, ErrNoHistory
 	}
-	g := &git{folder: root} // neither command below reads a work tree's files, so no filter can run
+	g := &git{folder: root} // no command below reads a work tree's files, so no filter can run
 	// core.hooksPath is always set, so finding no other key is not a failure.
 	out, err := g.run(ctx, "", "config", "--null", "--get-regexp", `^(core\.hookspath|user\.(name|email)|remote\..*\.url)$`)
 	if err != nil {
@@ -66,8 +69,16 @@ func LineageOf(ctx context.Context, root string) (Lineage, error) {
 	if lineage.User = config["user.name"]; config["user.email"] != "" {
 		lineage.User = strings.TrimSpace(lineage.User + " <" + config["user.email"] + ">")
 	}
-	if !lineage.Shallow {
-		out, err = g.run(ctx, "", "rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
+	if lineage.Shallow {
+		return lineage, nil
+	}
+	const recent = "--max-count=200"
+	if out, err = g.run(ctx, "", "rev-list", "--first-parent", recent, "--ignore-missing", "HEAD", "--"); err != nil || out == "" {
+		return lineage, err
+	}
+	chain := strings.Fields(out)
+	if lineage.Head, lineage.RootCommit = chain[0], earlier.RootCommit; !slices.Contains(chain, earlier.Head) {
+		out, err = g.run(ctx, "", "rev-list", "--first-parent", "--max-parents=0", lineage.Head, "--")
 		lineage.RootCommit = strings.TrimSpace(out)
 	}
 	return lineage, err

@@ -42,10 +42,7 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 	if err != nil {
 		return nil, err
 	}
-	memo := ""
-	if why == glancing {
-		memo = filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json")
-	}
+	memo := notes.Memo{File: filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json"), Trusted: why == glancing}
 	id, err := notes.Identify(ctx, c.root.Dir, memo)
 	if err != nil && why != glancing {
 		c.Notef("notes from other clones may be missing: %v", err)

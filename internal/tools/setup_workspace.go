@@ -81,7 +81,7 @@ func setupWorkspace(ctx context.Context, c *Call, a *setupArguments) (*setupResu
 	if err != nil {
 		return nil, err
 	}
-	identity, err := notes.Identify(ctx, c.root.Dir, "")
+	identity, err := notes.Identify(ctx, c.root.Dir, notes.Memo{})
 	if err != nil {
 		return nil, err
 	}

@@ -138,7 +138,7 @@ func (k *checkout) recognise(ctx context.Context, newCommit bool) error {
 	if mark == k.link.Mark && (mark != "" || !newCommit) {
 		return nil
 	}
-	identity, err := notes.Identify(ctx, k.root, "")
+	identity, err := notes.Identify(ctx, k.root, notes.Memo{})
 	if err != nil {
 		return err
 	}
