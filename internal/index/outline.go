@@ -60,7 +60,7 @@ func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
 // Outline returns a file's declarations, from a cache.
 func (s *Snapshot) Outline(file FileID) *Outline {
 	key := s.contentKey(file)
-	if outline := s.store.outlines.get(key); outline != nil {
+	if outline := outlines.get(key); outline != nil {
 		return outline
 	}
 	decoded := s.Facts(file, facts.Outline)
@@ -77,7 +77,7 @@ func (s *Snapshot) Outline(file FileID) *Outline {
 			divided.divide(decoded, decoded.Decls[0].End)
 			return &divided
 		})}
-	s.store.outlines.put(key, outline)
+	outlines.put(key, outline)
 	return outline
 }
 
@@ -94,6 +94,7 @@ func FileMemo[T any](s *Snapshot, file FileID, key any, build func() T) T {
 }
 
 type outlineKey struct {
+	store   uint64
 	segment uint64
 	row     uint32
 }
@@ -101,7 +102,7 @@ type outlineKey struct {
 // contentKey is the same in any two snapshots only for a file with the same facts.
 func (s *Snapshot) contentKey(file FileID) outlineKey {
 	if c, row := s.contentOf(file); c != nil {
-		return outlineKey{segment: c.identity, row: row}
+		return outlineKey{store: s.store.serial, segment: c.identity, row: row}
 	}
 	return outlineKey{}
 }
@@ -112,6 +113,9 @@ type outlineCache struct {
 	young, old map[outlineKey]*Outline
 	youngSize  int
 }
+
+// outlines serves the whole process, so that its memory does not grow with the number of open projects.
+var outlines outlineCache
 
 const outlineGenerationBytes = 64 << 20
 

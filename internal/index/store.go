@@ -22,8 +22,9 @@ type Store struct {
 	dir, root string
 	tree      source.Tree
 	detector  lang.Detector
-	outlines  outlineCache
-	log       logCache
+	// serial keeps its outlines apart from those of other stores.
+	serial uint64
+	log    logCache
 	// compacted waits for the next update.
 	compacted atomic.Pointer[Snapshot]
 
@@ -39,10 +40,12 @@ const (
 	lockName     = "lock"
 )
 
+var serials atomic.Uint64
+
 // NewStore returns the store in dir for the tree at root. It touches nothing
 // yet. All users of one dir must read files in the same way.
 func NewStore(dir, root string, tree source.Tree, detector lang.Detector) *Store {
-	return &Store{dir: dir, root: root, tree: tree, detector: detector, log: logCache{turn: make(chan struct{}, 1)}}
+	return &Store{dir: dir, root: root, tree: tree, detector: detector, serial: serials.Add(1), log: logCache{turn: make(chan struct{}, 1)}}
 }
 
 // Empty returns the snapshot of no files, from which a first index is an update.
