@@ -3,8 +3,6 @@ package index
 import (
 	"slices"
 	"sort"
-
-	"goshawk/internal/varint"
 )
 
 // UnitID numbers a snapshot's declarations densely, below UnitLimit, for arrays
@@ -56,27 +54,39 @@ func (s *Snapshot) UnitOf(symbol Symbol) UnitID {
 func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
 	for i := range s.content {
 		c := &s.content[i]
-		list := varint.Reader{Data: c.terms.find(term)}
-		if !list.More() {
-			continue
+		list := c.terms.find(term)
+		// A posting takes at least a byte. Doubling copies far less than append would.
+		if len(list) > cap(dst)-len(dst) {
+			dst = slices.Grow(dst, max(len(list), len(dst)))
 		}
-		firsts := c.firstUnits.all()
-		var unit, row uint32
-		for list.More() {
-			distance, counts := readPosting(&list)
-			unit += distance
-			for ; unit >= firsts[row+1]; row++ {
-				const stride = 32
-				for int(row)+stride+1 < len(firsts) && unit >= firsts[row+stride+1] {
-					row += stride
-				}
-			}
-			if file := c.files[row]; file != noFile {
-				dst = append(dst, Posting{Unit: UnitID(c.baseUnit + unit), File: file, Counts: counts})
-			}
+		if len(list) > 0 {
+			dst = dst[:len(dst)+c.keepLive(readPostings(dst[len(dst):cap(dst)], list))]
 		}
 	}
 	return dst
+}
+
+// keepLive gives a segment's postings their files and the snapshot's units, moves
+// those of live files to the front, and counts them.
+func (c *liveContent) keepLive(postings []Posting) (kept int) {
+	const stride = 16
+	firsts, files, base := c.firstUnits.all(), c.files, UnitID(c.baseUnit)
+	row := 0
+	for _, p := range postings {
+		if unit := uint32(p.Unit); unit >= firsts[row+1] {
+			for row+stride < len(firsts) && unit >= firsts[row+stride] {
+				row += stride
+			}
+			for unit >= firsts[row+1] {
+				row++
+			}
+		}
+		if file := files[row]; file != noFile {
+			postings[kept] = Posting{Unit: base + p.Unit, File: file, Counts: p.Counts}
+			kept++
+		}
+	}
+	return kept
 }
 
 // Terms returns, sorted, the terms that start with a prefix. Some may stand only in dead rows.

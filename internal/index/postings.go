@@ -3,8 +3,6 @@ package index
 import (
 	"encoding/binary"
 	"math/bits"
-
-	"goshawk/internal/varint"
 )
 
 // Field is the part of a declaration in which a term stands.
@@ -76,18 +74,39 @@ func putPosting(dst []byte, distance uint32, counts Counts) uint32 {
 	return n + extra
 }
 
-func readPosting(c *varint.Reader) (distance uint32, counts Counts) {
-	v := c.Uint()
-	switch v & (1<<formBits - 1) {
-	case onceInBody:
-		counts = bodyCounts
-	case onceAsName:
-		counts = asNameCounts
-	case lowByte:
-		counts = Counts(c.Byte())
-	default:
-		counts = Counts(c.Byte())
-		counts |= Counts(c.Byte()) << 8
+// forms says, for each form, how many bytes follow the distance and what they mean.
+var forms = [1 << formBits]struct {
+	extraBytes      uint32
+	stored, implied Counts
+}{
+	onceInBody: {implied: bodyCounts},
+	onceAsName: {implied: asNameCounts},
+	lowByte:    {extraBytes: 1, stored: 0xff},
+	bothBytes:  {extraBytes: 2, stored: 0xffff},
+}
+
+// readPostings decodes a list into room for all of it, with the segment's own units and no files.
+// Sizes and forms follow no pattern, so it takes each posting from one word without branching on them.
+func readPostings(room []Posting, list []byte) []Posting {
+	var unit UnitID
+	count := 0
+	for at := 0; at < len(list); count++ {
+		var word uint64
+		if at+8 <= len(list) {
+			word = binary.LittleEndian.Uint64(list[at:])
+		} else {
+			var tail [8]byte
+			copy(tail[:], list[at:])
+			word = binary.LittleEndian.Uint64(tail[:])
+		}
+		form := &forms[word%(1<<formBits)]
+		ends := ^word & 0x80_80_80_80_80
+		width := bits.TrailingZeros64(ends) + 1
+		v := word & (ends ^ (ends - 1))
+		v = v&0x7f | v>>1&(0x7f<<7) | v>>2&(0x7f<<14) | v>>3&(0x7f<<21) | v>>4&(0x7f<<28)
+		unit += UnitID(v >> formBits)
+		room[count] = Posting{Unit: unit, Counts: Counts(word>>(width&63))&form.stored | form.implied}
+		at += width>>3 + int(form.extraBytes)
 	}
-	return v >> formBits, counts
+	return room[:count]
 }

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
@@ -188,13 +189,23 @@ type scratch struct {
 
 const noFile = ^index.FileID(0)
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+var (
+	scratches = sync.Pool{New: func() any { return new(scratch) }}
+	// spare outlasts collections. Growing a scratch sets off enough of them to
+	// empty the pool, so with the pool alone one search after another would grow its own.
+	spare atomic.Pointer[scratch]
+)
+
+// maxSparePostings bounds the memory that an idle process keeps.
+const maxSparePostings = 4 * postingBudget
 
 // begin gathers a question's candidates and all that is known of them without reading them.
 func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search, error) {
 	query.FilePath = strings.ToLower(query.FilePath)
 	s := &search{tree: treeOf(snapshot), query: query}
-	s.scratch, _ = scratches.Get().(*scratch)
+	if s.scratch = spare.Swap(nil); s.scratch == nil {
+		s.scratch, _ = scratches.Get().(*scratch)
+	}
 	s.sourceOf = noFile
 	s.question = parse(query.Text, &s.lexicon)
 	if err := s.lookUp(ctx); err != nil {
@@ -208,5 +219,7 @@ func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search,
 
 func (s *search) release() {
 	clear(s.candidates)
-	scratches.Put(s.scratch)
+	if cap(s.postings) > maxSparePostings || !spare.CompareAndSwap(nil, s.scratch) {
+		scratches.Put(s.scratch)
+	}
 }
