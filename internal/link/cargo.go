@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -129,10 +130,14 @@ func (r *resolver) dependencyFolder(folder, name string) (string, bool) {
 
 // rustModuleBody finds the file of "mod name;".
 func rustModuleBody(r *resolver, u *unit, module facts.DeclID) value {
-	d := r.declIn(u, module)
-	if d.Value == 0 {
+	if r.declIn(u, module).Value == 0 {
 		return none
 	}
+	return shared(r, "mod body", u.path+":"+strconv.Itoa(int(module)), func(r *resolver) value { return r.findModuleBody(u, module) })
+}
+
+func (r *resolver) findModuleBody(u *unit, module facts.DeclID) value {
+	d := r.declIn(u, module)
 	name, inline := u.Text(u.Exprs[d.Value].Name), ""
 	for at := d.Parent; at != 0; at = u.Decls[at].Parent {
 		if outer := r.declIn(u, at); outer.Kind == facts.Module {

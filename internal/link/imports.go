@@ -138,6 +138,9 @@ func (r *resolver) fileMember(u *unit, name word, as role) value {
 
 // exported evaluates a file's Export of a name, or with the empty name the file's own value.
 func (r *resolver) exported(u *unit, name word, as role) value {
+	if u.policy.noExports {
+		return none
+	}
 	best := none
 	for i := range r.filed(u, exportShelf, 0, name) {
 		if v := r.eval(u, u.Exports[i].Value, as); v.known() || !best.found() {
@@ -151,7 +154,12 @@ func (r *resolver) exported(u *unit, name word, as role) value {
 func (r *resolver) exports(u *unit, name word) bool { return r.hasFiling(u, exportShelf, 0, name) }
 
 // ownValue returns what a file stands for as a whole, as after "module.exports = f", or none.
-func (r *resolver) ownValue(u *unit) value { return r.valueOf(r.exported(u, u.word(0), asValue)) }
+func (r *resolver) ownValue(u *unit) value {
+	if u.policy.noExports {
+		return none
+	}
+	return r.valueOf(r.exported(u, u.word(0), asValue))
+}
 
 // blockMember finds a name that a file, or one of its Module blocks, declares or passes on.
 func (r *resolver) blockMember(u *unit, block facts.DeclID, name word, as role) value {

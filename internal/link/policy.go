@@ -112,6 +112,8 @@ type policy struct {
 	hiddenFromStar func(r *resolver, module *unit, name word) bool
 	// explicitExports: a file offers only its Exports and what is flagged Exported.
 	explicitExports bool
+	// noExports: the language's files never have Exports, so none are looked for, and no clue is noted for them.
+	noExports bool
 	// importsAreMembers: importers see all of a file's imports, as if flagged Reexport.
 	importsAreMembers bool
 	// includes: a star import of a file binds nothing, as namespaces already find its names.

@@ -13,6 +13,7 @@ func rustPolicy() *policy {
 		submodule:         crateMacro,
 		moduleBody:        rustModuleBody,
 		unbound:           rustUnbound,
+		noExports:         true,
 		importsAreMembers: true,
 		sealedModules:     true,
 		typeMember:        implementedMember,
