@@ -36,6 +36,7 @@ var cases = []struct {
 	{"flow", member(YAML), "é: 1\ns: {é: 1}\n", "é: 1\ns: {g: {command: \"/bin/g\", args: [\"serve\"]}, é: 1}\n", ""},
 	{"empty flow", item(YAML), "s: []\nz: 1\n", "s:\n  - command: \"/bin/g\"\n    args: [\"serve\"]\nz: 1\n", "z: 1\n"},
 	{"string for a list", item(YAML), "s: a # b\n", "s:\n  - command: \"/bin/g\"\n    args: [\"serve\"]\n  - a # b\n", "s:\n  - a # b\n"},
+	{"other line breaks", member(YAML), "# a\r# b\u2028# c\u0085# d\n", "# a\r# b\u2028# c\u0085# d\ns:\n  g:\n    command: \"/bin/g\"\n    args: [\"serve\"]\n", ""},
 	{"text without an end", member(YAML), "a: |\n  b", "s:\n  g:\n    command: \"/bin/g\"\n    args: [\"serve\"]\na: |\n  b", ""},
 }
 
@@ -70,6 +71,7 @@ func TestRemoveWhatAClientRewrote(t *testing.T) {
 		{TOML, "[s.g]\nx = 1\n\n# a\n[s.a]\n\n[s.g.tools.read]\nok = true\n", "\n# a\n[s.a]\n"},
 		{TOML, "[s]\ng = {x = 1}\na.x = 1\n", "[s]\na.x = 1\n"},
 		{YAML, "s:\n  a: 1\n  g:\n    args:\n    - serve\n\n  # b\n  b: 2\n", "s:\n  a: 1\n\n  # b\n  b: 2\n"},
+		{YAML, "s:\r  # a\r  g:\r    x: 1\r  # b\r  b: 2\r", "s:\r  # a\r  # b\r  b: 2\r"},
 	} {
 		if after, err := member(c.format).Remove(c.before); err != nil || after != c.after {
 			t.Errorf("%q gave %q, %v", c.before, after, err)

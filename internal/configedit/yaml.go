@@ -37,10 +37,28 @@ func descendYAML(text string, keys []string) yamlSpot {
 	return spot
 }
 
-func offsetOf(text string, node *yaml.Node) (at int) {
-	for range node.Line - 1 {
-		at = lineEnd(text, at)
+// yamlLineEnd returns where the next line starts for the parser, which knows more line breaks than "\n".
+func yamlLineEnd(text string, at int) int {
+	i := strings.IndexAny(text[at:], "\n\r\u0085\u2028\u2029")
+	if i < 0 {
+		return len(text)
 	}
+	if at += i; strings.HasPrefix(text[at:], "\r\n") {
+		return at + 2
+	}
+	_, size := utf8.DecodeRuneInString(text[at:])
+	return at + size
+}
+
+func yamlLineStart(text string, node *yaml.Node) (at int) {
+	for range node.Line - 1 {
+		at = yamlLineEnd(text, at)
+	}
+	return at
+}
+
+func offsetOf(text string, node *yaml.Node) int {
+	at := yamlLineStart(text, node)
 	for range node.Column - 1 {
 		_, size := utf8.DecodeRuneInString(text[at:])
 		at += size
@@ -123,17 +141,17 @@ func (yamlSyntax) cut(text string, keys []string, item int) iter.Seq[string] {
 	if inBrackets(container) {
 		return cutInline(text, at)
 	}
-	end := lineEnd(text, at)
-	for next := end; next < len(text); next = lineEnd(text, next) {
-		if line := strings.Trim(text[next:lineEnd(text, next)], whitespace); line == "" || line[0] == '#' {
+	start, end := yamlLineStart(text, first), yamlLineEnd(text, at)
+	for next := end; next < len(text); next = yamlLineEnd(text, next) {
+		if line := strings.TrimSpace(text[next:yamlLineEnd(text, next)]); line == "" || line[0] == '#' {
 			continue
 		}
-		if len(indentAt(text, next)) <= len(indentAt(text, at)) {
+		if skip(text, next, spaces)-next <= skip(text, start, spaces)-start {
 			break
 		}
-		end = lineEnd(text, next)
+		end = yamlLineEnd(text, next)
 	}
-	return propose(text[:lineStart(text, at)] + text[end:])
+	return propose(text[:start] + text[end:])
 }
 
 func (s yamlSyntax) prune(text string, keys []string) iter.Seq[string] {
