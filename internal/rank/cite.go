@@ -70,12 +70,16 @@ func (s *search) rationale(c *Candidate, least float32) string {
 	for i := range s.question.words {
 		w := &s.question.words[i]
 		counts, shown := c.countsOf(w.list), w.spelling
-		if w.list >= 0 && s.lists[w.list].term != w.term && (counts != 0 || name.holds(w.hash)) {
+		replaced := w.list >= 0 && s.lists[w.list].term != w.term
+		if replaced && counts != 0 {
 			shown += "~" + s.spelled(c, &s.lists[w.list])
 		}
-		if name.holds(w.hash) {
-			inPath = append(inPath, shown)
-		} else if counts == 0 {
+		switch named := name.holds(w.hash); {
+		case named && replaced:
+			inPath = append(inPath, w.spelling+"~"+s.spelledInPath(c, &s.lists[w.list]))
+		case named:
+			inPath = append(inPath, w.spelling)
+		case counts == 0:
 			counts, shown = s.standIn(c, w, least)
 		}
 		at := slices.IndexFunc(places[:], func(field index.Field) bool { return counts.In(field) > 0 })
@@ -128,6 +132,10 @@ func (s *search) spelled(c *Candidate, l *list) string {
 			return cmp.Or(s.lexicon.find(p.lines[i].text, l.hash), l.term)
 		}
 	}
+	return s.spelledInPath(c, l)
+}
+
+func (s *search) spelledInPath(c *Candidate, l *list) string {
 	return cmp.Or(s.lexicon.find(c.Path, l.hash), l.term)
 }
 

@@ -295,6 +295,7 @@ func FuzzLocate(f *testing.F) {
 		f.Add(q.text)
 	}
 	f.Add("faled") // one slip from several words
+	f.Add("testa") // its correction is spelled one way in a path and another in the text
 	f.Fuzz(func(t *testing.T, text string) {
 		checkSound(t, s, text, locate(t, s, rank.Query{Text: text, Limit: 8}))
 	})
