@@ -52,6 +52,13 @@ func TestAliasesCannotMultiplyTheWork(t *testing.T) {
 	}
 }
 
+func TestOnlyNewlinesCountAsLines(t *testing.T) {
+	found := readCompose([]byte("x-a: \"a\u2028b\u2029c\u0085d\re\"\nservices:\n  web:\n    image: a\n")).resources
+	if len(found) != 1 || found[0].start != 3 || found[0].end != 4 {
+		t.Errorf("want web at 3-4, got %+v", found)
+	}
+}
+
 func FuzzReaders(f *testing.F) {
 	for _, seed := range []string{
 		"FROM --platform=x\nENV A=\"b c\" \\\n D=e\nARG",

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"goshawk/internal/source"
 )
 
 // value is a part of a YAML document. One that is missing, or of another shape than expected, is empty.
@@ -30,7 +32,7 @@ func (d *document) documents(text []byte) iter.Seq[value] {
 		for before, body := range splitDocuments(text) {
 			var root yaml.Node
 			p := &part{before, before + 1 + bytes.Count(bytes.TrimRight(body, " \n"), []byte("\n")), stepsPerByte * len(body)}
-			err := yaml.Unmarshal(body, &root)
+			err := yaml.Unmarshal(source.BlankOtherBreaks(body), &root)
 			if err == nil && len(root.Content) > 0 && !yield(value{root.Content[0], p}) {
 				return
 			}

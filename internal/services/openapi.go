@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // maxSpecification bounds the bytes of an OpenAPI file that is read.
@@ -43,7 +44,7 @@ func (v *surveyor) addSpecifications() {
 			continue
 		}
 		var spec specification
-		if text := v.Text(file); !saysOpenAPI().Match(text) || yaml.Unmarshal(text, &spec) != nil {
+		if text := v.Text(file); !saysOpenAPI().Match(text) || yaml.Unmarshal(source.BlankOtherBreaks(text), &spec) != nil {
 			continue
 		}
 		if inCode == nil {
