@@ -53,7 +53,7 @@ func TestAliasesCannotMultiplyTheWork(t *testing.T) {
 }
 
 func TestOnlyNewlinesCountAsLines(t *testing.T) {
-	found := readCompose([]byte("x-a: \"a\u2028b\u2029c\u0085d\re\"\nservices:\n  web:\n    image: a\n")).resources
+	found := readCompose([]byte("x-a: \"a\u2028b\u2029c\u0085d\"\r\n# e\rservices:\n  web:\n    image: a\n")).resources
 	if len(found) != 1 || found[0].start != 3 || found[0].end != 4 {
 		t.Errorf("want web at 3-4, got %+v", found)
 	}

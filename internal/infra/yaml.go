@@ -21,7 +21,8 @@ type part struct {
 	// before is the number of lines before it, and end its last line that is not blank.
 	before, end int
 	// steps is what is left of the work allowed, which aliases could otherwise multiply.
-	steps int
+	steps  int
+	breaks source.YAMLBreaks
 }
 
 const stepsPerByte = 64
@@ -31,8 +32,8 @@ func (d *document) documents(text []byte) iter.Seq[value] {
 	return func(yield func(value) bool) {
 		for before, body := range splitDocuments(text) {
 			var root yaml.Node
-			p := &part{before, before + 1 + bytes.Count(bytes.TrimRight(body, " \n"), []byte("\n")), stepsPerByte * len(body)}
-			err := yaml.Unmarshal(source.BlankOtherBreaks(body), &root)
+			p := &part{before, before + 1 + bytes.Count(bytes.TrimRight(body, " \n"), []byte("\n")), stepsPerByte * len(body), source.FindYAMLBreaks(body)}
+			err := yaml.Unmarshal(body, &root)
 			if err == nil && len(root.Content) > 0 && !yield(value{root.Content[0], p}) {
 				return
 			}
@@ -146,7 +147,7 @@ func (v value) line() int {
 	if v.node == nil {
 		return 0
 	}
-	return v.before + v.node.Line
+	return v.before + v.breaks.Line(v.node.Line)
 }
 
 // lastLine is the line on which a value's last scalar starts.

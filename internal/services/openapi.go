@@ -44,7 +44,7 @@ func (v *surveyor) addSpecifications() {
 			continue
 		}
 		var spec specification
-		if text := v.Text(file); !saysOpenAPI().Match(text) || yaml.Unmarshal(source.BlankOtherBreaks(text), &spec) != nil {
+		if text := v.Text(file); !saysOpenAPI().Match(text) || yaml.Unmarshal(text, &spec) != nil {
 			continue
 		}
 		if inCode == nil {
@@ -58,7 +58,7 @@ func (v *surveyor) addSpecifications() {
 }
 
 func (v *surveyor) addOperations(file index.FileID, spec *specification, inCode map[string]bool) {
-	base := spec.BasePath
+	base, breaks := spec.BasePath, source.FindYAMLBreaks(v.Text(file))
 	if len(spec.Servers) > 0 {
 		base = strings.ReplaceAll(strings.Join(parseAddress(literal(spec.Servers[0].URL)[0]).segments, "/"), holeMark, "{}")
 	}
@@ -73,7 +73,7 @@ func (v *surveyor) addOperations(file index.FileID, spec *specification, inCode 
 			var details struct {
 				ID string `yaml:"operationId"`
 			}
-			route := Route{HTTP, method, whole, "openapi", Site{index.Symbol{File: file}, uint32(operation[0].Line)}, nil}
+			route := Route{HTTP, method, whole, "openapi", Site{index.Symbol{File: file}, uint32(breaks.Line(operation[0].Line))}, nil}
 			if operation[len(operation)-1].Decode(&details) == nil && details.ID != "" {
 				if named := v.functionsNamed(details.ID[strings.LastIndexByte(details.ID, '.')+1:]); len(named) == 1 && !v.asksIn(named[0]) {
 					route.Handlers = []Handler{v.handlerAt(named[0])}

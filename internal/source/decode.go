@@ -90,14 +90,3 @@ func unifyLineEnds(data []byte) []byte {
 		out, rest = append(out, '\n'), after
 	}
 }
-
-// BlankOtherBreaks puts a space for each character of a text, other than "\n", that
-// YAML 1.1 takes for a line break, so that a parser's line numbers are the file's.
-func BlankOtherBreaks(text []byte) []byte {
-	for _, mark := range []string{"\r", "\u0085", "\u2028", "\u2029"} {
-		if bytes.Contains(text, []byte(mark)) {
-			text = bytes.ReplaceAll(text, []byte(mark), []byte(" "))
-		}
-	}
-	return text
-}
