@@ -81,10 +81,15 @@ const (
 	// An update of more than this is worth waiting for, if another process is making it.
 	smallUpdateFiles = 64
 	smallUpdateBytes = 1 << 20
-	// Past this, the other process is taken to be stuck, and the work is done in memory.
-	writerPatience  = 2 * time.Minute
-	publishPatience = 50 * time.Millisecond
+	publishPatience  = 50 * time.Millisecond
 )
+
+// writerPatience is how long to wait for the lock before doing the work in memory. It
+// grows with that work, as the lock is not fair and other writers may keep taking it.
+func (p *plan) writerPatience() time.Duration {
+	const least, perMegabyte, most = 10 * time.Second, 500 * time.Millisecond, 2 * time.Minute
+	return min(least+time.Duration(p.bytes>>20)*perMegabyte, most)
+}
 
 // Run returns the new snapshot, having stored it if the store allows.
 func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
@@ -106,7 +111,7 @@ func (u *Update) run(ctx context.Context) (*Snapshot, error) {
 	if u.merge == nil {
 		if len(u.plan.unread) > smallUpdateFiles || u.plan.bytes > smallUpdateBytes {
 			u.begin(Waiting, 0)
-			if lock := store.lock(ctx, writerPatience); lock != nil {
+			if lock := store.lock(ctx, u.plan.writerPatience()); lock != nil {
 				u.onDisk = true
 				defer func() { _ = lock.Unlock() }()
 			}

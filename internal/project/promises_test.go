@@ -289,6 +289,26 @@ func TestEditsAreSeenWhileAnotherWriterHoldsTheLock(t *testing.T) {
 	}
 }
 
+func TestALargeUpdateOutwaitsAWriterThatNeverLetsGo(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, 9, 150)
+	p := w.Open(t.TempDir(), false)
+	if err := os.MkdirAll(p.IndexDir(), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	defer holdLock(t, p)()
+	const serverPatience = 30 * time.Second
+	err := p.View(t.Context(), project.Need{Patience: serverPatience}, func(s *index.Snapshot) error {
+		if !s.Complete() {
+			t.Error("the answer is partial")
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestImpatientCallerGetsALabelledPart(t *testing.T) {
 	t.Parallel()
 	tree := projecttest.NewTree(t, "-- old.txt --\nkept\n-- edited.txt --\nbefore\n")
