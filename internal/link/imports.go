@@ -108,6 +108,9 @@ func (r *resolver) starMember(u *unit, m value, name word, as role) value {
 	if hidden := u.policy.hiddenFromStar; hidden != nil && m.form == wholeFile && hidden(r, r.unit(m.file), name) {
 		return none
 	}
+	if m.form == wholeFile {
+		return r.fileMember(r.unit(m.file), name, as) // which guards itself
+	}
 	return r.guarded(m, name, as, func() value { return r.findMember(u, m, name, as) }).by(ByImport)
 }
 

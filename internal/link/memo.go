@@ -44,15 +44,22 @@ func question(t topic, as role, file FileID, subject uint64) uint64 {
 
 // memo remembers answers. A question that depends on itself gets "none" from
 // itself, and answers that were found under that assumption are not kept, so
-// they do not depend on where the cycle was entered.
+// they do not depend on where the cycle was entered. Those that found nothing
+// stay open until the assumption is settled, so that a search among modules that
+// all import each other visits each once, and not once for every path to it.
 type memo struct {
 	index     hashIndex
 	answers   []answer // the home file's expressions by ExprID, then the index's
 	reserved  int
 	depth     uint32
-	shallow   uint32 // the least depth of an open question that was met again
+	asked     uint32 // the turn of the latest question, counted from one
+	earliest  uint32 // the least turn of an open question that was met again, or tooDeep
+	pending   []int  // the places of the questions that found nothing and stay open
 	forgotten int
 }
+
+// tooDeep comes before every turn: what maxDepth cut short is never settled.
+const tooDeep = 0
 
 type answer struct {
 	value
@@ -64,14 +71,14 @@ type answerState uint8
 
 const (
 	unasked answerState = iota
-	open                // value.id is the question's depth
+	open                // value.id is the question's turn
 	answered
 )
 
 func (m *memo) reset(exprs int) {
 	m.index.reset()
 	m.answers = append(m.answers[:0], make([]answer, exprs)...)
-	m.reserved, m.depth, m.shallow, m.forgotten = exprs, 0, math.MaxUint32, 0
+	m.reserved, m.depth, m.asked, m.earliest, m.pending, m.forgotten = exprs, 0, 0, math.MaxUint32, m.pending[:0], 0
 }
 
 func (m *memo) place(question uint64) int {
@@ -102,24 +109,45 @@ func (m *memo) at(place int, compute func() value) value {
 	case a.state == answered:
 		return a.value
 	case a.state == open:
-		m.shallow = min(m.shallow, a.id)
+		m.earliest = min(m.earliest, a.id)
 		return none
 	case m.depth == maxDepth:
-		m.shallow = 0
+		m.earliest = tooDeep
 		return none
 	}
+	m.asked++
+	turn, outer, mark := m.asked, m.earliest, len(m.pending)
+	a.state, a.id = open, turn
+	m.earliest = math.MaxUint32
 	m.depth++
-	a.state, a.id = open, m.depth
-	outer := m.shallow
-	m.shallow = math.MaxUint32
 	v := compute()
-	a = &m.answers[place]
-	if m.shallow < m.depth && m.forgotten < maxForgotten {
-		m.forgotten++
-		a.state, m.shallow = unasked, min(outer, m.shallow)
-	} else {
-		a.state, a.value, m.shallow = answered, v, outer
-	}
 	m.depth--
+	a = &m.answers[place]
+	switch {
+	case m.earliest >= turn || m.forgotten >= maxForgotten:
+		m.settle(mark, !v.found())
+		a.state, a.value, m.earliest = answered, v, outer
+		return v
+	case !v.found() && m.earliest != tooDeep:
+		m.pending = append(m.pending, place)
+	default:
+		m.settle(mark, false)
+		m.forgotten++
+		a.state = unasked
+	}
+	m.earliest = min(outer, m.earliest)
 	return v
+}
+
+// settle closes the pending questions from a mark on: with "none" if what they assumed held, and else to be asked again.
+func (m *memo) settle(mark int, held bool) {
+	for _, place := range m.pending[mark:] {
+		if held {
+			m.answers[place].state, m.answers[place].value = answered, none
+		} else {
+			m.answers[place].state = unasked
+			m.forgotten++
+		}
+	}
+	m.pending = m.pending[:mark]
 }

@@ -82,16 +82,18 @@ func (r *resolver) payload(from *unit, t value, variant, field string) value {
 func (r *resolver) isLent(from *unit, method *namesake, receiver value) bool {
 	u, d := r.decl(method.Symbol)
 	holder := r.declIn(u, d.Parent)
-	var trait, subject value
+	var trait value
+	var implementer facts.ExprID
 	switch {
 	case holder.Kind == facts.Interface && holder.Type != 0:
-		trait, subject = u.declaration(d.Parent), r.typeAt(u, holder.Type)
+		trait, implementer = u.declaration(d.Parent), holder.Type
 	case holder.Kind == facts.Extension && holder.Bases != 0 && (receiver.isOutside() || u.Exprs[holder.Owner].Op == facts.TypeParam):
-		trait, subject = r.typeAt(u, u.Items(holder.Bases)[0]), r.typeAt(u, holder.Owner)
+		trait, implementer = r.typeAt(u, u.Items(holder.Bases)[0]), holder.Owner
 	}
 	if trait.form != instance && trait.form != declared || trait.isOutside() || !r.isInScope(from, trait.symbol()) {
 		return false
 	}
+	subject := r.typeAt(u, implementer)
 	if subject.form != parameter {
 		return r.sameType(subject, receiver) && r.argumentsFit(receiver, subject) >= 0
 	}
