@@ -62,6 +62,7 @@ func TestOnlyNewlinesCountAsLines(t *testing.T) {
 func FuzzReaders(f *testing.F) {
 	for _, seed := range []string{
 		"FROM --platform=x\nENV A=\"b c\" \\\n D=e\nARG",
+		"\r---",
 		"services:\n  a: &a\n    <<: *a\n    environment: [A=b:1]\n---\n",
 		"apiVersion: v1\nkind: Pod\nmetadata: {name: {{ .Values.a | default \"b\" }}}\n{{ if .Values.a }}\n{{ else }}{{ end }}{{ end }}{{ else }}",
 		"patches:\n- patch: |-\n    kind: A\nsecretGenerator: [{literals: [=]}]",

@@ -147,7 +147,8 @@ func (v value) line() int {
 	if v.node == nil {
 		return 0
 	}
-	return v.before + v.breaks.Line(v.node.Line)
+	// The parser puts an empty document after its last line.
+	return min(v.before+v.breaks.Line(v.node.Line), v.end)
 }
 
 // lastLine is the line on which a value's last scalar starts.
