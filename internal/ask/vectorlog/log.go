@@ -19,11 +19,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/edsrzf/mmap-go"
+
+	"goshawk/internal/index"
 )
 
 const (
@@ -126,21 +128,15 @@ func (l *Log) Trim(keys map[uint64]bool) error {
 	if 2*live >= len(l.mapped) {
 		return l.Close()
 	}
-	draft, err := os.CreateTemp(filepath.Dir(l.path), "trimming")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }() // it is gone if it was renamed
-	out := bufio.NewWriter(draft)
-	for key := range keys {
-		if value, found := l.values[key]; found {
-			_, _ = out.Write(Record{key, value}.appendTo(out.AvailableBuffer())) // Flush reports it
+	return index.WriteFile(l.path, func(w io.Writer) error {
+		out := bufio.NewWriter(w)
+		for key := range keys {
+			if value, found := l.values[key]; found {
+				_, _ = out.Write(Record{key, value}.appendTo(out.AvailableBuffer())) // Flush reports it
+			}
 		}
-	}
-	if err := errors.Join(out.Flush(), draft.Sync(), draft.Close(), l.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), l.path)
+		return errors.Join(out.Flush(), l.Close())
+	})
 }
 
 // Close releases the values. It may be called again.
