@@ -60,6 +60,7 @@ func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
 // Outline returns a file's declarations, from a cache.
 func (s *Snapshot) Outline(file FileID) *Outline {
 	key := s.contentKey(file)
+	key.store = s.store.serial
 	if outline := outlines.get(key); outline != nil {
 		return outline
 	}
@@ -94,7 +95,7 @@ func FileMemo[T any](s *Snapshot, file FileID, key any, build func() T) T {
 }
 
 type outlineKey struct {
-	store   uint64
+	store   uint64 // set only in the cache
 	segment uint64
 	row     uint32
 }
@@ -102,7 +103,7 @@ type outlineKey struct {
 // contentKey is the same in any two snapshots only for a file with the same facts.
 func (s *Snapshot) contentKey(file FileID) outlineKey {
 	if c, row := s.contentOf(file); c != nil {
-		return outlineKey{store: s.store.serial, segment: c.identity, row: row}
+		return outlineKey{segment: c.identity, row: row}
 	}
 	return outlineKey{}
 }
