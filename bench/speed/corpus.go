@@ -34,6 +34,10 @@ var languages = []language{
 	{".rs", "", "\npub fn %s() {}\n", 5, 1 / 1.5},
 	{".php", "<?php\n", "\nfunction %s() {}\n", 5, 1 / 1.5},
 	{".java", "", "\nclass Probe { void %s() {} }\n", 5, 1 / 1.5},
+	{".kt", "", "\nfun %s() {}\n", 5, 1 / 1.5},
+	{".rb", "", "\ndef %s\nend\n", 5, 1 / 1.5},
+	{".cc", "", "\nvoid %s() {}\n", 5, 1 / 1.5},
+	{".cs", "", "\nclass Probe { void %s() {} }\n", 5, 0},
 }
 
 // corpus is a folder of source, and the questions to ask of it. They come from its text, not from any tool under test.

@@ -3,6 +3,7 @@
 // Speed measures Goshawk beside codegraph and ripgrep and prints a Markdown table of the ratios.
 //
 //	go run ./speed -goshawk ../goshawk -codegraph DIR/node_modules/.bin/codegraph [-huge TREE] CORPUS...
+//	go run ./speed -goshawk ../goshawk -floor CORPUS...
 //	go run ./speed -goshawk ../goshawk -every-tool CORPUS...
 //	go run ./speed -goshawk ../goshawk -soak 10m CORPUS
 //
@@ -43,8 +44,9 @@ func run() (err error) {
 	flag.StringVar(&b.goshawk.path, "goshawk", "goshawk", "the built binary")
 	flag.StringVar(&b.codegraph.path, "codegraph", "codegraph", "codegraph's launcher; node must be on PATH")
 	flag.StringVar(&b.ripgrep.path, "rg", "rg", "ripgrep")
-	flag.IntVar(&b.rounds, "rounds", 5, "repeats of each warm measure, of which the median is given")
+	flag.IntVar(&b.rounds, "rounds", 5, "repeats of each measure, of which the median is given")
 	huge := flag.String("huge", "", "a tree too large for codegraph; its cost per MB is compared with the last corpus's")
+	nearFloor := flag.Bool("floor", false, "instead, compare a cold index with parsing alone, and two cores with one")
 	everyTool := flag.Bool("every-tool", false, "instead, time every tool through every interface")
 	soak := flag.Duration("soak", 0, "instead, edit the corpus and kill its readers for this long, checking each answer")
 	flag.Parse()
@@ -60,7 +62,7 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 	programs := map[string]*program{"goshawk": &b.goshawk, "ripgrep": &b.ripgrep}
-	if !*everyTool && *soak == 0 {
+	if !*nearFloor && !*everyTool && *soak == 0 {
 		programs["codegraph"] = &b.codegraph
 	}
 	if err := b.isolate(programs); err != nil {
@@ -69,10 +71,15 @@ func run() (err error) {
 	if *soak > 0 {
 		return b.soak(flag.Arg(0), *soak)
 	}
-	fmt.Printf("%d cores; warm figures are medians of %d rounds.\n\n", runtime.NumCPU(), b.rounds)
-	measure := b.sweep
+	fmt.Printf("%d cores; figures are medians of %d rounds.\n\n", runtime.NumCPU(), b.rounds)
+	measure := b.compare
+	switch {
+	case *everyTool:
+		measure = b.sweep
+	case *nearFloor:
+		measure = b.limits
+	}
 	if !*everyTool {
-		measure = b.compare
 		fmt.Println("| Corpus | Measure | Goshawk | Compared with | Ratio | Target |\n|---|---|---|---|---|---|")
 	}
 	for _, dir := range flag.Args() {

@@ -34,6 +34,28 @@ func (b *bench) emptyCache() (string, error) {
 	return cache, err
 }
 
+// indexOnce measures a cold index, and keeps nothing.
+func (b *bench) indexOnce(goshawk program, dir string) (cost, error) {
+	cache := filepath.Join(b.scratch, "once")
+	goshawk.env = []string{"GOSHAWK_CACHE_DIR=" + cache}
+	spent, err := goshawk.measure(dir, "index", ".")
+	return spent, errors.Join(err, os.RemoveAll(cache))
+}
+
+// coldIndexes lets Goshawk and codegraph take turns at indexing their copies, and leaves codegraph's last index.
+func (b *bench) coldIndexes(ourDir, theirDir string) (ours, theirs cost, err error) {
+	var ourRuns, theirRuns costs
+	for range b.rounds {
+		err := errors.Join(ourRuns.add(b.indexOnce(b.goshawk, ourDir)), os.RemoveAll(filepath.Join(theirDir, ".codegraph")),
+			theirRuns.add(b.codegraph.measure(theirDir, "init", "-y", ".")))
+		if err != nil {
+			return cost{}, cost{}, err
+		}
+	}
+	return ourRuns.median(), theirRuns.median(), nil
+}
+
+// coldIndex builds the index that later measures use.
 func (b *bench) coldIndex(c *corpus, dir string, sizeTarget float64) (cost, error) {
 	cache, err := b.emptyCache()
 	if err != nil {
@@ -65,17 +87,14 @@ func (b *bench) compare(dir string) error {
 	if err != nil {
 		return err
 	}
-	ourCost, err := b.coldIndex(c, ourDir, 0)
+	firstCost, err := b.coldIndex(c, ourDir, 0)
 	if err != nil {
 		return err
 	}
-	if err := b.reuse(c, ourDir, theirDir, ourCost); err != nil {
+	if err := b.reuse(c, ourDir, theirDir, firstCost); err != nil {
 		return err
 	}
-	if err := b.limits(c, ourDir, ourCost); err != nil {
-		return err
-	}
-	theirCost, err := b.codegraph.measure(theirDir, "init", "-y", ".")
+	ourCost, theirCost, err := b.coldIndexes(ourDir, theirDir)
 	if err != nil {
 		return err
 	}

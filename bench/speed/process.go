@@ -60,6 +60,24 @@ type cost struct {
 	peak, peakShared float64
 }
 
+// costs are those of several runs.
+type costs []cost
+
+func (runs *costs) add(run cost, err error) error {
+	*runs = append(*runs, run)
+	return err
+}
+
+// median takes the middle of each measure by itself.
+func (runs costs) median() cost {
+	var cpu, wall, peak, peakShared []float64
+	for _, run := range runs {
+		cpu, wall = append(cpu, run.cpu), append(wall, run.wall)
+		peak, peakShared = append(peak, run.peak), append(peakShared, run.peakShared)
+	}
+	return cost{middle(cpu), middle(wall), middle(peak), middle(peakShared)}
+}
+
 const sampleInterval = 20 * time.Millisecond
 
 // measure runs a program while the harness has no other child.

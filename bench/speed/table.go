@@ -51,6 +51,7 @@ func median(rounds int, step func(round int) error) (float64, error) {
 		}
 		times[round] = time.Since(start).Seconds()
 	}
-	slices.Sort(times)
-	return times[rounds/2], nil
+	return middle(times), nil
 }
+
+func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

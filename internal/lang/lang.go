@@ -77,6 +77,14 @@ func (l *Language) Marks() []string {
 	return marks
 }
 
+// Grammar returns the grammar that reads the language's files, or nil.
+func (l *Language) Grammar() *sitter.Grammar {
+	if l.grammar == nil {
+		return nil
+	}
+	return l.grammar()
+}
+
 // ByID returns a row of the table or one that Define made, or nil.
 func ByID(id string) *Language {
 	if strings.Contains(id, "@") {
