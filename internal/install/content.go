@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"goshawk/internal/wholefile"
 )
 
 // content is a file's state.
@@ -87,27 +89,19 @@ func checkWritable(path string) error {
 
 // replaceFile keeps a file's mode, owner and other names. A new one gets the given mode.
 func replaceFile(path, text string, mode fs.FileMode) error {
-	old, err := os.Stat(path)
-	inPlace := err == nil && !survivesRenaming(old)
-	if inPlace {
-		mode = 0o600
-	} else if err == nil {
-		mode = old.Mode()
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".goshawk-*")
+	draft, err := wholefile.Draft(path, wholefile.From(strings.NewReader(text)))
 	if err != nil {
 		return err
 	}
-	_, err = draft.WriteString(text)
-	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil && inPlace {
-		return overwrite(path, text, draft.Name())
+	if old, err := os.Stat(path); err == nil && !survivesRenaming(old) {
+		return overwrite(path, text, draft)
 	} else if err == nil {
-		err = os.Rename(draft.Name(), path)
+		mode = old.Mode()
 	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
+	if err := os.Chmod(draft, mode); err != nil {
+		return errors.Join(err, os.Remove(draft))
 	}
-	return err
+	return wholefile.Place(draft, path)
 }
 
 // overwrite is not atomic, so the draft stays until the file is whole on disk.

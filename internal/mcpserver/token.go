@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"goshawk/internal/wholefile"
 )
 
 // LoadToken returns the bearer token in a file, which it makes, for the user's eyes only, if there is none.
@@ -33,12 +35,12 @@ func createToken(file string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
-	draft := file + "." + rand.Text()
-	err := os.WriteFile(draft, []byte(rand.Text()+"\n"), 0o600)
-	if err == nil {
-		if err = os.Link(draft, file); errors.Is(err, fs.ErrExist) {
-			err = nil
-		}
+	draft, err := wholefile.Draft(file, wholefile.From(strings.NewReader(rand.Text()+"\n")))
+	if err != nil {
+		return err
+	}
+	if err = os.Link(draft, file); errors.Is(err, fs.ErrExist) {
+		err = nil
 	}
 	return errors.Join(err, os.Remove(draft))
 }

@@ -9,7 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
+
+	"goshawk/internal/wholefile"
 )
 
 // Bucket is safe for concurrent use. Keys are chosen by the server, and are relative paths.
@@ -31,11 +32,10 @@ func (f Folder) Put(_ context.Context, key string, content io.ReadSeeker) error 
 	if _, err := content.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	file := filepath.Join(string(f), key)
-	if err := WriteFile(file, content); err != nil || runtime.GOOS == "windows" {
+	if err := wholefile.Write(filepath.Join(string(f), key), wholefile.From(content)); err != nil {
 		return err
 	}
-	return errors.Join(syncFolder(filepath.Dir(file)), syncFolder(string(f)))
+	return wholefile.SyncFolder(string(f)) // the key's folder may be new
 }
 
 // Get implements Bucket.
@@ -53,34 +53,3 @@ func (f Folder) Delete(_ context.Context, key string) error {
 
 // Check implements Bucket.
 func (f Folder) Check(context.Context) error { return os.MkdirAll(string(f), 0o700) }
-
-// DraftPrefix starts the name of a file that WriteFile has not finished.
-const DraftPrefix = "new-"
-
-// WriteFile replaces a file whole or not at all, for its owner's eyes only.
-func WriteFile(file string, content io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(file), DraftPrefix)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(draft, content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), file)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return err
-}
-
-func syncFolder(path string) error {
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return folder.Sync()
-}

@@ -24,9 +24,9 @@ import (
 
 	"goshawk/internal/mcpserver"
 	"goshawk/internal/settings"
-	"goshawk/internal/team/bucket"
 	"goshawk/internal/team/telemetry"
 	"goshawk/internal/team/wire"
+	"goshawk/internal/wholefile"
 )
 
 // Client is safe for concurrent use, and any number of processes may share its folder.
@@ -226,7 +226,7 @@ func save(file string, value any) error {
 	if err != nil {
 		return err
 	}
-	return bucket.WriteFile(file, bytes.NewReader(content))
+	return wholefile.Write(file, wholefile.From(bytes.NewReader(content)))
 }
 
 // lock waits to be the one user of a file, among goroutines and processes.

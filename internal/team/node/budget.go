@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"goshawk/internal/team/bucket"
+	"goshawk/internal/wholefile"
 )
 
 // abandoned is the age at which a file that was being written has surely lost its writer.
@@ -91,7 +91,7 @@ func (n *Node) survey(folder string) (entries []cached) {
 	listed, _ := os.ReadDir(filepath.Join(n.dir, folder))
 	for _, item := range listed {
 		info, err := item.Info()
-		if err != nil || strings.HasPrefix(item.Name(), bucket.DraftPrefix) && time.Since(info.ModTime()) < abandoned {
+		if err != nil || strings.HasPrefix(item.Name(), wholefile.DraftPrefix) && time.Since(info.ModTime()) < abandoned {
 			continue
 		}
 		c := cached{entry: filepath.Join(folder, item.Name()), used: info.ModTime()}

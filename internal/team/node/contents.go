@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"goshawk/internal/team/bucket"
 	"goshawk/internal/team/store"
 	"goshawk/internal/team/wire"
+	"goshawk/internal/wholefile"
 )
 
 // contents reads one workspace's contents from packs, which are fetched when first needed and cached expanded.
@@ -107,5 +107,5 @@ func (n *Node) download(object, file string) error {
 	}
 	defer expanded.Close()
 	defer n.noteGrowth()
-	return bucket.WriteFile(file, expanded)
+	return wholefile.Write(file, wholefile.From(expanded))
 }

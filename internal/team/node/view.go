@@ -15,9 +15,9 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/project"
 	"goshawk/internal/settings"
-	"goshawk/internal/team/bucket"
 	"goshawk/internal/team/store"
 	"goshawk/internal/team/wire"
+	"goshawk/internal/wholefile"
 )
 
 // view is one tree's index on this node. That of a checkout with edits follows the checkout.
@@ -118,7 +118,7 @@ func (v *view) reopen(workspace string, now *state) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := bucket.WriteFile(filepath.Join(dir, settings.FileName), bytes.NewReader(own.Bytes)); err != nil {
+	if err := wholefile.Write(filepath.Join(dir, settings.FileName), wholefile.From(bytes.NewReader(own.Bytes))); err != nil {
 		return v.node.unavailable(err)
 	}
 	config, err := settings.Load(dir)
