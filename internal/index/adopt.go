@@ -26,7 +26,7 @@ func (st *Store) Adopt(dir string) (adopted *Snapshot, err error) {
 			return err
 		}
 		m.forgetStamps()
-		if adopted, err = st.assemble(donor, header, m, nil); err != nil {
+		if adopted, err = st.Empty().assemble(donor, header, m); err != nil {
 			return err
 		}
 		for _, segment := range adopted.segments() {

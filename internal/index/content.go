@@ -26,6 +26,7 @@ type content struct {
 
 	languages []*lang.Language
 	rowsByKey func() map[contentKey][]uint32
+	outlines  func() *outlineTable
 }
 
 // contentKey is all that a file's facts depend on.
@@ -97,6 +98,7 @@ func openContent(s *segment) *content {
 		}
 		return rows
 	})
+	c.outlines = sync.OnceValue(func() *outlineTable { return newOutlineTable(c.rows.len()) })
 	return c
 }
 
@@ -119,4 +121,12 @@ func rowOf(firstUnits []uint32, unit uint32) uint32 {
 // nameBucket returns which of a number of buckets, a power of two, holds a hash.
 func nameBucket(hash, buckets uint32) uint32 {
 	return uint32(uint64(hash) >> (33 - bits.Len32(buckets)))
+}
+
+// keyOf returns all that a file's facts depend on; the zero key if it was not read.
+func (s *Snapshot) keyOf(file FileID) contentKey {
+	if c, row := s.contentOf(file); c != nil {
+		return c.key(row)
+	}
+	return contentKey{}
 }

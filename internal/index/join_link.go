@@ -185,7 +185,7 @@ func (c *crossing) carried(before *Snapshot, old *link.Result) *link.Result {
 // changedPaths returns, sorted, the paths that two snapshots do not have the same content for.
 func changedPaths(a, b *Snapshot) (changed []string) {
 	for file := range FileID(a.Len()) {
-		if other, found := b.Find(a.Path(file)); !found || a.contentKey(file) != b.contentKey(other) {
+		if other, found := b.Find(a.Path(file)); !found || a.keyOf(file) != b.keyOf(other) {
 			changed = append(changed, a.Path(file))
 		}
 	}

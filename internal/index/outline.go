@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 )
@@ -15,6 +16,8 @@ type Outline struct {
 	keys      func() map[uint32]facts.DeclID
 	stretches func() *stretches
 	memos     sync.Map
+	// usedUntil is one past the last generation of the cache that used it.
+	usedUntil atomic.Int64
 }
 
 // Own yields the bounds of the text whose terms count for a declaration: its
@@ -59,13 +62,15 @@ func (o *Outline) byKey(key uint32) (facts.DeclID, bool) {
 
 // Outline returns a file's declarations, from a cache.
 func (s *Snapshot) Outline(file FileID) *Outline {
-	key := s.contentKey(file)
-	key.store = s.store.serial
-	if outline := outlines.get(key); outline != nil {
-		return outline
+	decode := func() *Outline { return newOutline(s.Facts(file, facts.Outline)) }
+	if c, row := s.contentOf(file); c != nil {
+		return c.outlines().get(row, decode)
 	}
-	decoded := s.Facts(file, facts.Outline)
-	outline := &Outline{File: decoded, qualified: sync.OnceValue(decoded.QualifiedNames),
+	return decode()
+}
+
+func newOutline(decoded *facts.File) *Outline {
+	return &Outline{File: decoded, qualified: sync.OnceValue(decoded.QualifiedNames),
 		keys: sync.OnceValue(func() map[uint32]facts.DeclID {
 			keys := make(map[uint32]facts.DeclID, len(decoded.Decls))
 			for id, key := range decoded.Keys(nil) {
@@ -78,12 +83,11 @@ func (s *Snapshot) Outline(file FileID) *Outline {
 			divided.divide(decoded, decoded.Decls[0].End)
 			return &divided
 		})}
-	outlines.put(key, outline)
-	return outline
 }
 
 // FileMemo is Memo for a value derived from one file's text alone. It outlives
-// the snapshot while the text stays the same and the cache of outlines has room.
+// the snapshot while the text stays the same and the cache of outlines has room,
+// so it must not refer to the snapshot.
 func FileMemo[T any](s *Snapshot, file FileID, key any, build func() T) T {
 	memos := &s.Outline(file).memos
 	known, found := memos.Load(key)
@@ -92,55 +96,4 @@ func FileMemo[T any](s *Snapshot, file FileID, key any, build func() T) T {
 	}
 	value, _ := known.(T)
 	return value
-}
-
-type outlineKey struct {
-	store   uint64 // set only in the cache
-	segment uint64
-	row     uint32
-}
-
-// contentKey is the same in any two snapshots only for a file with the same facts.
-func (s *Snapshot) contentKey(file FileID) outlineKey {
-	if c, row := s.contentOf(file); c != nil {
-		return outlineKey{segment: c.identity, row: row}
-	}
-	return outlineKey{}
-}
-
-// outlineCache keeps two generations: when the young one is full, the old one is dropped.
-type outlineCache struct {
-	mu         sync.Mutex
-	young, old map[outlineKey]*Outline
-	youngSize  int
-}
-
-// outlines serves the whole process, so that its memory does not grow with the number of open projects.
-var outlines outlineCache
-
-const outlineGenerationBytes = 64 << 20
-
-func (c *outlineCache) get(key outlineKey) *Outline {
-	c.mu.Lock()
-	young := c.young[key]
-	if young != nil {
-		c.mu.Unlock()
-		return young
-	}
-	old := c.old[key]
-	c.mu.Unlock()
-	if old != nil {
-		c.put(key, old)
-	}
-	return old
-}
-
-func (c *outlineCache) put(key outlineKey, outline *Outline) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.young == nil || c.youngSize > outlineGenerationBytes {
-		c.young, c.old, c.youngSize = map[outlineKey]*Outline{}, c.young, 0
-	}
-	c.young[key] = outline
-	c.youngSize += outline.Size()
 }

@@ -78,6 +78,9 @@ func (s *segment) write() error {
 	return writeFile(s.path, bytes.NewReader(s.data))
 }
 
+// maps reports whether the segment is a mapping of the one with some identity.
+func (s *segment) maps(identity uint64) bool { return s.file != nil && s.identity == identity }
+
 // altered reports whether the mapped file was written to, which voids the checks made so far.
 func (s *segment) altered() bool {
 	if s.file == nil {

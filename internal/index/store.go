@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,9 +23,7 @@ type Store struct {
 	dir, root string
 	tree      source.Tree
 	detector  lang.Detector
-	// serial keeps its outlines apart from those of other stores.
-	serial uint64
-	log    logCache
+	log       logCache
 	// compacted waits for the next update.
 	compacted atomic.Pointer[Snapshot]
 
@@ -40,12 +39,10 @@ const (
 	lockName     = "lock"
 )
 
-var serials atomic.Uint64
-
 // NewStore returns the store in dir for the tree at root. It touches nothing
 // yet. All users of one dir must read files in the same way.
 func NewStore(dir, root string, tree source.Tree, detector lang.Detector) *Store {
-	return &Store{dir: dir, root: root, tree: tree, detector: detector, serial: serials.Add(1), log: logCache{turn: make(chan struct{}, 1)}}
+	return &Store{dir: dir, root: root, tree: tree, detector: detector, log: logCache{turn: make(chan struct{}, 1)}}
 }
 
 // Empty returns the snapshot of no files, from which a first index is an update.
@@ -95,40 +92,51 @@ func (st *Store) noticeManifest() bool {
 	return true
 }
 
-// load opens the stored snapshot, sharing the segments that base has mapped.
+// load opens the stored snapshot.
 func (st *Store) load(base *Snapshot) (*Snapshot, error) {
 	header, m, err := st.readManifest()
 	if err != nil {
 		return nil, err
 	}
-	return st.assemble(st, header, m, base.segments())
+	return base.assemble(st, header, m)
 }
 
-// assemble makes the snapshot of a manifest whose segments are in some store's folder, or mapped already.
-func (st *Store) assemble(from *Store, header manifestHeader, m manifest, known []*segment) (*Snapshot, error) {
-	mapped := map[uint64]*segment{}
-	for _, s := range known {
-		mapped[s.identity] = s
-	}
-	contents, contentErr := openSegments(from, header.Content, mapped, openContent)
-	linked, linksErr := openSegments(from, header.Links, mapped, openLinks)
+// assemble makes the snapshot of a manifest whose segments are in some store's folder.
+// It shares those that s has mapped, with all that is cached of them.
+func (s *Snapshot) assemble(from *Store, header manifestHeader, m manifest) (*Snapshot, error) {
+	ownContents, ownLinked := s.opened()
+	contents, contentErr := openSegments(from, header.Content, ownContents, openContent)
+	linked, linksErr := openSegments(from, header.Links, ownLinked, openLinks)
 	if err := errors.Join(contentErr, linksErr); err != nil {
 		return nil, err
 	}
-	return st.newSnapshot(m, contents, linked), nil
+	return s.store.newSnapshot(m, contents, linked), nil
 }
 
-func openSegments[T any](st *Store, identities []uint64, mapped map[uint64]*segment, open func(*segment) T) (opened []T, err error) {
+func openSegments[T interface{ maps(uint64) bool }](st *Store, identities []uint64, known []T, open func(*segment) T) (opened []T, err error) {
 	for _, identity := range identities {
-		s := mapped[identity]
-		if s == nil || s.file == nil {
-			if s, err = st.mapSegment(identity); err != nil {
-				return nil, err
-			}
+		if i := slices.IndexFunc(known, func(s T) bool { return s.maps(identity) }); i >= 0 {
+			opened = append(opened, known[i])
+			continue
+		}
+		s, err := st.mapSegment(identity)
+		if err != nil {
+			return nil, err
 		}
 		opened = append(opened, open(s))
 	}
 	return opened, nil
+}
+
+// opened returns the snapshot's segments of each kind, by slot.
+func (s *Snapshot) opened() (contents []*content, linked []*links) {
+	for i := range s.content {
+		contents = append(contents, s.content[i].content)
+	}
+	for i := range s.links {
+		linked = append(linked, s.links[i].links)
+	}
+	return contents, linked
 }
 
 func (s *Snapshot) segments() []*segment {
@@ -144,12 +152,7 @@ func (s *Snapshot) segments() []*segment {
 
 // Altered reports whether a file that the snapshot maps has been written to since.
 func (s *Snapshot) Altered() bool {
-	for _, segment := range s.segments() {
-		if segment.altered() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.segments(), (*segment).altered)
 }
 
 // Discard removes the stored index, which was found damaged or is not wanted.

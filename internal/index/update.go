@@ -94,7 +94,9 @@ func (p *plan) writerPatience() time.Duration {
 // Run returns the new snapshot, having stored it if the store allows.
 func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
 	err = Guard(func() error {
-		result, err = u.run(ctx)
+		if result, err = u.run(ctx); err == nil && result != u.Base {
+			result.dropDeadOutlines()
+		}
 		return err
 	})
 	runtime.KeepAlive(u)
@@ -147,12 +149,7 @@ func (u *Update) makePlan(base *Snapshot) {
 	p := &plan{base: base, was: make([]FileID, len(entries)), pinned: map[string][]byte{}, revived: map[place]bool{}}
 	p.rows = make([]fileRow, len(entries))
 	p.paths = raggedWriter[byte]{items: make([]byte, 0, len(base.paths.items)), starts: make([]uint32, 1, len(entries)+1)}
-	for i := range base.content {
-		p.contents = append(p.contents, base.content[i].content)
-	}
-	for i := range base.links {
-		p.linked = append(p.linked, base.links[i].links)
-	}
+	p.contents, p.linked = base.opened()
 	old, oldEnd := FileID(0), FileID(base.Len())
 	for id := range entries {
 		entry := &entries[id]

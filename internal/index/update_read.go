@@ -94,12 +94,9 @@ func (r *fileReader) read(id FileID) error {
 		u.pin(entry.Path, bytes.Clone(text.Bytes))
 	}
 	key := contentKey{hash: sha256.Sum256(text.Bytes), language: store.detector.Detect(entry.Path, text.Bytes)}
-	if was != noFile {
-		if c, row := p.base.contentOf(was); c != nil && c.key(row) == key {
-			file.changed, file.row.content, file.row.links = false, p.base.rows[was].content, p.base.rows[was].links
-		}
-	}
-	if file.changed {
+	if was != noFile && p.base.keyOf(was) == key {
+		file.changed, file.row.content, file.row.links = false, p.base.rows[was].content, p.base.rows[was].links
+	} else {
 		file.row.content = u.revive(key)
 	}
 	if file.row.content.isSet() && u.merge == nil {
