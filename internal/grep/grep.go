@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"slices"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"goshawk/internal/index"
@@ -22,6 +24,8 @@ type Query struct {
 	Context int
 	// Offset and Limit choose which matches to give in full.
 	Offset, Limit int
+	// MayStop lets a search that would take long to count every match end with the file in which it finds one beyond the page.
+	MayStop bool
 }
 
 // Check reports what is wrong with the pattern, without needing an index.
@@ -38,6 +42,8 @@ type Result struct {
 	Files []FileCount
 	// Total counts matching lines.
 	Total int
+	// Unread counts the files that may match but are in neither Files nor Total, as the search stopped before them.
+	Unread int
 }
 
 // FileCount is the number of matching lines in a file.
@@ -71,11 +77,15 @@ func Search(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 	if query.Admit != nil {
 		files = slices.DeleteFunc(files, func(file index.FileID) bool { return !query.Admit(snapshot.Path(file)) })
 	}
-	counts, err := count(ctx, snapshot, compiled, files)
+	enough := math.MaxInt
+	if query.MayStop && takesLong(snapshot, files) {
+		enough = query.Offset + query.Limit + 1
+	}
+	counts, err := count(ctx, snapshot, compiled, files, enough)
 	if err != nil {
 		return Result{}, err
 	}
-	var result Result
+	result := Result{Unread: len(files) - len(counts)}
 	pager := pager{scanner: scanner{pattern: compiled}, snapshot: snapshot, query: query}
 	for i, n := range counts {
 		if n == 0 {
@@ -92,11 +102,22 @@ func Search(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 	return result, nil
 }
 
-// count returns the number of matching lines in each file.
-func count(ctx context.Context, snapshot *index.Snapshot, compiled *pattern, files []index.FileID) ([]int, error) {
+// takesLong reports whether reading some files takes more than a few hundredths of a second.
+func takesLong(snapshot *index.Snapshot, files []index.FileID) bool {
+	const mostBytes, bytesPerOpening = 128 << 20, 8 << 10
+	var work int64
+	for _, file := range files {
+		work += snapshot.Size(file) + bytesPerOpening
+	}
+	return work > mostBytes
+}
+
+// count returns the number of matching lines in each file, up to the one that makes enough of them.
+func count(ctx context.Context, snapshot *index.Snapshot, compiled *pattern, files []index.FileID, enough int) ([]int, error) {
 	const filesPerWorker = 16
 	counts := make([]int, len(files))
-	return counts, index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
+	var found atomic.Int64
+	err := index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
 		s := scanner{pattern: compiled}
 		var buffer []byte
 		for i := range jobs {
@@ -107,8 +128,9 @@ func count(ctx context.Context, snapshot *index.Snapshot, compiled *pattern, fil
 			} else if err != nil {
 				return err
 			}
-			for range s.lines(text) {
-				counts[i]++
+			counts[i] = s.count(text)
+			if found.Add(int64(counts[i])) >= int64(enough) {
+				break
 			}
 			if cap(text) > cap(buffer) {
 				buffer = text
@@ -116,6 +138,13 @@ func count(ctx context.Context, snapshot *index.Snapshot, compiled *pattern, fil
 		}
 		return nil
 	})
+	// Jobs are handed out in order, so every file before the last that was read is counted. How many more are depends on timing.
+	for i, n := range counts {
+		if enough -= n; enough <= 0 {
+			return counts[:i+1], err
+		}
+	}
+	return counts, err
 }
 
 // pager collects the page of matches.
@@ -134,24 +163,15 @@ func (p *pager) add(file index.FileID, skip int) (err error) {
 	}
 	text, first := p.buffer, len(p.matches)
 	var numbers []int
+	number, counted := 1, 0
 	for found := range p.lines(text) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		numbers = append(numbers, found.number)
-		match := Match{Line: found.number, Text: p.excerpt(text[found.start:found.end])}
-		for start := found.start; start > 0 && len(match.Before) < p.query.Context; {
-			end := start - 1
-			start = bytes.LastIndexByte(text[:end], '\n') + 1
-			match.Before = append(match.Before, p.excerpt(text[start:end]))
-		}
-		slices.Reverse(match.Before)
-		for after := range bytes.Lines(text[min(found.end+1, len(text)):]) {
-			if len(match.After) >= p.query.Context {
-				break
-			}
-			match.After = append(match.After, p.excerpt(bytes.TrimSuffix(after, []byte("\n"))))
-		}
+		number, counted = number+bytes.Count(text[counted:found.start], []byte("\n")), found.start
+		numbers = append(numbers, number)
+		match := Match{Line: number, Text: p.excerpt(text[found.start:found.end])}
+		match.Before, match.After = p.before(text[:found.start]), p.after(text[min(found.end+1, len(text)):])
 		if p.matches = append(p.matches, match); len(p.matches) == p.query.Limit {
 			break
 		}
@@ -160,6 +180,25 @@ func (p *pager) add(file index.FileID, skip int) (err error) {
 		p.matches[first+i].Symbol = index.Symbol{File: file, Decl: decl}
 	}
 	return nil
+}
+
+// before returns the lines of context that end a text.
+func (p *pager) before(text []byte) (lines []string) {
+	for len(text) > 0 && len(lines) < p.query.Context {
+		start := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
+		text, lines = text[:start], append(lines, p.excerpt(text[start:len(text)-1]))
+	}
+	slices.Reverse(lines)
+	return lines
+}
+
+// after returns the lines of context that start a text.
+func (p *pager) after(text []byte) (lines []string) {
+	for len(text) > 0 && len(lines) < p.query.Context {
+		line, rest, _ := bytes.Cut(text, []byte("\n"))
+		text, lines = rest, append(lines, p.excerpt(line))
+	}
+	return lines
 }
 
 // excerpt returns a line, or the part of a long one around its first match.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"goshawk/internal/grep"
+	"goshawk/internal/index"
 	"goshawk/internal/project/projecttest"
 )
 
@@ -157,4 +158,40 @@ func BenchmarkAMatchInEachOfManyDeclarations(b *testing.B) {
 			b.Fatal(len(result.Matches), err)
 		}
 	}
+}
+
+func TestPagesOfALongSearchReachEveryMatch(t *testing.T) {
+	const files, perFile, limit = 9, 3, 4
+	tree := projecttest.NewTree(t, "")
+	text := strings.Repeat("hit\n", perFile) + strings.Repeat(" ", 15<<20)
+	for file := range files {
+		tree.Write(fmt.Sprint(file, ".txt"), text)
+	}
+	projecttest.View(t, tree.Open(t.TempDir(), false), func(s *index.Snapshot) {
+		search := func(query grep.Query) grep.Result {
+			query.Pattern = "hit"
+			result, err := grep.Search(t.Context(), s, query)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return result
+		}
+		var paged []grep.Match
+		for more := true; more; {
+			page := search(grep.Query{Offset: len(paged), Limit: limit, MayStop: true})
+			read := min((len(paged)+limit)/perFile+1, files)
+			if page.Total != read*perFile || page.Unread != files-read {
+				t.Errorf("at %d: total %d with %d files unread, want %d files read", len(paged), page.Total, page.Unread, read)
+			}
+			paged = append(paged, page.Matches...)
+			more = len(paged) < page.Total
+		}
+		if whole := search(grep.Query{Limit: files * perFile}); len(paged) != files*perFile || !reflect.DeepEqual(paged, whole.Matches) {
+			t.Errorf("the pages hold %v, want %v", paged, whole.Matches)
+		}
+		short := search(grep.Query{Limit: 1, MayStop: true, Admit: func(path string) bool { return path < "3" }})
+		if short.Total != 3*perFile || short.Unread != 0 {
+			t.Errorf("a short search stopped early: %+v", short)
+		}
+	})
 }

@@ -1,10 +1,8 @@
 package grep
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"iter"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -24,7 +22,7 @@ type pattern struct {
 	// filter describes the files that can match.
 	filter index.Filter
 	// Every matching line holds one of the anchors, so only those lines need the regexp.
-	anchors []string
+	anchors []index.Needle
 	// folded anchors are in lower case, and are looked for in lowered text.
 	folded bool
 	// exact is set if finding the anchor is matching.
@@ -69,7 +67,7 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 		if p.folded {
 			anchor.Literal = string(lowerASCII(nil, []byte(anchor.Literal)))
 		}
-		p.anchors = append(p.anchors, anchor.Literal)
+		p.anchors = append(p.anchors, index.NewNeedle(anchor.Literal))
 	}
 	p.exact = tree.Op == syntax.OpLiteral && len(anchors) == 1 && !p.folded && anchors[0].Literal == string(tree.Rune)
 	return p, nil
@@ -160,72 +158,4 @@ func longestASCIIFolding(literal string) (longest string) {
 		}
 	}
 	return longest
-}
-
-func lowerASCII(dst, text []byte) []byte {
-	dst = append(dst[:0], text...)
-	for i, c := range dst {
-		if c-'A' < 26 {
-			c |= 0x20
-		}
-		dst[i] = c
-	}
-	return dst
-}
-
-// scanner finds a pattern's lines in one text after another.
-type scanner struct {
-	*pattern
-	lowered []byte
-	next    []int // where each anchor next stands
-}
-
-// line is a matching line: its number, from 1, and its bounds in the text.
-type line struct{ number, start, end int }
-
-// lines yields each matching line.
-func (s *scanner) lines(text []byte) iter.Seq[line] {
-	haystack, anchors := text, s.anchors
-	if s.folded && (bytes.Contains(text, []byte("\u017f")) || bytes.Contains(text, []byte("\u212a"))) {
-		anchors = nil // these two letters match s and k
-	} else if s.folded {
-		s.lowered = lowerASCII(s.lowered, text)
-		haystack = s.lowered
-	}
-	s.next = append(s.next[:0], slices.Repeat([]int{-1}, len(anchors))...)
-	return func(yield func(line) bool) {
-		number, counted := 1, 0
-		for at := 0; at < len(text); {
-			found := s.seek(haystack, anchors, at)
-			if found == len(text) {
-				return
-			}
-			start, end := at+bytes.LastIndexByte(text[at:found], '\n')+1, len(text)
-			if n := bytes.IndexByte(text[found:], '\n'); n >= 0 {
-				end = found + n
-			}
-			if at = end + 1; s.exact || s.whole.Match(text[start:end]) {
-				number, counted = number+bytes.Count(text[counted:start], []byte("\n")), start
-				if !yield(line{number, start, end}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// seek returns the first place from an offset at which an anchor stands, or the text's end.
-func (s *scanner) seek(text []byte, anchors []string, from int) int {
-	if len(anchors) == 0 {
-		return from
-	}
-	for i, anchor := range anchors {
-		if s.next[i] < from {
-			s.next[i] = len(text)
-			if n := bytes.Index(text[from:], []byte(anchor)); n >= 0 {
-				s.next[i] = from + n
-			}
-		}
-	}
-	return slices.Min(s.next)
 }

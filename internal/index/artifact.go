@@ -18,6 +18,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
+	"goshawk/internal/wholefile"
 )
 
 // An artifact is an index made portable: a tar archive in one zstd frame, with its checksum.
@@ -154,7 +155,7 @@ func unpack(ctx context.Context, artifact io.Reader, into *Store, edition string
 		if room -= entry.Size; room < 0 {
 			return ErrUnrelated
 		}
-		return WriteFile(filepath.Join(into.dir, name), func(w io.Writer) error {
+		return wholefile.Write(filepath.Join(into.dir, name), func(w io.Writer) error {
 			_, err := io.Copy(w, archive)
 			return errors.Join(unreadable(err), ctx.Err())
 		})

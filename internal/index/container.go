@@ -65,14 +65,13 @@ func newDraft(sections ...[]byte) *draft {
 
 func (d *draft) identity() uint64 { return d.trailer[len(d.trailer)-1] }
 
-// WriteTo implements io.WriterTo.
-func (d *draft) WriteTo(w io.Writer) (int64, error) {
+func (d *draft) reader() io.Reader {
 	var padding [8]byte
 	var parts []io.Reader
 	for _, section := range d.sections {
 		parts = append(parts, bytes.NewReader(section), bytes.NewReader(padding[:padded(len(section))-len(section)]))
 	}
-	return io.Copy(w, io.MultiReader(append(parts, bytes.NewReader(bytesOf(d.trailer)))...))
+	return io.MultiReader(append(parts, bytes.NewReader(bytesOf(d.trailer)))...)
 }
 
 func (d *draft) bytes() []byte {

@@ -54,9 +54,9 @@ func (d *dictionary) withPrefix(prefix string) iter.Seq[uint32] {
 // containing yields the number of each key that, with its newline, contains some text.
 func (d *dictionary) containing(text string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		all, starts, needle := d.keys.items.all(), d.keys.starts.all(), []byte(text)
+		all, starts, needle := d.keys.items.all(), d.keys.starts.all(), NewNeedle(text)
 		for next := 0; ; {
-			found := bytes.Index(all[starts[next]:], needle)
+			found := needle.Index(all[starts[next]:])
 			if found < 0 {
 				return
 			}

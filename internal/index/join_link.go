@@ -49,7 +49,7 @@ func (s *Snapshot) crossLinks() *liveLinks {
 			d := writer.finish()
 			found = openLinks(s.store.keep(d, false))
 			if !s.partial && s.store.dir != "" {
-				_ = writeFile(path, d) // it only saves time
+				_ = writeFile(path, d.reader()) // it only saves time
 			}
 		}
 		live := newLiveLinks(found, s.Len())

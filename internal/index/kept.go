@@ -33,7 +33,7 @@ func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
 		// JSON changes a name that is not UTF-8.
 		var again T
 		if data, err := json.Marshal(value); err == nil && json.Unmarshal(data, &again) == nil && reflect.DeepEqual(again, value) {
-			_ = writeFile(path, newDraft(data)) // it can be built again
+			_ = writeFile(path, newDraft(data).reader()) // it can be built again
 		}
 		return value, nil
 	})

@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"github.com/edsrzf/mmap-go"
+
+	"goshawk/internal/wholefile"
 )
 
 // segment is the bytes of a container, mapped or in memory. A mapping and its
@@ -60,7 +61,7 @@ func (st *Store) mapSegment(identity uint64) (*segment, error) {
 // keep turns a draft into a segment: on disk if that is asked for and works, else in memory.
 func (st *Store) keep(d *draft, onDisk bool) *segment {
 	path := st.segmentPath(d.identity())
-	if onDisk && writeFile(path, d) == nil {
+	if onDisk && writeFile(path, d.reader()) == nil {
 		if s, err := st.mapSegment(d.identity()); err == nil {
 			return s
 		}
@@ -90,45 +91,17 @@ func (s *segment) altered() bool {
 	return err == nil && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
 }
 
-func writeFile(path string, content io.WriterTo) error {
-	return WriteFile(path, func(w io.Writer) error {
-		_, err := content.WriteTo(w)
-		return err
-	})
-}
-
-// WriteFile replaces a file whole or not at all, with one that only the user may read.
-func WriteFile(path string, write func(io.Writer) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+// writeFile replaces a file whole or not at all.
+func writeFile(path string, content io.Reader) error {
+	temp, err := wholefile.Draft(path, wholefile.From(content))
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = temp.Close(), os.Remove(temp.Name()) }()
-	if err := errors.Join(write(temp), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
 	// Backdated, so that even a write in this tick of the clock shows in its stamp.
-	_ = os.Chtimes(temp.Name(), time.Time{}, time.Now().Add(-time.Second))
-	return replace(temp.Name(), path)
-}
-
-// replace renames a file over another. Windows refuses while that one is being read, which
-// soon ends, or is mapped. A mapped file can still be moved aside, for a later sweep to remove.
-func replace(from, to string) error {
-	err := os.Rename(from, to)
-	for try := 0; err != nil && runtime.GOOS == "windows" && try < 10; try++ {
-		if filepath.Ext(to) != segmentSuffix || os.Rename(to, from+".old") != nil {
-			time.Sleep(20 * time.Millisecond)
-		}
-		err = os.Rename(from, to)
+	_ = os.Chtimes(temp, time.Time{}, time.Now().Add(-time.Second))
+	// Windows replaces no file that is mapped, but lets it move aside, for a later sweep to remove.
+	if runtime.GOOS == "windows" && filepath.Ext(path) == segmentSuffix {
+		_ = os.Rename(path, temp+".old")
 	}
-	return err
-}
-
-// syncFolder makes renames durable, on the systems that can.
-func syncFolder(dir string) {
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
+	return wholefile.Place(temp, path)
 }

@@ -15,6 +15,7 @@ import (
 
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
+	"goshawk/internal/wholefile"
 )
 
 // Store is the folder that holds one tree's index. The folder need not exist or
@@ -216,10 +217,10 @@ func (st *Store) publish(s *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFile(filepath.Join(st.dir, manifestName), manifest); err != nil {
+	if err := writeFile(filepath.Join(st.dir, manifestName), manifest.reader()); err != nil {
 		return err
 	}
-	syncFolder(st.dir)
+	_ = wholefile.SyncFolder(st.dir) // losing the rename costs only time
 	st.noticeManifest()
 	for path, isUsed := range used {
 		if !isUsed {

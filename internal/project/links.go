@@ -1,10 +1,10 @@
 package project
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"goshawk/internal/index"
+	"goshawk/internal/wholefile"
 )
 
 // Links is the user's record, in the data folder, of which projects may be asked together.
@@ -95,8 +95,5 @@ func (file rootLists) update(change func(map[string][]string)) error {
 	if err != nil {
 		return err
 	}
-	return index.WriteFile(string(file), func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return wholefile.Write(string(file), wholefile.From(bytes.NewReader(data)))
 }

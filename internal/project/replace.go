@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"goshawk/internal/index"
+	"goshawk/internal/wholefile"
 )
 
 // ReplaceFile writes a file that the user named, whole or not at all, for only them to read. It goes through a
@@ -17,10 +17,7 @@ func ReplaceFile(path string, check func(old io.Reader) error, write func(io.Wri
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		return index.WriteFile(path, write)
+		return wholefile.Write(path, write)
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
@@ -38,5 +35,5 @@ func ReplaceFile(path string, check func(old io.Reader) error, write func(io.Wri
 			return err
 		}
 	}
-	return index.WriteFile(path, write)
+	return wholefile.Write(path, write)
 }

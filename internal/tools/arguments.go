@@ -36,6 +36,8 @@ type arguments struct {
 	common commonArguments
 	// wantsMore is set if the caller asked for more than the default amount.
 	wantsMore bool
+	// limited is set if the caller named any amount.
+	limited bool
 }
 
 func (t *Tool) decode(raw json.RawMessage) (arguments, error) {
@@ -61,6 +63,7 @@ func (t *Tool) decode(raw json.RawMessage) (arguments, error) {
 			return arguments{}, Usagef("argument %q: %w", p.Name, err)
 		}
 		if p.more {
+			decoded.limited = decoded.limited || isGiven
 			usual, _ := strconv.ParseInt(p.Default, 10, 64)
 			decoded.wantsMore = decoded.wantsMore || isGiven && field.Int() > min(usual, maxTextLines)
 		}

@@ -16,7 +16,8 @@ func searchCodeTool() *Tool {
 		Name:    "search_code",
 		Summary: "Find exact text or a regex, like grep, with the symbol around each match. file_pattern is a glob, path_filter a regex.",
 		Details: "It gives the lines that a scan of every file would, by path and line. Regular expressions are RE2's and match within one line; " +
-			`\w, \s and \b know only ASCII.`,
+			`\w, \s and \b know only ASCII. ` +
+			"Without limit, a search for lines that would read over 128 MB stops when its page is full, and sets total_is_lower_bound.",
 		Verb: Verb{Usage: "grep PATTERN", Operands: []string{"pattern"},
 			Example: "goshawk grep ErrTimeout\ngoshawk grep -E 'TODO|FIXME' -g '*.go'"},
 	}, searchCode)
@@ -68,7 +69,8 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 	if err != nil {
 		return nil, err
 	}
-	query := grep.Query{Pattern: a.Pattern, Regexp: a.Regex, IgnoreCase: a.IgnoreCase, Admit: admit, Offset: a.Offset, Limit: a.Limit}
+	query := grep.Query{Pattern: a.Pattern, Regexp: a.Regex, IgnoreCase: a.IgnoreCase, Admit: admit, Offset: a.Offset, Limit: a.Limit,
+		MayStop: !c.arguments.limited && a.Mode != "files"}
 	if err := query.Check(); err != nil {
 		return nil, UsageError{err}
 	}
@@ -97,6 +99,9 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 				files[i] = matchingFile{s.Path(f.File), f.Count}
 			}
 			r.Files, r.Page = paged(files, a.Offset, a.Limit)
+		}
+		if r.AtLeast = found.Unread > 0; r.AtLeast {
+			c.Notef("%d more files may match and were not read yet; give a limit to count every match", found.Unread)
 		}
 		c.noteUnsearched(s, query, found.Total)
 		return nil

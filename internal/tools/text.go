@@ -151,6 +151,8 @@ func (t *Text) List(page Page, count int, row func(i int)) (shown int) {
 	switch {
 	case count > 0 && shown == 0:
 		t.dropped += count
+	case page.AtLeast:
+		t.write("%s", Faint(fmt.Sprintf("… at least %d more: pass %s", page.Total-next, t.Argument("offset", next))))
 	case next < page.Total:
 		t.write("%s", Faint(fmt.Sprintf("… %d more of %d: pass %s", page.Total-next, page.Total, t.Argument("offset", next))))
 	case count == 0 && page.Total > 0:

@@ -116,6 +116,8 @@ type Page struct {
 	Total   int  `json:"total"`
 	Offset  int  `json:"offset"`
 	HasMore bool `json:"has_more"`
+	// AtLeast is set if Total counts only part of the list, though more than this page.
+	AtLeast bool `json:"total_is_lower_bound,omitempty"`
 }
 
 // pageAt describes count rows, taken at an offset from a list of total rows.

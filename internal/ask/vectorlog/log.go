@@ -25,7 +25,7 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
-	"goshawk/internal/index"
+	"goshawk/internal/wholefile"
 )
 
 const (
@@ -128,7 +128,7 @@ func (l *Log) Trim(keys map[uint64]bool) error {
 	if 2*live >= len(l.mapped) {
 		return l.Close()
 	}
-	return index.WriteFile(l.path, func(w io.Writer) error {
+	return wholefile.Write(l.path, func(w io.Writer) error {
 		out := bufio.NewWriter(w)
 		for key := range keys {
 			if value, found := l.values[key]; found {
