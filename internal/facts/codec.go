@@ -28,9 +28,9 @@ type Extent int
 
 // The extents, each taking in those before it.
 const (
-	Outline    Extent = iota // strings and declarations
-	Linkable                 // all that the resolver needs
-	Everything               // also the spans, which only indexing needs
+	Outline   Extent = iota // strings and declarations
+	Linkable                // all that the resolver needs
+	withSpans               // only indexing needs them, so they are never encoded
 )
 
 // ErrEncoding reports bytes that Append did not write.
@@ -81,8 +81,8 @@ func (f *File) Decode(data []byte, extent Extent) error {
 // Size estimates the memory that the file holds, for caches.
 func (f *File) Size() int {
 	size := int(unsafe.Sizeof(*f)) + len(f.text)
-	for _, t := range f.tables(Everything) {
-		size += t.size()
+	for _, t := range f.tables(withSpans) {
+		size += len(t.memory())
 	}
 	return size
 }
@@ -90,14 +90,15 @@ func (f *File) Size() int {
 type table interface {
 	encode(dst []byte) []byte
 	decode(d *varint.Reader)
-	size() int
+	memory() []byte
+	load(memory []byte)
 }
 
 func (f *File) tables(extent Extent) []table {
 	all := []table{rowsOf(&f.ends), rowsOf(&f.Decls),
 		rowsOf(&f.Exprs), rowsOf(&f.lists), rowsOf(&f.Imports), rowsOf(&f.Exports), rowsOf(&f.Refs),
 		rowsOf(&f.Spans)}
-	return all[:[...]int{Outline: 2, Linkable: 7, Everything: 8}[extent]]
+	return all[:[...]int{Outline: 2, Linkable: 7, withSpans: 8}[extent]]
 }
 
 // rows views a slice of structs as a matrix of 32-bit cells.
@@ -109,11 +110,6 @@ func (r rows[T]) cells() (cells []uint32, width int) {
 	var row T
 	width = int(unsafe.Sizeof(row) / 4)
 	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(*r.slice))), len(*r.slice)*width), width
-}
-
-func (r rows[T]) size() int {
-	cells, _ := r.cells()
-	return 4 * len(cells)
 }
 
 func (r rows[T]) encode(dst []byte) []byte {

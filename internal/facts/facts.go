@@ -12,8 +12,8 @@ type Str uint32
 // DeclID indexes File.Decls. Zero is the file itself.
 type DeclID uint32
 
-// File holds all that is known from one file's text.
-type File struct {
+// header is what is known of a file as a whole.
+type header struct {
 	// Package is the package that the file says it belongs to (Go, Java, Kotlin).
 	Package Str
 	// Condition is what a build must meet to take the file in: Go's //go:build line.
@@ -22,6 +22,11 @@ type File struct {
 	Gap Gap
 	// GapLine is the first line that could not be read properly.
 	GapLine uint32
+}
+
+// File holds all that is known from one file's text.
+type File struct {
+	header
 
 	// Decls is in the order of opening: a parent comes before its children.
 	Decls   []Decl

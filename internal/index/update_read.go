@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"goshawk/internal/facts"
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
 )
@@ -44,8 +45,9 @@ func (u *Update) read(ctx context.Context) error {
 				r.flush()
 			}
 		}
-		r.reader.Close() // its process's memory goes before the last segment needs any
 		if ctx.Err() == nil {
+			r.reader.Flush()
+			r.reader.Close() // its process's memory goes before the last segment needs any
 			r.flush()
 		}
 		return nil
@@ -103,8 +105,11 @@ func (r *fileReader) read(id FileID) error {
 		u.record(nil, file)
 		return nil
 	}
-	file.row.content = place{row: r.writer.add(key, text.Bytes, r.reader.Read(key.language, text.Bytes))}
-	r.waiting = append(r.waiting, file)
+	r.reader.Queue(key.language, text.Bytes, func(text []byte, found *facts.File) {
+		added := file
+		added.row.content = place{row: r.writer.add(key, text, found)}
+		r.waiting = append(r.waiting, added)
+	})
 	return nil
 }
 

@@ -23,21 +23,41 @@ const (
 type Reader struct {
 	builder facts.Builder
 	parser  sitter.Parser
-	worker  *worker
-	decoded facts.File
+
+	batch    batch
+	worker   *worker
+	loaded   facts.File // from the worker
+	readIdle int        // bytes read since the worker was last needed
 }
 
 // Read returns the facts of a text, valid until the next call. It never fails:
 // what could not be understood is recorded as the file's Gap.
-func (r *Reader) Read(language *Language, text []byte) *facts.File {
-	gap := facts.Whole
-	if language.grammar != nil && len(text) > 0 || language.embedded != nil && language.embedded(text).Text != nil {
-		var file *facts.File
-		if file, gap = r.parse(language, text); file != nil {
-			return file
-		}
+func (r *Reader) Read(language *Language, text []byte) (file *facts.File) {
+	r.Queue(language, text, func(_ []byte, read *facts.File) { file = read })
+	r.Flush()
+	return file
+}
+
+// readAlone returns the facts of a text, or nil if that takes a worker.
+func (r *Reader) readAlone(language *Language, text []byte) *facts.File {
+	switch {
+	case !language.needsGrammar(text):
+		return r.readWith(language.read, text, facts.Whole)
+	case len(text) > maxParsedSize, language.embedded == nil && isMinified(text):
+		return r.readWith(language.read, text, facts.TooComplex)
 	}
-	return r.readWith(language.read, text, gap)
+	return r.parseDirect(language, text)
+}
+
+func (l *Language) needsGrammar(text []byte) bool {
+	if l.embedded != nil {
+		return l.embedded(text).Text != nil
+	}
+	return l.grammar != nil && len(text) > 0
+}
+
+func isMinified(text []byte) bool {
+	return len(text) > minifiedSize && len(text) > minifiedLine*bytes.Count(text, []byte{'\n'})
 }
 
 // readWith runs a reader in this process. A bug in it costs one file its declarations, not the tree its index.
@@ -55,34 +75,6 @@ func (r *Reader) readWith(read func(*facts.Builder), text []byte, gap facts.Gap)
 		read(&r.builder)
 	}
 	return r.finish()
-}
-
-// parse returns the facts that the language's grammar finds, or else the reason why there are none.
-func (r *Reader) parse(language *Language, text []byte) (*facts.File, facts.Gap) {
-	if size := len(text); size > maxParsedSize || language.embedded == nil && size > minifiedSize && size > minifiedLine*bytes.Count(text, []byte{'\n'}) {
-		return nil, facts.TooComplex
-	}
-	if file := r.parseDirect(language, text); file != nil {
-		return file, facts.Whole
-	}
-	for range 2 { // a first death may have had another cause than this file
-		if r.worker == nil {
-			var err error
-			if r.worker, err = startWorker(); err != nil {
-				// Where no process may be started, the facts must still be the same.
-				return r.parseHere(language, text), facts.TooComplex
-			}
-		}
-		switch parsed, err := r.worker.parse(language, text, &r.decoded); {
-		case err != nil:
-			r.Close()
-		case parsed:
-			return &r.decoded, facts.Whole
-		default:
-			return nil, facts.TooComplex
-		}
-	}
-	return nil, facts.ParserDied
 }
 
 // parseDirect runs a grammar's parser in Go, if it has one. It returns nil to
@@ -153,9 +145,14 @@ func (r *Reader) finish() *facts.File {
 	return r.builder.Finish()
 }
 
-// Close ends the reader's process, if it has one. The reader may be used again.
+// Close ends the reader's process, if it has one, and drops the texts that wait. The reader may be used again.
 func (r *Reader) Close() {
 	r.parser.Close()
+	r.stopWorker()
+	r.batch = batch{}
+}
+
+func (r *Reader) stopWorker() {
 	if r.worker != nil {
 		r.worker.stop()
 		r.worker = nil

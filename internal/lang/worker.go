@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bufio"
 	"encoding/binary"
 	"io"
 	"os"
@@ -13,15 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"goshawk/internal/facts"
 	"goshawk/internal/lang/sitter"
 )
 
 // A worker is a child process of this binary that runs the grammars, so that a
-// crash in their C code costs one file's detail and nothing else. It is sent
-// two frames, a language's ID and a text, and answers with one: the encoded
-// facts, or nothing if the grammar gave up. A frame is a 32-bit length and that
-// many bytes. The worker exits when its input closes, as it does if the parent dies.
+// crash in their C code costs one file's detail and nothing else. It answers a
+// frame of requests with a frame of replies, and exits when its input closes, as
+// it does if the parent dies.
 
 // workerVariable turns any binary that links this package into a worker.
 const workerVariable = "GOSHAWK_PARSER_WORKER"
@@ -52,29 +49,24 @@ func serve(in io.Reader, out io.Writer) {
 	capMemory()
 	var turns atomic.Int64
 	go exitIfStalled(&turns)
-	var (
-		reader          Reader
-		id, text, reply []byte
-		err             error
-	)
-	for requests := bufio.NewReaderSize(in, pipeSize); err == nil; turns.Add(1) {
-		if id, err = readFrame(requests, id); err != nil {
-			return
-		}
-		if text, err = readFrame(requests, text); err != nil {
+	var reader Reader
+	requests, replies := make([]byte, 0, 2*batchSize), make([]byte, 0, repliesRoom)
+	for ; ; turns.Add(1) {
+		var err error
+		if requests, err = readFrame(in, requests); err != nil {
 			return
 		}
 		turns.Add(1)
-		reply = append(reply[:0], 0, 0, 0, 0)
-		if file := reader.parseHere(ByID(string(id)), text); file != nil {
-			reply = file.Append(reply, facts.Everything)
+		if replies = reader.answer(replies[:0], requests); writeFrame(out, replies) != nil {
+			return
 		}
-		binary.LittleEndian.PutUint32(reply, uint32(len(reply)-4))
-		_, err = out.Write(reply)
 	}
 }
 
-// exitIfStalled watches a count that is odd while a file is being read.
+// repliesRoom holds the replies to most batches. Room that is never written costs no memory.
+const repliesRoom = 8 * batchSize
+
+// exitIfStalled watches a count that is odd while a batch is being read.
 func exitIfStalled(turns *atomic.Int64) {
 	seen, since := int64(0), time.Duration(0)
 	for range time.Tick(stallLimit / 4) {
@@ -86,28 +78,31 @@ func exitIfStalled(turns *atomic.Int64) {
 	}
 }
 
-// pipeSize is how much a pipe usually holds.
-const pipeSize = 64 << 10
-
-func readFrame(r *bufio.Reader, frame []byte) ([]byte, error) {
-	header, err := r.Peek(4)
-	if err != nil {
-		return frame, err
+// readFrame returns the next frame's content, in buffer if it fits.
+func readFrame(r io.Reader, buffer []byte) ([]byte, error) {
+	var size uint32
+	if err := binary.Read(r, binary.LittleEndian, &size); err != nil {
+		return nil, err
 	}
-	size := int(binary.LittleEndian.Uint32(header))
-	frame = slices.Grow(frame[:0], size)[:size]
-	_, _ = r.Discard(4) // they are buffered
-	_, err = io.ReadFull(r, frame)
-	return frame, err
+	buffer = slices.Grow(buffer[:0], int(size))[:size]
+	_, err := io.ReadFull(r, buffer)
+	return buffer, err
+}
+
+func writeFrame(w io.Writer, content []byte) error {
+	if err := binary.Write(w, binary.LittleEndian, uint32(len(content))); err != nil {
+		return err
+	}
+	_, err := w.Write(content)
+	return err
 }
 
 // worker is the parent's end of a worker process.
 type worker struct {
-	process  *exec.Cmd
-	input    io.Closer
-	requests *bufio.Writer
-	replies  *bufio.Reader
-	reply    []byte
+	process *exec.Cmd
+	input   io.WriteCloser
+	output  io.Reader
+	replies []byte
 }
 
 func startWorker() (*worker, error) {
@@ -129,27 +124,19 @@ func startWorker() (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := process.Start(); err != nil {
+	if err := startQuietly(process); err != nil {
 		return nil, err
 	}
-	return &worker{process: process, input: in, requests: bufio.NewWriterSize(in, pipeSize), replies: bufio.NewReaderSize(out, pipeSize)}, nil
+	return &worker{process: process, input: in, output: out}, nil
 }
 
-// parse decodes the facts of a text into file. It reports false if the grammar
-// gave up, and an error if the worker died.
-func (w *worker) parse(language *Language, text []byte, file *facts.File) (parsed bool, err error) {
-	for _, frame := range [...][]byte{[]byte(language.ID), text} {
-		// Flush reports a failed write.
-		_, _ = w.requests.Write(binary.LittleEndian.AppendUint32(w.requests.AvailableBuffer(), uint32(len(frame))))
-		_, _ = w.requests.Write(frame)
+// exchange returns the replies to some requests, valid until the next call, or an error if the worker died.
+func (w *worker) exchange(requests []byte) (replies []byte, err error) {
+	if err := writeFrame(w.input, requests); err != nil {
+		return nil, err
 	}
-	if err := w.requests.Flush(); err != nil {
-		return false, err
-	}
-	if w.reply, err = readFrame(w.replies, w.reply); err != nil || len(w.reply) == 0 {
-		return false, err
-	}
-	return true, file.Decode(w.reply, facts.Everything)
+	w.replies, err = readFrame(w.output, w.replies)
+	return w.replies, err
 }
 
 // stop ends the process, which holds nothing worth saving, and waits for it.

@@ -2,10 +2,12 @@ package lang
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -65,6 +67,38 @@ func TestFileThatEndsItsWorker(t *testing.T) {
 	}
 }
 
+func TestFileThatEndsItsWorkerCostsItsBatchNothing(t *testing.T) {
+	var r Reader
+	defer r.Close()
+	delivered := 0
+	for i := range 3 * batchSize / 1000 {
+		name, order, gap := "f"+strconv.Itoa(i), "live", facts.Whole
+		if i == 7 {
+			name, order, gap = "fallback", "die", facts.ParserDied
+		}
+		text := fmt.Sprintf("def %s(): '%s' #%1000s", name, order, "")
+		r.Queue(faulty, []byte(text), func(got []byte, f *facts.File) {
+			if expect(t, f, gap, name); string(got) != text || delivered != i {
+				t.Errorf("delivery %d has the text %.20q, want %.20q", delivered, got, text)
+			}
+			delivered++
+		})
+	}
+	if r.Flush(); delivered != 3*batchSize/1000 {
+		t.Errorf("only %d files were delivered", delivered)
+	}
+}
+
+func TestIdleWorkerIsStopped(t *testing.T) {
+	var r Reader
+	defer r.Close()
+	r.Read(faulty, []byte("def f(): pass\n"))
+	if r.Read(ByID("text"), make([]byte, idleSize+1)); r.worker != nil {
+		t.Error("the worker still runs")
+	}
+	expect(t, r.Read(faulty, []byte("def g(): pass\n")), facts.Whole, "g")
+}
+
 func TestWorkerKilledMidFile(t *testing.T) {
 	once := filepath.Join(t.TempDir(), "once")
 	if err := os.WriteFile(once, nil, 0o600); err != nil {
@@ -106,8 +140,8 @@ func TestWorkerGivesTheSameFacts(t *testing.T) {
 	var here, there Reader
 	defer here.Close()
 	defer there.Close()
-	want := here.parseHere(ByID("python"), text).Append(nil, facts.Everything)
-	if got := there.Read(ByID("python"), text).Append(nil, facts.Everything); !bytes.Equal(got, want) {
+	want := here.parseHere(ByID("python"), text).AppendImage(nil)
+	if got := there.Read(ByID("python"), text).AppendImage(nil); !bytes.Equal(got, want) {
 		t.Error("the facts differ")
 	}
 }

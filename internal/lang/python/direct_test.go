@@ -34,11 +34,11 @@ func (c *comparer) compare(text []byte) (accepted, differs bool) {
 	if c.builder.Reset(text); !c.parser.ReadDirect(python.Grammar(), &c.builder) {
 		return false, false
 	}
-	direct := c.builder.Finish().Append(nil, facts.Everything)
+	direct := c.builder.Finish().AppendImage(nil)
 	if c.builder.Reset(text); !c.parser.Read(python.Grammar(), &c.builder) || c.builder.Gap != facts.Whole {
 		return true, false
 	}
-	return true, !bytes.Equal(direct, c.builder.Finish().Append(nil, facts.Everything))
+	return true, !bytes.Equal(direct, c.builder.Finish().AppendImage(nil))
 }
 
 // sources returns the Python files in the archives that match some patterns.

@@ -37,7 +37,7 @@ func encodedFacts(c *Compiled, text []byte) []byte {
 	var b facts.Builder
 	b.Reset(text)
 	c.Read(&b)
-	return b.Finish().Append(nil, facts.Everything)
+	return b.Finish().AppendImage(nil)
 }
 
 func TestIndexLeavesOutNoRuleThatMatches(t *testing.T) {
