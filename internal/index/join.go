@@ -23,6 +23,8 @@ type Member struct {
 // that a project's own does. It copies the lists of files, and shares the segments.
 // The zero value is ready, and is safe for concurrent use.
 type Joiner struct {
+	carried sync.Map // see Carried
+
 	mu   sync.Mutex
 	last *Snapshot
 	// linked is what the next search for uses between members starts from.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 )
@@ -23,7 +24,7 @@ func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
 		if s.partial || s.joint != nil || s.Len() < minFilesToKeep {
 			return build()
 		}
-		path := filepath.Join(s.store.dir, fmt.Sprintf("%016x.%s", s.fingerprint(), name))
+		path := filepath.Join(s.store.dir, fmt.Sprintf("%016x.%s", Memo(s, fingerprintKey{}, s.fingerprint), name))
 		if Guard(func() error { return readKept(path, &value) }) == nil {
 			return value, nil
 		}
@@ -39,6 +40,18 @@ func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
 	})
 }
 
+// Carried returns a slot that all the snapshots of one tree share, for a value that may outlast an edit.
+// The key should be of an unexported type, and the value must hold no memory of a snapshot.
+func Carried[T any](s *Snapshot, key any) *atomic.Pointer[T] {
+	slots := &s.store.carried
+	if s.joint != nil {
+		slots = &s.joint.joiner.carried
+	}
+	known, _ := slots.LoadOrStore(key, new(atomic.Pointer[T]))
+	slot, _ := known.(*atomic.Pointer[T])
+	return slot
+}
+
 func readKept(path string, into any) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -49,6 +62,8 @@ func readKept(path string, into any) error {
 	encoded.take(&from)
 	return json.Unmarshal(encoded.all(), into)
 }
+
+type fingerprintKey struct{}
 
 // fingerprint is the same for a stored snapshot in every process.
 func (s *Snapshot) fingerprint() uint64 {

@@ -91,9 +91,10 @@ func (s *segment) altered() bool {
 	return err == nil && (now.Size() != s.mapped.Size() || !now.ModTime().Equal(s.mapped.ModTime()))
 }
 
-// writeFile replaces a file whole or not at all.
+// writeFile replaces a container whole or not at all. It does not wait for the disk: what
+// a loss of power cuts short fails its checksums, which costs only time.
 func writeFile(path string, content io.Reader) error {
-	temp, err := wholefile.Draft(path, wholefile.From(content))
+	temp, err := wholefile.UnsyncedDraft(path, wholefile.From(content))
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 
 	"goshawk/internal/lang"
 	"goshawk/internal/source"
-	"goshawk/internal/wholefile"
 )
 
 // Store is the folder that holds one tree's index. The folder need not exist or
@@ -25,6 +24,7 @@ type Store struct {
 	tree      source.Tree
 	detector  lang.Detector
 	log       logCache
+	carried   sync.Map // see Carried
 	// compacted waits for the next update.
 	compacted atomic.Pointer[Snapshot]
 
@@ -220,7 +220,6 @@ func (st *Store) publish(s *Snapshot) error {
 	if err := writeFile(filepath.Join(st.dir, manifestName), manifest.reader()); err != nil {
 		return err
 	}
-	_ = wholefile.SyncFolder(st.dir) // losing the rename costs only time
 	st.noticeManifest()
 	for path, isUsed := range used {
 		if !isUsed {

@@ -40,6 +40,15 @@ func From(content io.Reader) func(io.Writer) error {
 
 // Draft writes and syncs a new file beside a path, and returns its name. One that fails is removed.
 func Draft(path string, write func(io.Writer) error) (string, error) {
+	return newDraft(path, func(file *os.File) error { return errors.Join(write(file), file.Sync()) })
+}
+
+// UnsyncedDraft is Draft for a cache that checks what it reads, as a loss of power may leave the file damaged.
+func UnsyncedDraft(path string, write func(io.Writer) error) (string, error) {
+	return newDraft(path, func(file *os.File) error { return write(file) })
+}
+
+func newDraft(path string, write func(*os.File) error) (string, error) {
 	draft, err := os.CreateTemp(filepath.Dir(path), DraftPrefix)
 	if err != nil {
 		return "", err
@@ -50,7 +59,7 @@ func Draft(path string, write func(io.Writer) error) (string, error) {
 			_, _ = draft.Close(), os.Remove(draft.Name())
 		}
 	}()
-	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(write(draft), draft.Close()); err != nil {
 		return "", err
 	}
 	whole = true
