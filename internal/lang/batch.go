@@ -11,8 +11,9 @@ const (
 	// batchSize is how much text waits for a worker. Waking two processes costs as much as parsing
 	// a small file, and each of them then finds the processor's caches full of the other's tables.
 	batchSize = 256 << 10
-	// idleSize is how much text may be read without the worker before its memory is given back.
-	idleSize = 4 << 20
+	// idleSize is how much text may be read without the worker before it is stopped, to give its memory
+	// back. That doubles with each stop, so a tree of mixed languages pays for few new starts.
+	idleSize = 512 << 10
 )
 
 // Receiver is given a text and its facts, which are valid until it returns. It must not use the Reader.
@@ -32,6 +33,9 @@ type job struct {
 }
 
 func (b *batch) add(language *Language, text []byte, receive Receiver) {
+	if b.requests == nil {
+		b.requests = make([]byte, 0, requestsRoom)
+	}
 	start := len(b.requests)
 	b.requests = appendFrame(appendFrame(b.requests, []byte(language.ID)), text)
 	b.jobs = append(b.jobs, job{language, receive, start, len(b.requests) - len(text), len(b.requests)})
@@ -43,13 +47,16 @@ func (b *batch) add(language *Language, text []byte, receive Receiver) {
 func (r *Reader) Queue(language *Language, text []byte, receive Receiver) {
 	if file := r.readAlone(language, text); file != nil {
 		receive(text, file)
-		if r.readIdle += len(text); r.readIdle > idleSize {
-			r.stopWorker()
-		}
-		return
+		r.readIdle += len(text)
+	} else {
+		r.batch.add(language, text, receive)
 	}
-	if r.batch.add(language, text, receive); len(r.batch.requests) >= batchSize {
+	if len(r.batch.requests) >= batchSize {
 		r.Flush()
+	} else if r.worker != nil && r.readIdle > idleSize<<r.idleStops {
+		r.Flush()
+		r.stopWorker()
+		r.idleStops++
 	}
 }
 

@@ -24,10 +24,11 @@ type Reader struct {
 	builder facts.Builder
 	parser  sitter.Parser
 
-	batch    batch
-	worker   *worker
-	loaded   facts.File // from the worker
-	readIdle int        // bytes read since the worker was last needed
+	batch  batch
+	worker *worker
+	loaded facts.File // from the worker
+	// readIdle counts the bytes read since the last batch, and idleStops the workers stopped for that.
+	readIdle, idleStops int
 }
 
 // Read returns the facts of a text, valid until the next call. It never fails:

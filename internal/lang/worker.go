@@ -50,7 +50,7 @@ func serve(in io.Reader, out io.Writer) {
 	var turns atomic.Int64
 	go exitIfStalled(&turns)
 	var reader Reader
-	requests, replies := make([]byte, 0, 2*batchSize), make([]byte, 0, repliesRoom)
+	requests, replies := make([]byte, 0, requestsRoom), make([]byte, 0, repliesRoom)
 	for ; ; turns.Add(1) {
 		var err error
 		if requests, err = readFrame(in, requests); err != nil {
@@ -63,8 +63,8 @@ func serve(in io.Reader, out io.Writer) {
 	}
 }
 
-// repliesRoom holds the replies to most batches. Room that is never written costs no memory.
-const repliesRoom = 8 * batchSize
+// Most batches fit in buffers of these sizes.
+const requestsRoom, repliesRoom = 2 * batchSize, 4 * batchSize
 
 // exitIfStalled watches a count that is odd while a batch is being read.
 func exitIfStalled(turns *atomic.Int64) {
@@ -127,7 +127,7 @@ func startWorker() (*worker, error) {
 	if err := startQuietly(process); err != nil {
 		return nil, err
 	}
-	return &worker{process: process, input: in, output: out}, nil
+	return &worker{process: process, input: in, output: out, replies: make([]byte, 0, repliesRoom)}, nil
 }
 
 // exchange returns the replies to some requests, valid until the next call, or an error if the worker died.
