@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"goshawk/internal/graph"
+	"goshawk/internal/overlay"
 	"goshawk/internal/similar"
 )
 
@@ -24,6 +25,7 @@ type Clone struct {
 // Clones groups near copies, those that repeat the most lines first.
 func (s *Survey) Clones(ctx context.Context) (List[Clone], error) {
 	const namedMembers = 6
+	defer overlay.Begin(s.g.Snapshot, "comparing functions", 0).End()
 	pairs, err := similar.Clones(ctx, s.g)
 	if err != nil {
 		return List[Clone]{}, err

@@ -22,7 +22,7 @@ const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abs
 // It also counts those that it leaves out only because they are public.
 func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls) (dead List[graph.Row], public int, err error) {
 	var unusedPublic atomic.Int32
-	all, err := s.gather(ctx, func(file index.FileID) (found []ranked) {
+	all, err := s.gather(ctx, "looking for dead code", func(file index.FileID) (found []ranked) {
 		judge := fileJudge{g: s.g, file: file}
 		for symbol, unit := range s.declarations([]index.FileID{file}) {
 			switch {

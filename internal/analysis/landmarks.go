@@ -105,19 +105,21 @@ func (s *Survey) Hotspots() List[Hotspot] {
 
 // HotspotsByFile lists only each file's most used function, as one busy type would otherwise fill a short list.
 func (s *Survey) HotspotsByFile() List[Hotspot] {
-	seen := map[index.FileID]bool{}
-	return listOf(slices.DeleteFunc(s.rank(s.own, s.users, isCallable), func(r ranked) bool {
-		repeat := seen[r.File]
-		seen[r.File] = true
-		return repeat
-	}), s.hotspot)
+	var best []ranked
+	for file := range slices.Chunk(s.own, 1) {
+		if used := s.counted(file, s.users, isCallable); used != nil {
+			best = append(best, slices.MinFunc(used, byCount))
+		}
+	}
+	slices.SortFunc(best, byCount)
+	return listOf(best, s.hotspot)
 }
 
 func isCallable(u *index.Unit) bool { return u.Kind().IsCallable() }
 
 // Complexity lists the functions that branch, by cyclomatic complexity.
 func (s *Survey) Complexity(ctx context.Context) (List[Hotspot], error) {
-	all, err := s.gather(ctx, func(file index.FileID) (found []ranked) {
+	all, err := s.gather(ctx, "measuring complexity", func(file index.FileID) (found []ranked) {
 		for symbol, unit := range s.declarations([]index.FileID{file}) {
 			if !unit.Kind().IsCallable() {
 				continue
@@ -132,9 +134,9 @@ func (s *Survey) Complexity(ctx context.Context) (List[Hotspot], error) {
 }
 
 // gather sorts what a search finds in each own file.
-func (s *Survey) gather(ctx context.Context, search func(index.FileID) []ranked) ([]ranked, error) {
+func (s *Survey) gather(ctx context.Context, doing string, search func(index.FileID) []ranked) ([]ranked, error) {
 	found := make([][]ranked, s.g.Len())
-	err := s.eachFile(ctx, func() func(index.FileID) {
+	err := s.eachFile(ctx, doing, func() func(index.FileID) {
 		return func(file index.FileID) {
 			if s.isOwn[file] {
 				found[file] = search(file)

@@ -27,9 +27,12 @@ type part struct {
 
 // partition holds the parts, the weightiest first.
 type partition struct {
-	parts  []*part
-	partOf map[index.FileID]int
+	parts []*part
+	// partOf holds, by file, the number of its part, or noPart.
+	partOf []int
 }
+
+const noPart = -1
 
 const (
 	// Parts are split until enoughParts of them hold at least 1% of the lines each.
@@ -120,7 +123,7 @@ func (s *Survey) split(p *part) (children []*part) {
 
 // connect orders the parts by their size and by how much the others need them, and counts their ties.
 func (s *Survey) connect(parts []*part, totalLines int) *partition {
-	result := &partition{parts: parts, partOf: make(map[index.FileID]int, len(s.own))}
+	result := &partition{parts: parts, partOf: slices.Repeat([]int{noPart}, s.g.Len())}
 	number := func() {
 		for i, p := range parts {
 			for _, file := range p.files {
@@ -161,7 +164,7 @@ func (s *Survey) eachCrossing(p *partition, visit func(from, to, uses int)) {
 	for _, file := range s.own {
 		from := p.partOf[file]
 		for _, t := range s.ties[file] {
-			if to, ok := p.partOf[t.to]; ok && to != from {
+			if to := p.partOf[t.to]; to != noPart && to != from {
 				visit(from, to, max(int(t.uses), 1))
 			}
 		}
@@ -214,7 +217,7 @@ type Boundary struct {
 func (s *Survey) Boundaries() List[Boundary] {
 	all := s.parts()
 	target := func(file index.FileID) string {
-		if to, ok := all.partOf[file]; ok {
+		if to := all.partOf[file]; to != noPart {
 			return all.parts[to].name
 		} else if file < s.begin || file >= s.end {
 			return path.Dir(s.g.Path(file)) + "/"

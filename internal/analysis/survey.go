@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
 
@@ -34,18 +35,6 @@ type Survey struct {
 	parts  func() *partition
 	cycles atomic.Pointer[List[Cycle]]
 }
-
-// tie is one file's use of another.
-type tie struct {
-	to      index.FileID
-	uses    int32
-	imports bool
-}
-
-// dependsOn are the edges by which one declaration needs another. IMPLEMENTS is
-// not among them, as in Go neither side need know of the other.
-const dependsOn index.TypeSet = 1<<link.Calls | 1<<link.CallReference | 1<<link.Usage | 1<<link.Reads | 1<<link.Writes |
-	1<<link.Throws | 1<<link.Inherits
 
 type surveyKey struct{}
 
@@ -99,101 +88,20 @@ func newSurvey(g *graph.Graph, folder string) *Survey {
 	return s
 }
 
-func (s *Survey) readEdges(ctx context.Context) error {
-	for _, counts := range []*[]atomic.Int32{&s.users, &s.distantUsers, &s.clients} {
-		*counts = make([]atomic.Int32, s.g.UnitLimit())
-	}
-	return s.eachFile(ctx, func() func(index.FileID) {
-		var r edgeReader
-		return func(file index.FileID) {
-			if s.isOwn[file] {
-				s.ties[file] = r.readOwn(s, file)
-			} else if s.roles[file].Has(source.Test|source.Example) && !s.roles[file].Has(source.Vendored) {
-				r.readClient(s, file)
-			}
-		}
-	})
-}
-
 // eachFile visits the folder's files on all cores. Each core gets a visitor of its own.
-func (s *Survey) eachFile(ctx context.Context, newVisitor func() func(index.FileID)) error {
+func (s *Survey) eachFile(ctx context.Context, doing string, newVisitor func() func(index.FileID)) error {
 	const filesPerWorker = 64
 	n := int(s.end - s.begin)
+	task := overlay.Begin(s.g.Snapshot, doing, n)
+	defer task.End()
 	return index.Parallel(ctx, index.Workers(n, filesPerWorker), n, func(jobs func(func(int) bool)) error {
 		visit := newVisitor()
 		for i := range jobs {
 			visit(s.begin + index.FileID(i))
+			task.Advance()
 		}
 		return nil
 	})
-}
-
-// edgeReader reuses its memory from file to file.
-type edgeReader struct {
-	sites []index.Site
-	used  []index.Symbol
-	ties  []tie
-}
-
-func (r *edgeReader) readOwn(s *Survey, file index.FileID) []tie {
-	r.ties = r.ties[:0]
-	for from, sites := range s.g.SitesFrom(file, dependsOn|1<<link.Imports, &r.sites) {
-		inTest := s.g.IsTest(graph.NodeOf(from)) && !source.RoleOf(s.g.Path(file)).Has(source.Test)
-		r.used = r.used[:0]
-		for _, site := range sites {
-			if site.Type != link.Imports {
-				r.used = append(r.used, site.Other)
-			} else if site.Other.File != file && !inTest {
-				r.ties = append(r.ties, tie{to: site.Other.File, imports: true})
-			}
-		}
-		slices.SortFunc(r.used, index.CompareSymbols)
-		for _, to := range slices.Compact(r.used) {
-			// A module may be opened in many files, so naming it is no use of any one of them.
-			if kind, _ := s.g.Traits(to); to == from || inTest || kind == facts.Module {
-				continue
-			}
-			unit := s.g.UnitOf(to)
-			if s.users[unit].Add(1); to.File != file {
-				s.distantUsers[unit].Add(s.distance(file, to.File))
-				r.ties = append(r.ties, tie{to: to.File, uses: 1})
-			}
-		}
-	}
-	slices.SortFunc(r.ties, func(a, b tie) int { return int(a.to) - int(b.to) })
-	var merged []tie
-	for _, t := range r.ties {
-		if last := len(merged) - 1; last >= 0 && merged[last].to == t.to {
-			merged[last].uses += t.uses
-			merged[last].imports = merged[last].imports || t.imports
-		} else {
-			merged = append(merged, t)
-		}
-	}
-	return merged
-}
-
-func (s *Survey) distance(from, to index.FileID) int32 {
-	const otherFolder = 8
-	if a, b := graph.Parent(s.g.Path(from))+"/", graph.Parent(s.g.Path(to))+"/"; a != b && !strings.HasPrefix(a, b) {
-		return otherFolder
-	}
-	return 1
-}
-
-func (r *edgeReader) readClient(s *Survey, file index.FileID) {
-	r.used = r.used[:0]
-	for _, sites := range s.g.SitesFrom(file, 1<<link.Calls|1<<link.Inherits, &r.sites) {
-		for _, site := range sites {
-			if s.isOwn[site.Other.File] {
-				r.used = append(r.used, site.Other)
-			}
-		}
-	}
-	slices.SortFunc(r.used, index.CompareSymbols)
-	for _, to := range slices.Compact(r.used) {
-		s.clients[s.g.UnitOf(to)].Add(1)
-	}
 }
 
 // declarations yields the nodes of some files that are not the files themselves.
@@ -223,17 +131,22 @@ func byCount(a, b ranked) int {
 	return index.CompareSymbols(a.Symbol, b.Symbol)
 }
 
-// rank sorts the declarations of some files that have a count and are of the wanted kinds.
-func (s *Survey) rank(files []index.FileID, counts []atomic.Int32, wanted func(*index.Unit) bool) []ranked {
-	var all []ranked
-	for symbol, unit := range s.declarations(files) {
-		if !wanted(unit) {
-			continue
-		}
-		if count := counts[s.g.UnitOf(symbol)].Load(); count > 0 {
-			all = append(all, ranked{symbol, int(count)})
+// counted returns the declarations of some files that have a count and are of the wanted kinds.
+func (s *Survey) counted(files []index.FileID, counts []atomic.Int32, wanted func(*index.Unit) bool) (all []ranked) {
+	for _, file := range files {
+		units, firstUnit := s.g.Units(file), int(s.g.UnitOf(index.Symbol{File: file}))
+		for id := range units {
+			if count := counts[firstUnit+id].Load(); count > 0 && units[id].IsNode() && wanted(&units[id]) {
+				all = append(all, ranked{index.Symbol{File: file, Decl: facts.DeclID(id)}, int(count)})
+			}
 		}
 	}
+	return all
+}
+
+// rank is counted, the highest count first.
+func (s *Survey) rank(files []index.FileID, counts []atomic.Int32, wanted func(*index.Unit) bool) []ranked {
+	all := s.counted(files, counts, wanted)
 	slices.SortFunc(all, byCount)
 	return all
 }

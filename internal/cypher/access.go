@@ -77,7 +77,7 @@ func (m *matcher) accessBy(v *vertex, f *filter) *access {
 		return nil
 	}
 	for i := range probes {
-		probes[i].Label = m.soleLabel(v)
+		probes[i].Label, probes[i].EdgeTypes = m.soleLabel(v), m.typesAt(v)
 	}
 	a := &access{probes: probes, text: "Seek " + f.text}
 	m.estimate(a)
@@ -102,6 +102,16 @@ func (m *matcher) soleLabel(v *vertex) string {
 		}
 	}
 	return ""
+}
+
+// typesAt returns types of which a vertex must have an edge, if the pattern gives it one.
+func (m *matcher) typesAt(v *vertex) []EdgeType {
+	for _, l := range m.links {
+		if (l.left == v || l.right == v) && (!l.repeated || l.min > 0) {
+			return l.edgeTypes
+		}
+	}
+	return nil
 }
 
 // anyOf returns alternatives of which one must hold if the condition does, or
@@ -184,7 +194,8 @@ func (p probe) lookups() []Lookup {
 	var lookups []Lookup
 	for _, v := range values {
 		if text, ok := v.(string); ok {
-			lookups = append(lookups, Lookup{p.Property, text, p.Prefix, p.Label})
+			p.Text = text
+			lookups = append(lookups, p.Lookup)
 		}
 	}
 	return lookups

@@ -56,6 +56,8 @@ type Lookup struct {
 	Prefix   bool
 	// Label, if set, is one that the nodes must have, so Seek may leave out any others.
 	Label string
+	// EdgeTypes, if set, are types of which the nodes must have an edge, so Seek may leave out any others.
+	EdgeTypes []EdgeType
 }
 
 // Graph is an unchanging property graph. The methods that take yield stop when

@@ -68,10 +68,10 @@ func (c *compiler) match(p *pipeline, clause *matchClause, reader consumer) {
 		m.addPattern(pt)
 	}
 	m.addFilters(clause)
-	m.describeVertices()
 	for _, l := range m.links {
 		m.describeLink(l)
 	}
+	m.describeVertices()
 	moves := m.cheapestOrder()
 
 	if clause.optional {

@@ -88,15 +88,6 @@ func (g *Graph) isBoundAcross(call index.Site, name string) bool {
 	})
 }
 
-func (g *Graph) countCrossCalls() (count int) {
-	if g.Members() != nil {
-		for n := range g.Nodes("") {
-			count += g.Degree(n, Out, Types(CrossCalls))
-		}
-	}
-	return count
-}
-
 func (g *Graph) isMemberRoot(folder Node) bool {
 	return slices.ContainsFunc(g.Members(), func(m index.Member) bool { return m.Prefix == g.FilePath(folder)+"/" })
 }

@@ -253,53 +253,6 @@ func (g *Graph) Degree(n Node, direction Direction, types TypeSet) int {
 	return len(g.Edges(few[:0], n, direction, types))
 }
 
-// CountEdges returns the number of edges of a type.
-func (g *Graph) CountEdges(t EdgeType) int {
-	sum := func(label string, direction Direction) func() int {
-		return func() (count int) {
-			for n := range g.Nodes(label) {
-				count += g.Degree(n, direction, Types(t))
-			}
-			return count
-		}
-	}
-	var walk func() int
-	switch t {
-	case Defines:
-		return g.Totals().Symbols
-	case ContainsFolder:
-		return len(g.folders()) - 1
-	case CrossCalls:
-		walk = g.countCrossCalls
-	case ContainsFile:
-		walk = sum(FileLabel, In)
-	case DefinesMethod:
-		walk = sum(facts.Method.Label(), In)
-	case DependsOn:
-		walk = sum(PackageLabel, Out)
-	case Tests:
-		walk = g.countTests
-	default:
-		if t < ContainsFolder {
-			return g.Totals().Edges[t]
-		}
-		return 0
-	}
-	count, _ := index.Kept(g.Snapshot, t.String(), func() (int, error) { return walk(), nil })
-	return count
-}
-
-func (g *Graph) countTests() (count int) {
-	for file := range index.FileID(g.Len()) {
-		if marks := g.testsIn(file); marks.all || marks.decls != nil {
-			for n := range g.NodesIn(file, "") {
-				count += g.Degree(n, Out, Types(Tests))
-			}
-		}
-	}
-	return count
-}
-
 // UnresolvedCalls returns the calls that could not be bound and may mean a node:
 // those of its name, in a language that can call it.
 func (g *Graph) UnresolvedCalls(n Node) []index.Site {

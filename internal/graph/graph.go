@@ -6,18 +6,18 @@ package graph
 import (
 	"iter"
 	"path"
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
-	"goshawk/internal/source"
 )
 
 // Graph is the graph of one snapshot. It is safe for concurrent use, under index.Guard.
 type Graph struct {
 	*index.Snapshot
 	folders func() []string
+	tests   func() []atomic.Pointer[testMarks] // by file
 }
 
 type graphKey struct{}
@@ -27,6 +27,7 @@ func Of(snapshot *index.Snapshot) *Graph {
 	return index.Memo(snapshot, graphKey{}, func() *Graph {
 		g := &Graph{Snapshot: snapshot}
 		g.folders = sync.OnceValue(g.listFolders)
+		g.tests = sync.OnceValue(func() []atomic.Pointer[testMarks] { return make([]atomic.Pointer[testMarks], g.Len()) })
 		return g
 	})
 }
@@ -97,24 +98,6 @@ func (g *Graph) Label(n Node) string {
 	return FolderLabel
 }
 
-// CountNodes returns how many nodes have a label. If it is empty, that is all but those of layers.
-func (g *Graph) CountNodes(label string) (count int) {
-	for _, other := range Labels() {
-		switch kind, isDecl := declKind(other); {
-		case label != "" && label != other, label == "" && IsLayerLabel(other):
-		case isDecl:
-			count += g.Totals().Nodes[kind]
-		case other == FileLabel:
-			count += g.Totals().Files
-		default:
-			for range g.Nodes(other) {
-				count++
-			}
-		}
-	}
-	return count
-}
-
 func declKind(label string) (facts.Kind, bool) {
 	for kind := facts.Module; kind < facts.Extension; kind++ {
 		if kind.Label() == label {
@@ -162,7 +145,9 @@ func (g *Graph) nodesIn(file index.FileID, label string, yield func(Node) bool) 
 	if !g.Indexed(file) {
 		return true
 	}
-	if (label == "" || label == FileLabel) && !yield(NodeOf(index.Symbol{File: file})) {
+	if self := NodeOf(index.Symbol{File: file}); label == FileLabel {
+		return yield(self)
+	} else if label == "" && !yield(self) {
 		return false
 	}
 	kind, isDecl := declKind(label)
@@ -231,43 +216,4 @@ func (g *Graph) QualifiedName(n Node) string {
 func (g *Graph) decl(n Node) (*index.Outline, *facts.Decl) {
 	outline := g.Outline(n.Symbol().File)
 	return outline, &outline.Decls[n.Symbol().Decl]
-}
-
-// IsTest reports whether a node is a test, or lies in a test or a file of tests.
-func (g *Graph) IsTest(n Node) bool {
-	if n.InLayer() {
-		return g.testsIn(g.LayerNode(n).File).all
-	}
-	if !n.InFile() {
-		return source.RoleOf(g.FilePath(n) + "/_").Has(source.Test)
-	}
-	symbol := n.Symbol()
-	tests := g.testsIn(symbol.File)
-	return tests.all || tests.decls != nil && tests.decls[symbol.Decl]
-}
-
-// testMarks says which of a file's declarations are test code.
-type testMarks struct {
-	all   bool
-	decls []bool
-}
-
-type testMarksKey struct{}
-
-func (g *Graph) testsIn(file index.FileID) testMarks {
-	known := index.Memo(g.Snapshot, testMarksKey{}, func() *sync.Map { return new(sync.Map) })
-	if marks, ok := known.Load(file); ok {
-		found, _ := marks.(testMarks)
-		return found
-	}
-	marks := testMarks{all: source.RoleOf(g.Path(file)).Has(source.Test)}
-	if !marks.all && slices.ContainsFunc(g.Units(file), func(u index.Unit) bool { return u.Flags().Has(facts.Test) }) {
-		decls := g.Outline(file).Decls
-		marks.decls = make([]bool, len(decls))
-		for id := range decls {
-			marks.decls[id] = decls[id].Flags.Has(facts.Test) || marks.decls[decls[id].Parent]
-		}
-	}
-	known.Store(file, marks)
-	return marks
 }

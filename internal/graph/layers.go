@@ -41,6 +41,11 @@ func IsLayerLabel(label string) bool {
 	return slices.ContainsFunc(providers[:], func(p provider) bool { return slices.Contains(p.labels, label) })
 }
 
+// TouchesLayers reports whether a node that is built on first use can have an edge of one of the types.
+func (s TypeSet) TouchesLayers() bool {
+	return slices.ContainsFunc(providers[:], func(p provider) bool { return p.types.WithCrossing()&s != 0 })
+}
+
 // layer is an overlay.Layer with its edges filed by node.
 type layer struct {
 	nodes []overlay.Node
@@ -165,20 +170,6 @@ func (g *Graph) Confidence(e Edge) string {
 // EndLine returns the last line of the anonymous function that gives an edge, or zero if a whole declaration does.
 func (g *Graph) EndLine(e Edge) int {
 	return int(g.layerEdge(e).endLine)
-}
-
-// CountLayerEdges returns the number of edges of a type that CountEdges leaves out, as they are built on first use.
-func (g *Graph) CountLayerEdges(t EdgeType) (count int) {
-	for number := range providers {
-		for _, edges := range g.layer(number).edges[Out] {
-			for _, e := range edges {
-				if e.Type == t.Within() && g.typeInWorkspace(e.Edge) == t {
-					count++
-				}
-			}
-		}
-	}
-	return count
 }
 
 // layerProperties returns the properties that only the nodes of layers have.

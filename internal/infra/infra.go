@@ -4,7 +4,7 @@
 // Each file is read by itself into resources, and that is cached by its content.
 // The resources are then joined by the names and paths that they mention. Of a
 // variable's value only the hosts that it names are kept, and of a secret not even those.
-// Nothing is stored or run. Use it under index.Guard.
+// Nothing is run. Use it under index.Guard.
 package infra
 
 import (

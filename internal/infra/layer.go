@@ -30,6 +30,12 @@ type builder struct {
 
 // Layer returns a snapshot's resources and environment variables, for its graph.
 func Layer(s *index.Snapshot) *overlay.Layer {
+	layer, _ := index.Kept(s, "resources", func() (*overlay.Layer, error) { return buildLayer(s), nil })
+	return layer
+}
+
+func buildLayer(s *index.Snapshot) *overlay.Layer {
+	defer overlay.Begin(s, "finding resources", 0).End()
 	b := &builder{model: modelOf(s), ends: map[*placed]overlay.End{}, shared: map[string]overlay.End{}}
 	twins := map[string]int{}
 	for _, p := range b.all {
@@ -53,7 +59,7 @@ func Layer(s *index.Snapshot) *overlay.Layer {
 		b.join(overlay.End{Code: read.In}, reads, b.variable(read.Name, read.In.File, int(read.Line)), int(read.Line))
 	}
 	b.linkManifests()
-	return &b.Layer
+	return new(b.Layer) // a copy, so that the builder is not kept
 }
 
 // nameOf names after its file or folder a resource that has no name of its own.

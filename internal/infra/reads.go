@@ -20,7 +20,7 @@ type spelling struct {
 	languages string
 	// files, if set, is a glob for the base name.
 	files string
-	// mark is text that such a file holds.
+	// mark is text that stands on the first line of every match.
 	mark    string
 	pattern func() *regexp.Regexp
 	// quoted is set if it stands within a string.
@@ -29,15 +29,15 @@ type spelling struct {
 
 var spellings = [...]spelling{
 	{languages: "c cpp", mark: "getenv", pattern: lazily(`\b(?:secure_|g_|q)?getenv\s*\(\s*"(\w+)"\s*\)`)},
-	{languages: "perl", mark: "ENV", pattern: lazily(`\$ENV\{\s*["']?([A-Za-z_]\w*)["']?\s*\}(?:\s*==|\s*=~|\s*[^\s=]|\s*$)`), quoted: true},
-	{languages: "php", mark: "_ENV", pattern: lazily(`\$_ENV\[\s*["'](\w+)["']\s*\](?:\s*==|\s*[^\s=])`)},
+	{languages: "perl", mark: "$ENV{", pattern: lazily(`\$ENV\{\s*["']?([A-Za-z_]\w*)["']?\s*\}(?:\s*==|\s*=~|\s*[^\s=]|\s*$)`), quoted: true},
+	{languages: "php", mark: "$_ENV[", pattern: lazily(`\$_ENV\[\s*["'](\w+)["']\s*\](?:\s*==|\s*[^\s=])`)},
 	{languages: "elixir", mark: "_env", pattern: lazily(`\bSystem\.(?:get|fetch)_env!?[( ]"(\w+)"`)},
 	{languages: "rust", mark: "env!", pattern: lazily(`\b(?:option_)?env!\(\s*"(\w+)"`)},
 	{languages: "go", mark: `env:"`, pattern: lazily("[` ]env:\"([A-Z]\\w*)[\",]"), quoted: true},
 	{languages: "go", mark: `envconfig:"`, pattern: lazily("[` ]envconfig:\"([A-Z]\\w*)\""), quoted: true},
-	{languages: "csharp", mark: "Configuration", pattern: lazily(`[cC]onfiguration\["([A-Z][A-Z0-9_]*)"\]`)},
-	{languages: "java kotlin", mark: "@Value", pattern: lazily(`@Value\("\\?\$\{([A-Z][A-Z0-9_]*)[:}]`)},
-	{languages: "yaml properties", files: "application*", pattern: lazily(`\$\{([A-Z][A-Z0-9_]*)[:}]`), quoted: true},
+	{languages: "csharp", mark: `onfiguration["`, pattern: lazily(`[cC]onfiguration\["([A-Z][A-Z0-9_]*)"\]`)},
+	{languages: "java kotlin", mark: `@Value("`, pattern: lazily(`@Value\("\\?\$\{([A-Z][A-Z0-9_]*)[:}]`)},
+	{languages: "yaml properties", files: "application*", mark: "${", pattern: lazily(`\$\{([A-Z][A-Z0-9_]*)[:}]`), quoted: true},
 }
 
 // variableReads returns the places that read environment variables.
@@ -68,9 +68,26 @@ func variableReads(s *index.Snapshot) []services.EnvRead {
 	return found
 }
 
+// matches searches only from the lines with a mark, as a pattern is far slower than a search for plain text.
+func (way *spelling) matches(text []byte) (all [][]int) {
+	const runOn = 256 // bytes by which a match may pass the end of its first line
+	start := 0
+	for line := range bytes.Lines(text) {
+		if bytes.Contains(line, []byte(way.mark)) {
+			for _, match := range way.pattern().FindAllSubmatchIndex(text[start:min(start+len(line)+runOn, len(text))], -1) {
+				if match[0] < len(line) {
+					all = append(all, []int{start + match[0], start + match[1], start + match[2], start + match[3]})
+				}
+			}
+		}
+		start += len(line)
+	}
+	return all
+}
+
 // find passes over comments and strings, for which it reads the file again.
 func (way *spelling) find(reader *lang.Reader, language *lang.Language, text []byte) (names []mention) {
-	matches := way.pattern().FindAllSubmatchIndex(text, -1)
+	matches := way.matches(text)
 	if len(matches) == 0 {
 		return nil
 	}

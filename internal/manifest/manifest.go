@@ -9,7 +9,6 @@ import (
 	"encoding/xml"
 	"io"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +19,8 @@ import (
 
 // Format is one kind of manifest.
 type Format struct {
-	// names is a glob, or several with spaces between.
-	names string
+	// names are those of its files, in which one star may stand for any text.
+	names []string
 	// Ecosystem names the registry within which a package's name is unique.
 	Ecosystem           string
 	requires, publishes reader
@@ -31,32 +30,31 @@ type reader func(text []byte) []string
 
 var formats = sync.OnceValue(func() []Format {
 	return []Format{
-		{"go.mod", "go", goRequirements, matches(`(?m)^module\s+"?([^\s"]+)`)},
-		{"package.json", "npm", fields(json.Unmarshal, "dependencies", "peerDependencies"), fields(json.Unmarshal, "name")},
-		{"composer.json", "composer", fields(json.Unmarshal, "require"), fields(json.Unmarshal, "name")},
-		{"Cargo.toml", "cargo", fields(toml.Unmarshal, "dependencies", "workspace.dependencies"), fields(toml.Unmarshal, "package.name")},
-		{"pyproject.toml", "pypi", fields(toml.Unmarshal, "project.dependencies", "tool.poetry.dependencies"),
+		{[]string{"go.mod"}, "go", goRequirements, matches(`(?m)^module\s+"?([^\s"]+)`)},
+		{[]string{"package.json"}, "npm", fields(json.Unmarshal, "dependencies", "peerDependencies"), fields(json.Unmarshal, "name")},
+		{[]string{"composer.json"}, "composer", fields(json.Unmarshal, "require"), fields(json.Unmarshal, "name")},
+		{[]string{"Cargo.toml"}, "cargo", fields(toml.Unmarshal, "dependencies", "workspace.dependencies"), fields(toml.Unmarshal, "package.name")},
+		{[]string{"pyproject.toml"}, "pypi", fields(toml.Unmarshal, "project.dependencies", "tool.poetry.dependencies"),
 			fields(toml.Unmarshal, "project.name", "tool.poetry.name")},
-		{"requirements*.txt", "pypi", matches(`(?m)^(\w[\w.-]*)[ \t]*(?:[\[<>=~!;@#]|$)`), nil},
-		{"pom.xml", "maven", matches(`<dependency>\s*(?:<!--[^>]*>\s*)*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<`), mavenArtifact},
-		{"build.gradle build.gradle.kts", "maven",
+		{[]string{"requirements*.txt"}, "pypi", matches(`(?m)^(\w[\w.-]*)[ \t]*(?:[\[<>=~!;@#]|$)`), nil},
+		{[]string{"pom.xml"}, "maven", matches(`<dependency>\s*(?:<!--[^>]*>\s*)*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<`), mavenArtifact},
+		{[]string{"build.gradle", "build.gradle.kts"}, "maven",
 			matches(`(?m)^\s*(?:api|implementation|compile|compileOnly|runtimeOnly)[ (]+(?:["']([^:"']+:[^:"']+)|(libs\.[\w.]+))`), nil},
-		{"*.csproj *.fsproj *.vbproj", "nuget", matches(`<PackageReference\s+Include="([^"]+)"`), matches(`<PackageId>([^<$]+)<`)},
-		{"Gemfile *.gemspec", "gem", matches(`(?m)(?:^gem|\.add_(?:runtime_)?dependency)[ (]+["']([^"']+)`), matches(`\.name\s*=\s*["']([^"']+)`)},
-		{"cpanfile", "cpan", matches(`(?m)^requires\s+["']([^"']+)`), nil},
-		{"CMakeLists.txt", "cmake", matches(`(?im)^\s*find_package\s*\(\s*(\w+)`), nil},
+		{[]string{"*.csproj", "*.fsproj", "*.vbproj"}, "nuget", matches(`<PackageReference\s+Include="([^"]+)"`), matches(`<PackageId>([^<$]+)<`)},
+		{[]string{"Gemfile", "*.gemspec"}, "gem", matches(`(?m)(?:^gem|\.add_(?:runtime_)?dependency)[ (]+["']([^"']+)`), matches(`\.name\s*=\s*["']([^"']+)`)},
+		{[]string{"cpanfile"}, "cpan", matches(`(?m)^requires\s+["']([^"']+)`), nil},
+		{[]string{"CMakeLists.txt"}, "cmake", matches(`(?im)^\s*find_package\s*\(\s*(\w+)`), nil},
 	}
 })
 
 // For returns the format of a file with some base name, or nil.
 func For(name string) *Format {
-	for i := range formats() {
-		for pattern := range strings.FieldsSeq(formats()[i].names) {
-			if extension, wild := strings.CutPrefix(pattern, "*"); wild && !strings.HasSuffix(name, extension) {
-				continue // far quicker than matching
-			}
-			if ok, _ := path.Match(pattern, name); ok {
-				return &formats()[i]
+	all := formats()
+	for i := range all {
+		for _, pattern := range all[i].names {
+			head, tail, wild := strings.Cut(pattern, "*")
+			if name == pattern || wild && strings.HasPrefix(name, head) && strings.HasSuffix(name[len(head):], tail) {
+				return &all[i]
 			}
 		}
 	}

@@ -1,5 +1,6 @@
-// Package overlay is the plain data by which a package adds nodes and edges to a
-// snapshot's graph. Such a layer is built when a question first needs it, and is never stored.
+// Package overlay serves what is built from a snapshot when a question first needs it.
+// A Layer adds nodes and edges to the graph, Reuse spares building again what an edit
+// did not touch, and a Task tells those who wait what is being built.
 package overlay
 
 import "goshawk/internal/index"

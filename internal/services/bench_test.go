@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 	"goshawk/internal/project/projecttest"
 )
 
@@ -18,7 +19,7 @@ func BenchmarkSurvey(b *testing.B) {
 	tree.Root = root
 	projecttest.View(b, tree.Open(b.TempDir(), false), func(s *index.Snapshot) {
 		for b.Loop() {
-			survey(s)
+			survey(overlay.NewWitness(s))
 		}
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 	"goshawk/internal/project/projecttest"
 )
 
@@ -143,7 +144,7 @@ func TestLibraries(t *testing.T) {
 func TestEveryLibraryHasACase(t *testing.T) {
 	shown := map[*library]bool{}
 	for _, c := range readCases(t, "libraries") {
-		e := newEvaluator(c.snapshot(t))
+		e := newEvaluator(overlay.NewWitness(c.snapshot(t)))
 		for _, file := range e.users(e.takeStock().families, func(*library) bool { return true }) {
 			for _, l := range e.frameOf(file).marked {
 				shown[l] = shown[l] || slices.ContainsFunc(c.findings, func(finding string) bool {
@@ -173,7 +174,7 @@ func TestDamagedFiles(t *testing.T) {
 			}
 		}
 		s := projecttest.Snapshot(t, string(txtar.Format(&damaged)))
-		if first, second := survey(s), survey(s); !reflect.DeepEqual(first, second) || len(findings(s, true)) == 0 {
+		if first, second := survey(overlay.NewWitness(s)), survey(overlay.NewWitness(s)); !reflect.DeepEqual(first, second) || len(findings(s, true)) == 0 {
 			t.Errorf("%s: two surveys differ, or found nothing:\n%+v\n%+v", c.path, first, second)
 		}
 	}

@@ -131,9 +131,7 @@ func (v *surveyor) addJob(job index.Symbol, transport, name string, listener Sit
 	c := v.channel(transport, name, listener)
 	c.Listeners, v.jobs[job] = append(c.Listeners, Handler{Site: listener}), c
 	v.mounts++
-	for _, file := range v.referrers(job, index.AllTypes) {
-		v.visit(file)
-	}
+	v.visitReferrers(job)
 }
 
 // enqueue records a call that sends a job. If the call has the form of one, it reports whether that job is known yet.

@@ -159,9 +159,9 @@ func (e *evaluator) callers(function index.Symbol) []*invocation {
 	if known {
 		return calls
 	}
-	sites := e.Sites(nil, function, index.In, 1<<link.Calls)
-	for _, overridden := range e.Sites(nil, function, index.Out, 1<<link.Override) {
-		sites = e.Sites(sites, overridden.Other, index.In, 1<<link.Calls)
+	sites := e.Sites(function, index.In, 1<<link.Calls)
+	for _, overridden := range e.Sites(function, index.Out, 1<<link.Override) {
+		sites = append(sites, e.Sites(overridden.Other, index.In, 1<<link.Calls)...)
 	}
 	lines := map[index.FileID][]uint32{}
 	var files []index.FileID
@@ -213,7 +213,7 @@ func (e *evaluator) soleExtension(function index.Symbol) string {
 func (e *evaluator) runs(call operand, function index.Symbol) bool {
 	target := e.meaning(call, (*link.Inquiry).Target)
 	return target.Sort == link.Declaration && (target.Symbol == function ||
-		slices.ContainsFunc(e.Sites(nil, function, index.Out, 1<<link.Override), func(s index.Site) bool { return s.Other == target.Symbol }))
+		slices.ContainsFunc(e.Sites(function, index.Out, 1<<link.Override), func(s index.Site) bool { return s.Other == target.Symbol }))
 }
 
 // outcome is what evaluating a call gave.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"goshawk/internal/facts"
-	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 )
 
-func surveyEnvironment(s *index.Snapshot) (reads []EnvRead) {
-	e := newEvaluator(s)
+func surveyEnvironment(w *overlay.Witness) (reads []EnvRead) {
+	e := newEvaluator(w)
 	for _, file := range e.users(e.takeStock().families, func(l *library) bool { return l.traits[variables] || l.does(readsEnv) }) {
 		f := e.frameOf(file)
 		for i, ref := range f.Refs {

@@ -7,6 +7,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/overlay"
 )
 
 // Limits on the work of evaluating one call's operands.
@@ -19,7 +20,7 @@ const (
 
 // evaluator works out the values of expressions, as far as the source fixes them.
 type evaluator struct {
-	*index.Snapshot
+	*overlay.Witness
 	resolver *link.Inquiry
 	units    map[index.FileID]*unit
 	byFamily map[string][]*library
@@ -42,8 +43,8 @@ type evaluator struct {
 	steps, depth, nesting int
 }
 
-func newEvaluator(s *index.Snapshot) *evaluator {
-	e := &evaluator{Snapshot: s, resolver: s.Linker().Inquire(), units: map[index.FileID]*unit{}, byFamily: map[string][]*library{},
+func newEvaluator(w *overlay.Witness) *evaluator {
+	e := &evaluator{Witness: w, resolver: w.Linker().Inquire(), units: map[index.FileID]*unit{}, byFamily: map[string][]*library{},
 		stubs: map[string][]*library{}, mounted: map[place][]*handle{}, chosen: map[place]option{}, callersOf: map[index.Symbol][]*invocation{},
 		generated: map[index.FileID]bool{}, settings: map[string]map[string]string{}, known: map[place]value{}, current: map[place]value{}, busy: map[place]bool{}}
 	for _, l := range libraries() {

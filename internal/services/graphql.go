@@ -97,7 +97,7 @@ func (v *surveyor) addGraphQL(tree stock) {
 		v.readDocument(file, v.Text(file), 0, int(^uint(0)>>1))
 	}
 	for _, file := range v.holding("gql", "graphql", "typeDefs", "type_defs") {
-		if family := v.familyOf(file); family != "script" && family != "python" || !v.isOwn(file) || v.isGenerated(file) || v.File(file).Gap == facts.TooComplex {
+		if family := v.familyOf(file); family != "script" && family != "python" || !v.isOwn(file) || v.isGenerated(file) || v.IsTooComplex(file) {
 			continue
 		}
 		text := v.Text(file)

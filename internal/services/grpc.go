@@ -47,9 +47,6 @@ func (v *surveyor) readProtos(files []index.FileID) {
 		return cmp.Compare(strings.Count(v.Path(a), "/"), strings.Count(v.Path(b), "/"))
 	})
 	for _, file := range files {
-		if v.CountKind(file, facts.Interface) == 0 {
-			continue
-		}
 		outline := v.Outline(file)
 		for id := range outline.Decls {
 			if d := &outline.Decls[id]; d.Kind == facts.Interface {
@@ -228,7 +225,7 @@ func (v *surveyor) addRPCs() {
 				if slices.ContainsFunc(f.Items(f.Decls[id].Bases), func(base facts.ExprID) bool { return v.isServerBase(f.operand(base), s, bases) }) {
 					typ := f.declared(facts.DeclID(id)).Symbol
 					v.implement(s, typ)
-					for _, heir := range v.Sites(nil, typ, index.In, 1<<link.Inherits) {
+					for _, heir := range v.Sites(typ, index.In, 1<<link.Inherits) {
 						v.implement(s, heir.Other)
 					}
 				}

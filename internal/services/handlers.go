@@ -183,7 +183,7 @@ func (e *evaluator) wrappedHandlers(wrapper, call *invocation) []Handler {
 func (e *evaluator) withOverriders(site Site) []Handler {
 	handlers := []Handler{{Site: site}}
 	if _, flags := e.Traits(site.In); flags.Has(facts.Abstract) {
-		for _, overrider := range e.Sites(nil, site.In, index.In, 1<<link.Override) {
+		for _, overrider := range e.Sites(site.In, index.In, 1<<link.Override) {
 			handlers = append(handlers, e.handlerAt(overrider.Other))
 		}
 	}

@@ -131,7 +131,7 @@ func (v *surveyor) annotatedScope(l *library, call *invocation) scope {
 	holder := call.declared(call.Decls[call.in].Parent)
 	outer := v.classScope(l, call.frame, holder.Decl, 0)
 	if call.family == "jvm" && call.Decls[holder.Decl].Kind == facts.Interface && !outer.isClient {
-		for _, heir := range v.Sites(nil, holder.Symbol, index.In, 1<<link.Implements|1<<link.Inherits) {
+		for _, heir := range v.Sites(holder.Symbol, index.In, 1<<link.Implements|1<<link.Inherits) {
 			if own := v.scopeAmong(l, annotations(v.frameOf(heir.Other.File), heir.Other.Decl)); own.steps != nil && !own.isClient {
 				outer = own // the implementation's path overrides the interface's
 			}

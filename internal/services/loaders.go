@@ -14,8 +14,8 @@ import (
 
 // filesBelow returns the files of a family that lie in a folder or beneath it.
 func (e *evaluator) filesBelow(folder, family string) (files []index.FileID) {
-	for file := range index.FileID(e.Len()) {
-		if strings.HasPrefix(e.Path(file), folder+"/") && e.familyOf(file) == family && !isTest(e.Path(file)) {
+	for file, end := e.Under(folder); file < end; file++ {
+		if e.familyOf(file) == family && !isTest(e.Path(file)) {
 			files = append(files, file)
 		}
 	}

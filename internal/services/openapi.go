@@ -40,11 +40,11 @@ func Shape(path string) string {
 func (v *surveyor) addSpecifications() {
 	var inCode map[string]bool
 	for _, file := range v.holding("openapi", "swagger") {
-		if name := v.Language(file).Name; name != "yaml" && name != "json" || v.Size(file) > maxSpecification || !v.isOwn(file) {
+		if name := v.Language(file).Name; name != "yaml" && name != "json" || !v.isOwn(file) {
 			continue
 		}
 		var spec specification
-		if text := v.Text(file); !saysOpenAPI().Match(text) || yaml.Unmarshal(text, &spec) != nil {
+		if text := v.Text(file); len(text) > maxSpecification || !saysOpenAPI().Match(text) || yaml.Unmarshal(text, &spec) != nil {
 			continue
 		}
 		if inCode == nil {

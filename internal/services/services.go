@@ -3,11 +3,14 @@
 //
 // Libraries are rows of a table. One evaluator follows the stored facts from each
 // call that a row names to the strings and routers that it is given. What cannot
-// be evaluated is counted, never guessed. Nothing is stored: a Map is built on
-// first use, from the few files that the index nominates. Use it under index.Guard.
+// be evaluated is counted, never guessed. A Map is built on first use, from the few
+// files that the index nominates, and is reused while they stay the same. Use it under index.Guard.
 package services
 
-import "goshawk/internal/index"
+import (
+	"goshawk/internal/index"
+	"goshawk/internal/overlay"
+)
 
 // Site is a place in code.
 type Site struct {
@@ -108,16 +111,8 @@ type Map struct {
 	UnknownRoutes, UnknownChannels []Site
 }
 
-type mapKey struct{}
-
 // Of returns a snapshot's Map.
-func Of(s *index.Snapshot) *Map {
-	return index.Memo(s, mapKey{}, func() *Map { return survey(s) })
-}
-
-type envKey struct{}
+func Of(s *index.Snapshot) *Map { return overlay.Reuse(s, "routes", survey) }
 
 // EnvReads returns, in the order of paths and lines, the reads of environment variables whose names are known.
-func EnvReads(s *index.Snapshot) []EnvRead {
-	return index.Memo(s, envKey{}, func() []EnvRead { return surveyEnvironment(s) })
-}
+func EnvReads(s *index.Snapshot) []EnvRead { return overlay.Reuse(s, "variables", surveyEnvironment) }

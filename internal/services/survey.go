@@ -2,13 +2,13 @@ package services
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
 
@@ -36,8 +36,8 @@ type surveyor struct {
 // maxRounds bounds the depth of plugins that register plugins.
 const maxRounds = 8
 
-func survey(s *index.Snapshot) *Map {
-	v := &surveyor{evaluator: newEvaluator(s), names: map[string]bool{}, used: map[*library]bool{}, visited: map[index.FileID]bool{},
+func survey(w *overlay.Witness) *Map {
+	v := &surveyor{evaluator: newEvaluator(w), names: map[string]bool{}, used: map[*library]bool{}, visited: map[index.FileID]bool{},
 		channels: map[[3]string]*Channel{}, jobs: map[index.Symbol]*Channel{}, bases: map[place]texts{}, prefixes: map[*library][]prefix{}}
 	tree := v.takeStock()
 	v.readProtos(tree.protos)
@@ -111,8 +111,7 @@ func (e *evaluator) holding(words ...string) []index.FileID {
 	for _, word := range words {
 		filter.Any = append(filter.Any, index.Filter{Literal: word, StartsWord: true, EndsWord: true})
 	}
-	files, _ := e.Nominate(context.Background(), filter) // it fails only when cancelled
-	return files
+	return e.Nominate(filter)
 }
 
 // users returns, in order, the files that use some libraries, and notes which each one does.
@@ -126,7 +125,7 @@ func (e *evaluator) users(families map[string]bool, wanted func(*library) bool) 
 			marks = l.imports
 		}
 		for _, file := range e.holding(marks...) {
-			if e.familyOf(file) == l.family && e.isOwn(file) && e.File(file).Gap != facts.TooComplex && e.uses(file, l) {
+			if e.familyOf(file) == l.family && e.isOwn(file) && !e.IsTooComplex(file) && e.uses(file, l) {
 				u := e.frameOf(file).unit
 				u.marked, files = append(u.marked, l), append(files, file)
 			}
@@ -215,11 +214,6 @@ func (v *surveyor) followHandles(f frame) {
 		h := v.handleOf(held)
 		return h != nil && (h.isObject || h.isRoot) && v.used[h.library] || h != nil && h.protocol == GRPC
 	}
-	follow := func(to index.Symbol, types index.TypeSet) {
-		for _, file := range v.referrers(to, types) {
-			v.visit(file)
-		}
-	}
 	for id := 1; id < len(f.Decls); id++ {
 		at := f.declared(facts.DeclID(id))
 		v.glance()
@@ -228,7 +222,7 @@ func (v *surveyor) followHandles(f frame) {
 			held = v.result(called, nil)
 		}
 		if isShared(held) {
-			follow(at.Symbol, index.AllTypes)
+			v.visitReferrers(at.Symbol)
 		}
 		if f.Decls[id].Kind.IsType() {
 			v.noteJobClass(f, at.Decl)
@@ -236,11 +230,32 @@ func (v *surveyor) followHandles(f frame) {
 	}
 	for _, export := range f.Exports {
 		if v.glance(); f.family == "script" && isShared(v.eval(f.operand(export.Value))) {
-			follow(index.Symbol{File: f.id}, 1<<link.Imports)
+			v.visitImporters(f.id, f.Text(export.Name))
 		}
 	}
 	if !f.isTest && slices.Contains([]string{"script", "python", "ruby", "php"}, f.family) {
 		v.followArguments(f, isShared)
+	}
+}
+
+func (v *surveyor) visitReferrers(to index.Symbol) {
+	for _, file := range v.referrers(to, index.AllTypes) {
+		v.visit(file)
+	}
+}
+
+// visitImporters queues the files that may take one export of a file. Unless it is the file's own value, they spell its name.
+func (v *surveyor) visitImporters(from index.FileID, export string) {
+	importers := v.referrers(index.Symbol{File: from}, 1<<link.Imports)
+	if export != "" && export != "default" && importers != nil {
+		spelling := v.holding(export)
+		importers = slices.DeleteFunc(importers, func(file index.FileID) bool {
+			_, spells := slices.BinarySearch(spelling, file)
+			return !spells
+		})
+	}
+	for _, file := range importers {
+		v.visit(file)
 	}
 }
 

@@ -61,7 +61,7 @@ func (e *evaluator) writers(variable index.Symbol) []index.FileID {
 
 // referrers returns, in order, the files with edges of some types to a symbol.
 func (e *evaluator) referrers(to index.Symbol, types index.TypeSet) (files []index.FileID) {
-	for _, site := range e.Sites(nil, to, index.In, types) {
+	for _, site := range e.Sites(to, index.In, types) {
 		files = append(files, site.Other.File)
 	}
 	slices.Sort(files)

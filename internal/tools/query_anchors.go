@@ -29,7 +29,8 @@ func (g *anchoredGraph) Seek(lookup cypher.Lookup, yield func(cypher.Node) bool)
 		found = found || g.NodeProperty(n, lookup.Property) == lookup.Text
 		return yield(n)
 	})
-	if ended && !found && !slices.Contains(g.missed, lookup) {
+	isSame := func(other cypher.Lookup) bool { return other.Property == lookup.Property && other.Text == lookup.Text }
+	if ended && !found && !slices.ContainsFunc(g.missed, isSame) {
 		g.missed = append(g.missed, lookup)
 	}
 	return ended

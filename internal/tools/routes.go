@@ -124,7 +124,7 @@ func (c *Call) noteUnevaluated(s *index.Snapshot, folder string) *unevaluated {
 // routesReaching returns, nearest first, the routes whose handlers are some nodes or call them within a few hops.
 func routesReaching(ctx context.Context, g *graph.Graph, nodes []graph.Node) (routes []graph.Node, err error) {
 	const hops = 5
-	if len(services.Of(g.Snapshot).Routes) == 0 {
+	if len(nodes) == 0 || len(services.Of(g.Snapshot).Routes) == 0 {
 		return nil, nil
 	}
 	found, err := trace.Walk(ctx, g, trace.Query{Starts: nodes, Direction: graph.In, Depth: hops, Types: graph.Types(graph.Calls), Answers: true})

@@ -86,13 +86,16 @@ func yieldAll(nodes iter.Seq[graph.Node], yield func(cypher.Node) bool) bool {
 // An edge's Key carries its line and, in the low bits, its strategy.
 const strategyBits = 3
 
-func (a *adapter) Edges(n cypher.Node, direction cypher.Direction, types []cypher.EdgeType, yield func(cypher.Edge) bool) bool {
-	var set graph.TypeSet
+func typeSetOf(types []cypher.EdgeType) (set graph.TypeSet) {
 	for _, t := range types {
 		set |= graph.Types(graph.EdgeType(t))
 	}
+	return set
+}
+
+func (a *adapter) Edges(n cypher.Node, direction cypher.Direction, types []cypher.EdgeType, yield func(cypher.Edge) bool) bool {
 	first, more := len(a.edges), true
-	a.edges = a.reader.Edges(a.edges, graph.Node(n), way(direction), set)
+	a.edges = a.reader.Edges(a.edges, graph.Node(n), way(direction), typeSetOf(types))
 	for i := first; more && i < len(a.edges); i++ {
 		e := a.edges[i]
 		more = yield(cypher.Edge{

@@ -1,16 +1,11 @@
 package codegraph
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"goshawk/internal/cypher"
-	"goshawk/internal/graph"
-	"goshawk/internal/index"
 )
 
 func (a *adapter) Indexed(lookup cypher.Lookup) bool {
@@ -22,7 +17,9 @@ func (a *adapter) Seek(lookup cypher.Lookup, yield func(cypher.Node) bool) bool 
 	if !a.seekCode(lookup, func(n cypher.Node) bool { found = true; return yield(n) }) {
 		return false
 	}
-	if found && lookup.Property == a.schema.Key && !lookup.Prefix {
+	isKey := lookup.Property == a.schema.Key && !lookup.Prefix
+	needsCode := lookup.EdgeTypes != nil && !typeSetOf(lookup.EdgeTypes).TouchesLayers()
+	if found && (isKey || needsCode) {
 		return true // which spares building the layers
 	}
 	for n := range a.reader.LayerNodes(lookup.Label) {
@@ -38,14 +35,14 @@ func (a *adapter) seekCode(lookup cypher.Lookup, yield func(cypher.Node) bool) b
 	g, text := a.reader.Graph, lookup.Text
 	switch {
 	case lookup.Property == "name":
-		return yieldAll(slices.Values(appendPlacesNamed(g.Named(text), g, text)), yield)
+		return yieldAll(slices.Values(append(g.Named(text), g.PlacesNamed(text)...)), yield)
 	case lookup.Property == "file_path" && lookup.Prefix:
 		return yieldAll(g.NodesWithPrefix(text, ""), yield)
 	case lookup.Property == "file_path":
 		if file, found := g.Find(text); found {
 			return yieldAll(g.NodesIn(file, ""), yield)
 		}
-		return yieldAll(slices.Values(appendPlacesNamed(nil, g, path.Base(text))), yield)
+		return yieldAll(slices.Values(g.PlacesNamed(path.Base(text))), yield)
 	case lookup.Prefix:
 		return yieldAll(g.NodesWithPrefix(pathPrefixOf(text), ""), yield)
 	}
@@ -60,35 +57,4 @@ func pathPrefixOf(text string) string {
 		return ""
 	}
 	return text
-}
-
-// places finds files and folders by name, which the index does only for
-// declarations. It scans a byte of each name's hash: that is quick to build,
-// and takes microseconds to search.
-type places struct {
-	nodes []graph.Node
-	tags  []byte
-}
-
-func tagOf(name string) byte { return byte(xxh3.HashString(name)) }
-
-func appendPlacesNamed(dst []graph.Node, g *graph.Graph, name string) []graph.Node {
-	type key struct{}
-	all := index.Memo(g.Snapshot, key{}, func() (all places) {
-		for _, label := range []string{graph.FileLabel, graph.ProjectLabel, graph.FolderLabel, graph.PackageLabel} {
-			for n := range g.Nodes(label) {
-				all.nodes, all.tags = append(all.nodes, n), append(all.tags, tagOf(g.Name(n)))
-			}
-		}
-		return all
-	})
-	for i, tag := 0, tagOf(name); ; i++ {
-		skipped := bytes.IndexByte(all.tags[i:], tag)
-		if skipped < 0 {
-			return dst
-		}
-		if i += skipped; g.Name(all.nodes[i]) == name {
-			dst = append(dst, all.nodes[i])
-		}
-	}
 }
