@@ -25,6 +25,7 @@ type contentWriter struct {
 	translated bool
 	keys       []uint32
 	stretches  stretches
+	text, name wordMap
 }
 
 func (w *contentWriter) reset() {
@@ -48,10 +49,11 @@ func (w *contentWriter) add(key contentKey, text []byte, file *facts.File) uint3
 	row := contentRow{hash: key.hash, language: uint32(slices.Index(w.languages, key.language)),
 		size: uint32(len(text)), lines: file.Decls[0].EndLine, gap: file.Gap, gapLine: file.GapLine}
 	w.keys, w.translated = file.Keys(w.keys[:0]), key.language.HoldsTranslations
+	w.text.mark(text)
 	w.stretches.divide(file, uint32(len(text)))
 	w.units, w.names = roomFor(w.units, len(file.Decls)), roomFor(w.names, len(file.Decls))
 	for id := range file.Decls {
-		unit := w.addUnit(terms.View(text), file, facts.DeclID(id))
+		unit := w.addUnit(file, facts.DeclID(id))
 		for field, length := range unit.Lengths() {
 			row.lengths[field] += uint32(length)
 		}
@@ -75,7 +77,7 @@ func roomFor[T any](rows []T, more int) []T {
 	return slices.Grow(rows, max(more, len(rows)))
 }
 
-func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) Unit {
+func (w *contentWriter) addUnit(file *facts.File, id facts.DeclID) Unit {
 	d := &file.Decls[id]
 	var lengths [Fields]int
 	// Generated headers define millions of macros, and the table of names already finds each.
@@ -83,8 +85,10 @@ func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) 
 		w.inverter.skipWhole = file.Text(d.Name)
 	}
 	addName := func(name facts.Str, field Field) {
-		words := file.Text(name)
-		lengths[field] += w.inverter.addText(words, 0, len(words), field)
+		if words := file.Text(name); words != "" {
+			w.name.mark(append(w.name.text[:0], words...))
+			lengths[field] += w.inverter.addText(&w.name, 0, len(words), field)
+		}
 	}
 	if name := d.FiledName(); name != 0 {
 		w.names = append(w.names, nameRow{hash: terms.NameHash(file.Text(name)), unit: uint32(len(w.units))})
@@ -95,7 +99,7 @@ func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) 
 		addName(file.Decls[d.Parent].Name, Container)
 	}
 	for from, to := range w.stretches.of(id) {
-		w.addStretch(text, file.Spans, d, from, to, &lengths)
+		w.addStretch(file.Spans, d, from, to, &lengths)
 	}
 	w.inverter.endUnit()
 
@@ -110,14 +114,14 @@ func (w *contentWriter) addUnit(text string, file *facts.File, id facts.DeclID) 
 	return unit
 }
 
-// addStretch adds text[from:to], each word in the field that its place decides.
-func (w *contentWriter) addStretch(text string, spans []facts.Span, d *facts.Decl, from, to uint32, lengths *[Fields]int) {
+// addStretch adds some of the text, each word in the field that its place decides.
+func (w *contentWriter) addStretch(spans []facts.Span, d *facts.Decl, from, to uint32, lengths *[Fields]int) {
 	add := func(until uint32, field Field) {
 		if until = min(until, to); from < until {
 			if w.translated && d.Name != 0 {
-				w.inverter.addText(text, int(from), int(until), unranked)
+				w.inverter.addText(&w.text, int(from), int(until), unranked)
 			} else {
-				lengths[field] += w.inverter.addText(text, int(from), int(until), field)
+				lengths[field] += w.inverter.addText(&w.text, int(from), int(until), field)
 			}
 			from = until
 		}

@@ -3,10 +3,9 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/zeebo/xxh3"
 
 	"goshawk/internal/terms"
 )
@@ -57,17 +56,15 @@ type pieceState struct {
 
 // knownWord caches how a word splits, in one line of the processor's cache.
 type knownWord struct {
-	hash         uint64
-	file         uint32 // the last file that had the word
-	whole        uint32 // the number of its whole term, or one of the two below
-	parts, total uint8  // numbers holds the parts' terms, then the pieces
-	numbers      [11]uint32
+	hash uint64
+	file uint32 // the last file that had the word
+	// numbers holds its parts' terms, its whole term if it has one, then its pieces. These say where each kind ends.
+	parts, terms, pieces uint8
+	numbers              [12]uint32
 }
 
-const (
-	noWhole = ^uint32(iota)
-	unnumberedWhole
-)
+// unnumberedWhole stands for a word's whole term until that is wanted.
+const unnumberedWhole = ^uint32(0)
 
 // The cache of words grows with the vocabulary, between these sizes.
 const minRecentWords, maxRecentWords = 1 << 10, 1 << 15
@@ -97,68 +94,59 @@ func (v *inverter) size() int {
 // unranked stands for a field when words are wanted only for exact search.
 const unranked = Fields
 
-// addText adds the words that start within text[from:to], and returns how many terms they hold.
-func (v *inverter) addText(text string, from, to int, field Field) (length int) {
-	for from > 0 && from < to && terms.InWord(text[from-1]) && terms.InWord(text[from]) {
-		from++
+// addText adds the words that start between two places of a text, and returns how many terms they hold.
+func (v *inverter) addText(words *wordMap, from, to int, field Field) (length int) {
+	if from > 0 && terms.InWord(words.text[from-1]) { // that word belongs to the text before
+		from = words.wordEnd(from)
 	}
-	for at := from; at < to; at++ {
-		if !terms.InWord(text[at]) {
-			continue
-		}
-		start := at
-		for at++; at < len(text) && terms.InWord(text[at]); {
-			at++
-		}
-		if field == unranked {
+	for start := words.nextWord(from, to); start < to; {
+		end := words.wordEnd(start)
+		if word := terms.View(words.text[start:end]); field == unranked {
 			v.scratch, v.partPieces = v.scratch[:0], v.partPieces[:0]
-			v.splitPieces(text[start:at])
+			v.splitPieces(word)
 			v.addPieces(v.scratch)
 		} else {
-			length += v.addWord(text[start:at], field)
+			length += v.addWord(word, hashWord(words.text[start:], end-start), field)
 		}
+		start = words.nextWord(end, to)
 	}
 	return length
 }
 
-func (v *inverter) addWord(word string, field Field) (length int) {
-	hash := xxh3.HashString(word)
+func (v *inverter) addWord(word string, hash uint64, field Field) (length int) {
 	known := &v.recent[hash&uint64(len(v.recent)-1)]
 	if known.hash != hash {
-		parts, whole := v.split(word)
+		parts, terms := v.split(word)
 		if len(v.scratch) > len(known.numbers) {
-			v.addTerms(v.scratch[:parts], field)
-			v.addWhole(word, &whole, field)
-			v.addPieces(v.scratch[parts:])
+			v.addTerms(v.wanted(word, v.scratch[:terms], parts), field)
+			v.addPieces(v.scratch[terms:])
 			return parts
 		}
-		*known = knownWord{hash: hash, whole: whole, parts: uint8(parts), total: uint8(len(v.scratch))}
+		*known = knownWord{hash: hash, parts: uint8(parts), terms: uint8(terms), pieces: uint8(len(v.scratch))}
 		copy(known.numbers[:], v.scratch)
 	}
-	v.addTerms(known.numbers[:known.parts], field)
-	if known.whole != noWhole {
-		v.addWhole(word, &known.whole, field)
-	}
+	v.addTerms(v.wanted(word, known.numbers[:known.terms], int(known.parts)), field)
 	if known.file != v.file {
 		known.file = v.file
-		v.addPieces(known.numbers[known.parts:known.total])
+		v.addPieces(known.numbers[known.terms:known.pieces])
 	}
 	return int(known.parts)
 }
 
-func (v *inverter) addWhole(word string, number *uint32, field Field) {
-	if *number == noWhole || word == v.skipWhole {
-		return
+// wanted returns those of a word's terms that count in this unit, numbering the whole one in place if it is among them.
+func (v *inverter) wanted(word string, numbers []uint32, parts int) []uint32 {
+	if word == v.skipWhole {
+		return numbers[:parts]
 	}
-	if *number == unnumberedWhole {
+	if last := len(numbers) - 1; last >= 0 && numbers[last] == unnumberedWhole {
 		var key [8]byte
-		*number = v.term(terms.AppendWhole(key[:0], word))
+		numbers[last] = v.term(terms.AppendWhole(key[:0], word))
 	}
-	v.addTerms([]uint32{*number}, field)
+	return numbers
 }
 
-// split leaves the numbers of a word's parts' terms, then those of its pieces, in scratch.
-func (v *inverter) split(word string) (partCount int, whole uint32) {
+// split leaves a word's numbers in scratch, as a knownWord holds them, and returns where its parts and terms end.
+func (v *inverter) split(word string) (partsEnd, termsEnd int) {
 	v.scratch, v.partPieces = v.scratch[:0], v.partPieces[:0]
 	parts, compound := v.splitter.Parts(word)
 	for _, part := range parts {
@@ -173,10 +161,12 @@ func (v *inverter) split(word string) (partCount int, whole uint32) {
 		}
 		v.scratch, v.partPieces = append(v.scratch, state.term-1), append(v.partPieces, piece)
 	}
-	if v.splitPieces(word); compound {
-		return len(parts), unnumberedWhole
+	if compound {
+		v.scratch = append(v.scratch, unnumberedWhole)
 	}
-	return len(parts), noWhole
+	termsEnd = len(v.scratch)
+	v.splitPieces(word)
+	return len(parts), termsEnd
 }
 
 // splitPieces appends the numbers of a word's pieces to scratch.
@@ -212,17 +202,24 @@ func (v *inverter) piece(key []byte) uint32 {
 	return n
 }
 
+// addTerms does not branch on whether the unit had a term before, which cannot be foreseen.
 func (v *inverter) addTerms(numbers []uint32, field Field) {
 	one, full := Counts(1)<<countShift[field], countLimit[field]<<countShift[field]
+	used := uint32(len(v.current))
+	v.current = slices.Grow(v.current, len(numbers))
+	room := v.current[:cap(v.current)]
 	for _, term := range numbers {
 		state := &v.termStates[term]
-		if state.unit != v.unit {
-			*state = termState{unit: v.unit, at: uint32(len(v.current))}
-			v.current = append(v.current, posting{term: term, counts: one})
-		} else if counts := &v.current[state.at].counts; *counts&full != full {
+		at, isNew := state.at, state.unit != v.unit
+		at += (used - at) & -uint32(oneIf(isNew))
+		room[used] = posting{term: term}
+		used += uint32(oneIf(isNew))
+		*state = termState{unit: v.unit, at: at}
+		if counts := &room[at].counts; *counts&full != full {
 			*counts += one
 		}
 	}
+	v.current = v.current[:used]
 }
 
 func (v *inverter) addPieces(numbers []uint32) {
