@@ -44,7 +44,7 @@ var pairings = map[string]pairing{
 	"visual-basic": {"Basic", "function type enum", routines + "Struct Enum"},
 }
 
-// unshared matches, by language, the lines on which the two programs differ for a known reason. docs/languages.md gives the reasons.
+// unshared matches, by language, the lines on which the two programs differ for a known reason. docs/figures.md gives the reasons.
 var unshared = map[string]string{
 	"assembly":     `^\s*(\.|%i?(define|assign))|\b(equ|d[bwd])\s|^\w+($|\s+[^:\s])`,
 	"cobol":        `^.{7}(    |\s*(AUTHOR|DATE-\w+|FILE-CONTROL|(CONFIGURATION|INPUT-OUTPUT|FILE|WORKING-STORAGE|LINKAGE) +SECTION)\b)`,

@@ -12,7 +12,7 @@
 //	ranking mine  REPOSITORY... > CHECKOUTS/commits.jsonl
 //
 // The sets are files, issues, commits, declarations, questions and snippets;
-// docs/ranking.md describes them. The code that they ask about is in
+// docs/figures.md describes them. The code that they ask about is in
 // CHECKOUTS/SET/NAME. Those of issues and commits must be clones of their own,
 // as commits are checked out in them.
 package main
