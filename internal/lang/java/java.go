@@ -16,9 +16,10 @@ import (
 // Grammar returns the tables for Java.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
-		Language: binding.Language,
-		Salvage:  sitter.BlankHalfTyped,
-		Comments: []string{"line_comment", "block_comment"},
+		Language:    binding.Language,
+		Salvage:     sitter.BlankHalfTyped,
+		Comments:    []string{"line_comment", "block_comment"},
+		LineComment: "//",
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "public": facts.Exported, "protected": facts.Exported,
 			"private": facts.FileLocal, "static": facts.Static, "abstract": facts.Abstract},
 		Rules: rules(),

@@ -21,6 +21,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 		State:           func() any { return &namespace{} },
 		SeparateMethods: true,
 		Comments:        []string{"comment"},
+		LineComment:     "//",
 		Modifiers:       map[string]facts.Flags{"static_modifier": facts.Static},
 		Rules:           rules(),
 		Types: sitter.Rules{

@@ -16,8 +16,14 @@ import (
 
 // Grammar returns the tables for Ruby.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
-	return &sitter.Grammar{Language: binding.Language, Comments: []string{"comment"}, Rules: rules(),
-		Salvage: sitter.BlankHalfTyped, State: func() any { return &state{flags: facts.Exported} }}
+	return &sitter.Grammar{
+		Language:    binding.Language,
+		State:       func() any { return &state{flags: facts.Exported} },
+		Comments:    []string{"comment"},
+		LineComment: "#",
+		Salvage:     sitter.BlankHalfTyped,
+		Rules:       rules(),
+	}
 })
 
 func rules() sitter.Rules {

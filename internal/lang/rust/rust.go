@@ -19,9 +19,10 @@ import (
 // Grammar returns the tables for Rust.
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
-		Language: binding.Language,
-		Comments: []string{"line_comment", "block_comment"},
-		Rules:    rules(),
+		Language:    binding.Language,
+		Comments:    []string{"line_comment", "block_comment"},
+		LineComment: "//",
+		Rules:       rules(),
 		Types: sitter.Rules{
 			"identifier":                  typeName,
 			"type_identifier":             typeName,

@@ -72,9 +72,10 @@ func stateOf(w *sitter.Walker) *state {
 
 func grammar(language func() unsafe.Pointer) *sitter.Grammar {
 	return &sitter.Grammar{
-		Language: language,
-		Comments: []string{"comment", "html_comment"},
-		Wrappers: []string{"export_statement", "ambient_declaration"},
+		Language:    language,
+		Comments:    []string{"comment", "html_comment"},
+		LineComment: "//",
+		Wrappers:    []string{"export_statement", "ambient_declaration"},
 		Modifiers: map[string]facts.Flags{"async": facts.Async, "static": facts.Static, "abstract": facts.Abstract,
 			"get": facts.Property, "set": facts.Property, "override_modifier": facts.Overrides},
 		Mend:    mend,

@@ -30,6 +30,9 @@ type Grammar struct {
 	State func() any
 	// Comments are the kinds of comment. They are marked, and handlers never meet them.
 	Comments []string
+	// LineComment, if set, has the grammar tried on a condensed text first. That suits a language
+	// in which the width of indentation means nothing, and a grammar that seldom meets an error.
+	LineComment string
 	// Blanks are the kinds that stand for white space. Handlers never meet them either.
 	Blanks []string
 	// Rules lower statements and values. A kind with no row has its children lowered.
@@ -74,6 +77,13 @@ type symbol struct {
 	value, typ        Handler
 	flags             facts.Flags
 	modifier, wrapper bool
+}
+
+func (g *Grammar) prepared(text []byte) []byte {
+	if g.Prepare == nil {
+		return text
+	}
+	return g.Prepare(text)
 }
 
 func (g *Grammar) tables() *tables {

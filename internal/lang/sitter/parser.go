@@ -21,9 +21,10 @@ import (
 // Parser parses and lowers files one after another, reusing its memory. The
 // zero value is ready.
 type Parser struct {
-	arena  *C.Arena
-	walker Walker
-	built  TreeBuilder
+	arena     *C.Arena
+	walker    Walker
+	built     TreeBuilder
+	condensed condensed
 }
 
 // Tree is a parsed text, valid until its Parser is used again.
@@ -40,13 +41,12 @@ var installAllocator = sync.OnceFunc(func() { C.shim_install() })
 
 // Parse returns the syntax tree of a text. It has no root if parsing passed a
 // limit of work or memory.
-func (p *Parser) Parse(g *Grammar, text []byte) Tree {
+func (p *Parser) Parse(g *Grammar, text []byte) Tree { return p.parsePrepared(g, g.prepared(text)) }
+
+func (p *Parser) parsePrepared(g *Grammar, text []byte) Tree {
 	if p.arena == nil {
 		installAllocator()
 		p.arena = C.shim_arena()
-	}
-	if g.Prepare != nil {
-		text = g.Prepare(text)
 	}
 	t := g.tables()
 	flat := C.shim_parse(p.arena, t.language, (*C.bool)(unsafe.Pointer(&t.aside[0])),
@@ -68,7 +68,7 @@ func (p *Parser) Parse(g *Grammar, text []byte) Tree {
 // Read adds the facts of the builder's text. It adds none and reports false if
 // the grammar gave up.
 func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
-	tree := p.Parse(g, b.Source)
+	tree := p.ParseCondensed(g, b.Source)
 	if tree.Gap == facts.SyntaxErrors && g.Mend != nil {
 		tree = p.parseMended(g, b.Source, tree)
 	}
