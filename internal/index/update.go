@@ -105,11 +105,11 @@ func (u *Update) Run(ctx context.Context) (result *Snapshot, err error) {
 
 func (u *Update) run(ctx context.Context) (*Snapshot, error) {
 	store := u.Base.store
-	u.makePlan(u.Base)
 	mustWrite := func() bool { return u.merge != nil || store.wantsManifest() }
-	if u.plan.isEmpty() && !mustWrite() {
+	if len(u.Suspects) == 0 && u.Base.matches(u.Listing) && !mustWrite() {
 		return u.Base, nil
 	}
+	u.makePlan(u.Base)
 	if u.merge == nil {
 		if len(u.plan.unread) > smallUpdateFiles || u.plan.bytes > smallUpdateBytes {
 			u.begin(Waiting, 0)
@@ -184,7 +184,18 @@ func (r *fileRow) matches(entry *source.Entry) bool {
 	return r.stamp == entry.Stamp && !r.recent && (entry.Skip == r.skip || entry.Skip == source.NotSkipped)
 }
 
-func (p *plan) isEmpty() bool { return len(p.unread)+len(p.changed) == 0 && len(p.base.pinned) == 0 }
+// matches reports whether a listing gives no reason to read anything.
+func (s *Snapshot) matches(listing *source.Listing) bool {
+	if len(listing.Entries) != s.Len() || len(s.pinned) > 0 {
+		return false
+	}
+	for id := range listing.Entries {
+		if entry := &listing.Entries[id]; entry.Path != s.Path(FileID(id)) || !s.rows[id].matches(entry) {
+			return false
+		}
+	}
+	return true
+}
 
 func (p *plan) equalsBase() bool {
 	return len(p.changed)+len(p.pinned)+len(p.base.pinned) == 0 && slices.Equal(p.rows, p.base.rows)

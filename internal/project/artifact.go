@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // Export writes a complete snapshot of the project as an artifact. Call it inside [Project.View].
@@ -66,7 +68,7 @@ func (p *Project) Import(ctx context.Context, artifact io.Reader, progress func(
 	if err != nil {
 		return Imported{}, err
 	}
-	fresh, err := p.await(ctx, request{adopted: base}, nil, progress)
+	fresh, err := p.await(ctx, request{asked: source.TimeAsked(ctx), adopted: base}, nil, progress)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -83,7 +85,7 @@ func (p *Project) Import(ctx context.Context, artifact io.Reader, progress func(
 func (p *Project) Adopt(dir string) error {
 	base, err := p.store.Adopt(dir)
 	if err == nil {
-		p.request(request{adopted: base})
+		p.request(request{asked: time.Now(), adopted: base})
 	}
 	return err
 }

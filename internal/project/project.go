@@ -137,20 +137,21 @@ func view(ctx context.Context, projects []*Project, need Need, read func([]*inde
 	for i := range suspects {
 		suspects[i] = map[string]bool{}
 	}
+	asked := source.TimeAsked(ctx)
 	for range maxAttempts {
 		snapshots := make([]*index.Snapshot, len(projects))
 		err = nil
 		at := 0 // the project that an error is about
 		for i := 0; i < len(projects) && err == nil; i++ {
 			if at = i; projects[i] != nil {
-				snapshots[i], err = projects[i].await(ctx, request{rebuild: rebuild, suspects: suspects[i]}, impatient, need.Progress)
+				snapshots[i], err = projects[i].await(ctx, request{asked: asked, rebuild: rebuild, suspects: suspects[i]}, impatient, need.Progress)
 			}
 		}
 		if err == nil {
 			at, err = 0, index.Guard(func() error { return read(snapshots) })
 			runtime.KeepAlive(snapshots)
 		}
-		rebuild = errors.Is(err, index.ErrDamaged)
+		rebuild, asked = errors.Is(err, index.ErrDamaged), time.Now()
 		if changed, ok := errors.AsType[*index.ChangedError](err); ok {
 			suspects[max(at, changed.Member)][changed.Path] = true
 		} else if !rebuild {
@@ -205,6 +206,9 @@ func (p *Project) request(wish request) *refresh {
 		p.next = &refresh{request: request{suspects: map[string]bool{}}, done: make(chan struct{})}
 	}
 	r := p.next
+	if wish.asked.After(r.asked) {
+		r.asked = wish.asked
+	}
 	r.rebuild = r.rebuild || wish.rebuild
 	r.adopted = cmp.Or(wish.adopted, r.adopted)
 	maps.Copy(r.suspects, wish.suspects)

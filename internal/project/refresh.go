@@ -6,12 +6,15 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
-// request is what callers ask of a refresh beyond freshness.
+// request is what callers ask of a refresh.
 type request struct {
+	asked    time.Time // every edit saved before then must be in the snapshot
 	rebuild  bool
 	suspects map[string]bool // paths found changed behind their stamps' backs
 	adopted  *index.Snapshot // a base to start from instead
@@ -53,7 +56,7 @@ func (p *Project) startNext() {
 }
 
 func (p *Project) run(r *refresh) error {
-	listing, err := p.folder.List(p.life)
+	listing, err := p.folder.List(source.AskedAt(p.life, r.asked))
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ type Change struct {
 
 // Changes implements History. It covers submodules, and the repositories in a folder that is not one itself.
 func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
-	repos, err := f.repositories(ctx)
+	listing, repos, err := f.repositories(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,12 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 		if err == nil && commit == "" {
 			commit, description, err = base.resolve(ctx, g)
 		}
+		var candidates []Change
 		if err == nil {
-			err = f.addChanges(ctx, set, repos[folder], g, commit)
+			candidates, err = repos[folder].candidates(ctx, g, listing, commit)
+		}
+		if err == nil {
+			err = f.addChanges(ctx, set, repos[folder], g, commit, candidates)
 		}
 		switch {
 		case err != nil && folder == "":
@@ -89,19 +93,20 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 	return set, nil
 }
 
-// repositories returns, by base, those that govern the project's files. Git is then
-// run without f.mu, so that other questions need not wait for it.
-func (f *Folder) repositories(ctx context.Context) (map[string]*repository, error) {
+// repositories returns the project's files and, by base, the repositories that govern them.
+// Git is then run without f.mu, so that other questions need not wait for it.
+func (f *Folder) repositories(ctx context.Context) (*Listing, map[string]*repository, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if _, err := f.list(ctx); err != nil {
-		return nil, err
+	listing, err := f.list(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
 	repos := maps.Clone(f.repos)
 	if f.top.outer.repo == nil {
 		delete(repos, "")
 	}
-	return repos, nil
+	return listing, repos, nil
 }
 
 // submoduleCommit returns the commit at which the outer repository had a submodule, or "".
@@ -114,12 +119,9 @@ func submoduleCommit(ctx context.Context, outer *git, outerCommit string, inner 
 	return commit
 }
 
-func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, g *git, commit string) error {
-	candidates, err := g.candidates(ctx, commit, r.above)
+func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, g *git, commit string, candidates []Change) error {
+	candidates, err := f.inProject(ctx, r.base, candidates)
 	if err != nil {
-		return err
-	}
-	if candidates, err = f.inProject(ctx, r.base, candidates); err != nil {
 		return err
 	}
 	// Of each candidate git says only where to look. The contents say what happened.
@@ -151,63 +153,6 @@ func (f *Folder) addChanges(ctx context.Context, set *ChangeSet, r *repository, 
 	return nil
 }
 
-// candidates lists the files that may differ from a commit. Their paths are relative to git's folder.
-func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, error) {
-	found := map[string]Change{}
-	if commit == "" {
-		emptyTree, err := g.run(ctx, "", "hash-object", "-t", "tree", "--stdin")
-		if err != nil {
-			return nil, err
-		}
-		commit = strings.TrimSpace(emptyTree)
-	}
-	out, err := g.run(ctx, "", "diff-index", "--cached", "--name-status", "-z", "--find-renames", "--relative", commit, "--")
-	if err != nil {
-		return nil, err
-	}
-	for fields := strings.Split(out, "\x00"); len(fields) > 2; fields = fields[2:] {
-		c := Change{Path: fields[1], OldPath: fields[1], Stage: "committed"}
-		if strings.HasPrefix(fields[0], "R") {
-			c.Path, fields = fields[2], fields[1:]
-		}
-		found[c.Path] = c
-	}
-	out, err = g.run(ctx, "", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", ".")
-	if err != nil {
-		return nil, err
-	}
-	renamedFrom := map[string]bool{}
-	for _, c := range found {
-		renamedFrom[c.OldPath] = c.OldPath != c.Path
-	}
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if len(entry) < len("XY p") || strings.HasSuffix(entry, "/") {
-			continue
-		}
-		file := strings.TrimPrefix(entry[len("XY "):], above)
-		c, ok := found[file]
-		if !ok {
-			c = Change{Path: file, OldPath: file}
-		}
-		c.Stage = stageOf(entry[1])
-		if !renamedFrom[file] || entry[0] != 'D' {
-			found[file] = c
-		}
-	}
-	return slices.SortedFunc(maps.Values(found), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
-}
-
-// stageOf reads the column of "git status" that describes the work tree.
-func stageOf(column byte) string {
-	switch column {
-	case '?':
-		return "untracked"
-	case ' ':
-		return "staged"
-	}
-	return "unstaged"
-}
-
 // inProject keeps those of a repository's candidates that concern the project.
 func (f *Folder) inProject(ctx context.Context, base string, candidates []Change) ([]Change, error) {
 	f.mu.Lock()
@@ -223,7 +168,7 @@ func (f *Folder) concerns(ctx context.Context, file string) bool {
 	if !isInside(file) {
 		return false
 	}
-	n, name := f.top.descend(file)
+	n, _ := f.top.descend(file)
 	if _, listed := n.findFile(file); listed {
 		return true
 	}
@@ -231,8 +176,15 @@ func (f *Folder) concerns(ctx context.Context, file string) bool {
 		return false
 	}
 	own := scope{repo: n.scope.repo, ownRules: n.scope.ownRules, set: n.scope.set}
-	excluded, _ := own.judge(ctx, file, name, false)
-	return excluded == ""
+	step := n.path
+	for name := range strings.SplitSeq(file[len(n.path):], "/") {
+		step += name
+		if excluded, _ := own.judge(ctx, step, name, step != file); excluded != "" {
+			return false
+		}
+		step += "/"
+	}
+	return true
 }
 
 // compare fills in a candidate's texts and kind, and reports whether it has changed at all.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // DefaultMaxFileSize admits the largest generated headers of real projects.
@@ -40,6 +41,8 @@ type Folder struct {
 	mu      sync.Mutex
 	top     *node // nil until the first List
 	listing *Listing
+	// listed is when the List began that made or confirmed listing.
+	listed time.Time
 	// trusted is set while top and the watcher's queue together describe the disk.
 	trusted   bool
 	watcher   *watcher // nil when every List is a sweep
@@ -111,10 +114,13 @@ func (f *Folder) list(ctx context.Context) (*Listing, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	wasTrusted, linked := f.trusted, f.linked
+	if f.listed.After(TimeAsked(ctx)) {
+		return f.listing, nil
+	}
+	began, wasTrusted, linked := time.Now(), f.trusted, f.linked
 	changed, err := f.refresh(ctx)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
-		f.trusted, f.top = false, nil
+		f.trusted, f.top, f.listed = false, nil, time.Time{}
 		clear(f.repos) // their answers may have been cut short
 		return nil, err
 	}
@@ -130,6 +136,7 @@ func (f *Folder) list(ctx context.Context) (*Listing, error) {
 		f.trusted = false
 		return f.list(ctx)
 	}
+	f.listed = began
 	return f.listing, nil
 }
 

@@ -20,6 +20,8 @@ type git struct {
 	folder string
 	// config holds the few keys that matter, by their names in git's spelling.
 	config map[string]string
+	// knownHead is set by the first call of head.
+	knownHead *string
 }
 
 // newGit reads the configuration that applies in a folder. That starts no other program.
@@ -46,8 +48,7 @@ func (g *git) run(ctx context.Context, input, command string, args ...string) (s
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}
-	var out strings.Builder
-	var complaint bytes.Buffer
+	var out, complaint bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &complaint
 	err := cmd.Run()
 	message, _, _ := strings.Cut(strings.TrimPrefix(complaint.String(), "fatal: "), "\n")

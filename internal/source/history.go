@@ -48,7 +48,19 @@ func (f *Folder) Head(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return g.commit(ctx, "HEAD")
+	return g.head(ctx)
+}
+
+// head resolves HEAD, once for all the steps of one task.
+func (g *git) head(ctx context.Context) (string, error) {
+	if g.knownHead == nil {
+		commit, err := g.commit(ctx, "HEAD")
+		if err != nil {
+			return "", err
+		}
+		g.knownHead = &commit
+	}
+	return *g.knownHead, nil
 }
 
 // commit resolves a revision. It returns "" for one that git does not know.
@@ -104,7 +116,7 @@ func (b Base) resolve(ctx context.Context, g *git) (commit, description string, 
 			return "", "", fmt.Errorf("%q is not a git revision: none starts with \"-\" or has several lines", revision)
 		}
 	}
-	head, err := g.commit(ctx, "HEAD")
+	head, err := g.head(ctx)
 	switch {
 	case err != nil:
 		return "", "", err

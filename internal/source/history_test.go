@@ -133,3 +133,40 @@ func TestGitRunsNoProgramOfTheRepository(t *testing.T) {
 		t.Error("plain git ran none of the programs either, so this test shows nothing")
 	}
 }
+
+func TestADeletedFileOfAnIgnoredFolderIsNoChange(t *testing.T) {
+	s := newSandbox(t, "made/deep/a", "a", "b", "b", ".goshawkignore", "made/")
+	s.commit("first")
+	s.must(errors.Join(os.Remove(s.path("made/deep/a")), os.Remove(s.path("b"))))
+	s.expectChanges(Base{}, `unstaged deleted b>b "b">""`)
+}
+
+func TestChangesOfAWatchedFolderFollowFilesIndexAndHead(t *testing.T) {
+	s := newSandbox(t, "a", "a")
+	s.commit("first")
+	first := strings.TrimSpace(s.git("rev-parse", "HEAD"))
+	f := s.open(Options{Watch: true})
+	for _, step := range []struct {
+		do   func()
+		want string
+	}{
+		{func() {}, ""},
+		{func() { s.write("a", "A") }, "unstaged"},
+		{func() { s.git("add", "a") }, "staged"},
+		{func() { s.git("commit", "-qm", "second") }, "committed"},
+		{func() { s.git("update-ref", "HEAD", first) }, "staged"},
+	} {
+		step.do()
+		for range 2 {
+			set, err := f.Changes(s.Context(), Base{Since: first})
+			s.must(err)
+			got := ""
+			for _, change := range set.Files {
+				got += change.Stage
+			}
+			if got != step.want {
+				t.Errorf("the change is %q, want %q", got, step.want)
+			}
+		}
+	}
+}

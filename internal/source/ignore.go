@@ -105,6 +105,11 @@ func (r *rules) match(file string, isFolder bool) gitignore.MatchResult {
 			if isFolder {
 				file += "/"
 			}
+			// Many folders share the matcher of a lower layer. All that the layers above can
+			// change in its verdict is to take back the ignoring of a folder on the way.
+			if rule := layer.matcher().MatchDetail(file); !rule.Ignored || layer == r {
+				return rule
+			}
 			return r.matcher().MatchDetail(file)
 		}
 	}

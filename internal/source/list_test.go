@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestIgnoreRulesNestAndNegate(t *testing.T) {
@@ -234,4 +235,17 @@ func openBenchRoot(b *testing.B, watch bool) *Folder {
 		b.Fatal(err)
 	}
 	return f
+}
+
+func TestOneQuestionListsOnce(t *testing.T) {
+	s := newSandbox(t, "a", "a")
+	f := s.open(Options{})
+	asked := AskedAt(s.Context(), time.Now().Add(-time.Second))
+	first, err := f.List(asked)
+	s.must(err)
+	s.touch("b")
+	if again, err := f.List(asked); again != first || err != nil {
+		t.Errorf("the question listed the files again: %v", err)
+	}
+	s.expect(f, "a", "b")
 }

@@ -64,7 +64,7 @@ func (g *git) published(ctx context.Context) (commit string, onDefault bool, err
 		}
 	}
 	if isLocal {
-		commit, err = g.commit(ctx, "HEAD")
+		commit, err = g.head(ctx)
 		return commit, true, err
 	}
 	return g.sharedWith(ctx, all[:min(len(all), mostTips)]...), false, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // repository is what the listing needs of one git work tree.
@@ -22,6 +23,8 @@ type repository struct {
 	inputs []input
 	// unusable is why one of those files of rules cannot be applied.
 	unusable error
+
+	lastCandidates atomic.Pointer[knownCandidates]
 
 	mu sync.Mutex
 	// index is the state of git's index when tracked was read; its file is "" until then.

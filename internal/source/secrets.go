@@ -8,7 +8,8 @@ import (
 
 // isKeyFile reports whether a file holds nothing but credentials, by its path.
 func isKeyFile(file string) bool {
-	folder, name := path.Split(strings.ToLower(file))
+	folder, name := path.Split(file)
+	name = strings.ToLower(name)
 	switch name {
 	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk",
 		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc", ".dockercfg", ".s3cfg", ".vault-token":
@@ -19,7 +20,7 @@ func isKeyFile(file string) bool {
 		return true
 	}
 	// Projects keep ordinary files in most of these folders too.
-	switch path.Base(folder) {
+	switch strings.ToLower(path.Base(folder)) {
 	case ".ssh", ".gnupg":
 		return true
 	case ".aws", ".cargo", ".gem":

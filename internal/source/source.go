@@ -2,16 +2,36 @@
 // files belong, confines every path to the root, and decodes.
 package source
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Tree is a set of files. It is safe for concurrent use.
 type Tree interface {
-	// List returns the files as they are now: every change saved before the call is in it.
+	// List returns the files as they are now: every change saved before the call is in it,
+	// or at least every one saved before [TimeAsked].
 	List(ctx context.Context) (*Listing, error)
 	// Read returns a listed file's text, which may use buf's memory. What is wrong with the file
 	// is a Skip, or fs.ErrNotExist; any other error says nothing about it.
 	Read(path string, buf []byte) (Text, error)
 	Close() error
+}
+
+type askedKey struct{}
+
+// AskedAt marks the context of a question that was asked at some time. Any listing begun
+// since is fresh enough for it, so that all its steps together check each file only once.
+func AskedAt(ctx context.Context, asked time.Time) context.Context {
+	return context.WithValue(ctx, askedKey{}, asked)
+}
+
+// TimeAsked returns the time that [AskedAt] set, or else the present.
+func TimeAsked(ctx context.Context) time.Time {
+	if asked, set := ctx.Value(askedKey{}).(time.Time); set {
+		return asked
+	}
+	return time.Now()
 }
 
 // Files is all that the tools ask of a project's files: a [Folder], or a tree uploaded to a team server.

@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/notes"
 	"goshawk/internal/project"
+	"goshawk/internal/source"
 )
 
 // Call is one run of a tool: its way to the project, and what the answer must say besides.
@@ -39,6 +40,7 @@ func (c *Call) run(ctx context.Context) (_ *Answer, err error) {
 	} else if c.host.Team != nil && !c.request.Tool.Local {
 		return c.forward(ctx)
 	}
+	ctx = source.AskedAt(ctx, c.started)
 	result, err := c.request.Tool.run(ctx, c, c.arguments.own)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,98 @@
+package source
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"weak"
+)
+
+// workState is all that decides which files of a repository differ from a commit.
+type workState struct {
+	listing      weak.Pointer[Listing]
+	index        input
+	head, commit string
+}
+
+// knownCandidates is git's answer in one state.
+type knownCandidates struct {
+	workState
+	files []Change
+}
+
+// candidates is [git.candidates], which checks every file, and so is asked only if something
+// was touched since the last time. The listing must have been made before the call.
+func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, commit string) ([]Change, error) {
+	head, err := g.head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now, known := workState{weak.Make(listing), noteInput(filepath.Join(r.private, "index")), head, commit}, r.lastCandidates.Load()
+	if known == nil || known.workState != now {
+		known = &knownCandidates{workState: now}
+		if known.files, err = g.candidates(ctx, commit, r.above); err != nil {
+			return nil, err
+		}
+		r.lastCandidates.Store(known)
+	}
+	return slices.Clone(known.files), nil
+}
+
+// candidates lists the files that may differ from a commit. Their paths are relative to git's folder.
+func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, error) {
+	found := map[string]Change{}
+	if commit == "" {
+		emptyTree, err := g.run(ctx, "", "hash-object", "-t", "tree", "--stdin")
+		if err != nil {
+			return nil, err
+		}
+		commit = strings.TrimSpace(emptyTree)
+	}
+	out, err := g.run(ctx, "", "diff-index", "--cached", "--name-status", "-z", "--find-renames", "--relative", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	for fields := strings.Split(out, "\x00"); len(fields) > 2; fields = fields[2:] {
+		c := Change{Path: fields[1], OldPath: fields[1], Stage: "committed"}
+		if strings.HasPrefix(fields[0], "R") {
+			c.Path, fields = fields[2], fields[1:]
+		}
+		found[c.Path] = c
+	}
+	out, err = g.run(ctx, "", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", ".")
+	if err != nil {
+		return nil, err
+	}
+	renamedFrom := map[string]bool{}
+	for _, c := range found {
+		renamedFrom[c.OldPath] = c.OldPath != c.Path
+	}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) < len("XY p") || strings.HasSuffix(entry, "/") {
+			continue
+		}
+		file := strings.TrimPrefix(entry[len("XY "):], above)
+		c, ok := found[file]
+		if !ok {
+			c = Change{Path: file, OldPath: file}
+		}
+		c.Stage = stageOf(entry[1])
+		if !renamedFrom[file] || entry[0] != 'D' {
+			found[file] = c
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
+}
+
+// stageOf reads the column of "git status" that describes the work tree.
+func stageOf(column byte) string {
+	switch column {
+	case '?':
+		return "untracked"
+	case ' ':
+		return "staged"
+	}
+	return "unstaged"
+}
