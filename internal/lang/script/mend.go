@@ -13,8 +13,13 @@ var variance = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`[<,](?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(?:const\s+)?(in\s+out|in|out)\s+([\pL_$][\pL\d_$]*)`)
 })
 
-// mend respells valid forms that the grammar lacks: variance annotations, "export
-// type *", and a generic call signature after one that ends with no semicolon.
+// likeOperator matches a name that the grammar takes for "in" or "instanceof", and so for more of the line above.
+var likeOperator = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^in(?:stanceof)?(?:[\d_$(<[:^ascii:]]|\s*[:?=;,])`)
+})
+
+// mend respells valid forms that the grammar lacks: variance annotations, "export type *", and
+// after a line that ends with no semicolon, a generic call signature or a name such as in_progress.
 func mend(text []byte) {
 	for _, at := range variance().FindAllSubmatchIndex(text, -1) {
 		switch string(text[at[4]:at[5]]) {
@@ -31,6 +36,9 @@ func mend(text []byte) {
 		}
 		if bytes.HasPrefix(code, []byte("export type *")) {
 			copy(code, "export      *")
+		}
+		if code[0] == 'i' && likeOperator().Match(code) {
+			code[0] = '_'
 		}
 		if ended && code[0] == '<' && line[0] != '<' {
 			line[0] = ';'
