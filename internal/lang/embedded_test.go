@@ -38,6 +38,8 @@ func TestRepeatedOpenings(t *testing.T) {
 		{"fortran", "      real a\n", "     &,b\n"},
 		{"vue", "<script>let a</script>\n", `<style {a :b="`},
 		{"html", "", "<script '"},
+		{"html", "", `{{ @if @let (a)=' `},
+		{"html", "", "<style "},
 	} {
 		text := append([]byte(c.start), bytes.Repeat([]byte(c.repeated), 100_000)...)
 		checkSound(t, reader.Read(lang.ByID(c.id), text), text)

@@ -117,17 +117,7 @@ func (r *Reader) parseEmbedded(code embedded.Code) *facts.File {
 	if b.Source = whole; !parsed {
 		return nil
 	}
-	for _, linked := range code.Linked {
-		b.Import(facts.Import{Module: b.Intern(linked.Path), Flags: facts.System}, uint32(linked.At))
-	}
-	for _, use := range code.Uses(whole) {
-		at := uint32(use.Name.Start)
-		if name := b.FreeName(b.Slice(at, uint32(use.Name.End))); use.Called {
-			b.Invoke(facts.Call, name, nil, at)
-		} else {
-			b.Refer(facts.Reads, name, at)
-		}
-	}
+	code.ReadMarkup(b)
 	if len(b.Decls) > 1 {
 		for _, markup := range code.Markup {
 			section.Divide(b, markup.Start, markup.End)

@@ -51,7 +51,7 @@ func (l *Language) Profile() (profile token.Profile, ok bool) {
 // Depth says what is found in the language's files, all of which are searchable.
 func (l *Language) Depth() string {
 	p, ok := l.Profile()
-	if !ok && (l.read != nil || l.embedded != nil) {
+	if !ok && l.read != nil {
 		whole := l.Category == Code || l.embedded != nil
 		p = token.Profile{Declarations: whole, Imports: whole, Calls: whole, Sections: !whole}
 	}

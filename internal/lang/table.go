@@ -3,6 +3,7 @@ package lang
 import (
 	"sync"
 
+	"goshawk/internal/facts"
 	"goshawk/internal/lang/cpp"
 	"goshawk/internal/lang/embedded"
 	"goshawk/internal/lang/golang"
@@ -49,9 +50,11 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "perl", Name: "perl", Extensions: []string{".pl", ".pm", ".t", ".psgi"}, Interpreters: []string{"perl"},
 			claims: `.pl #!.*perl|use \w|package \w|my [$@%(]|sub \w`},
 	}, append(sectioned(), described()...)...)
-	// The token reader serves each language that it has rules for, behind any grammar.
 	for _, l := range table {
-		if l.read == nil {
+		switch {
+		case l.embedded != nil:
+			l.read = func(b *facts.Builder) { l.embedded(b.Source).ReadMarkup(b) }
+		case l.read == nil: // the token reader serves each language that it has rules for, behind any grammar
 			l.read = token.Reader(l.ID)
 		}
 	}

@@ -18,37 +18,37 @@ type Code struct {
 	Language string
 	// Markup lists the whole lines between the pieces of code.
 	Markup []Stretch
-	// Linked lists the scripts that a page loads from beside it.
-	Linked []Link
 
-	expressions func() *regexp.Regexp
+	between []Stretch // all that is between the pieces, parts of lines too
+	linked  []link    // the scripts that a page loads from beside it
+	dialect *dialect
 }
 
 // Stretch is the text between two offsets.
 type Stretch struct{ Start, End int }
 
-// Link is a path and the offset at which it is named.
-type Link struct {
-	Path string
-	At   int
+// link is a path and the offset at which it is named.
+type link struct {
+	path string
+	at   int
 }
 
 // Page finds the script elements of a web page.
 func Page(text []byte) Code {
-	p := page{Code: Code{Language: "javascript", expressions: handlers}, text: text}
+	p := page{Code: Code{Language: "javascript", dialect: pages}, text: text}
 	return p.scripts(0)
 }
 
 // Component finds the script elements of a Vue or Svelte component.
 func Component(text []byte) Code {
-	p := page{Code: Code{Language: "javascript", expressions: bindings}, text: text}
+	p := page{Code: Code{Language: "javascript", dialect: components}, text: text}
 	return p.scripts(0)
 }
 
 // Astro finds the code between a component's "---" fences, and its script elements.
 func Astro(text []byte) Code {
 	const fence = "---"
-	p := page{Code: Code{Language: "typescript", expressions: bindings}, text: text}
+	p := page{Code: Code{Language: "typescript", dialect: components}, text: text}
 	if rest, fenced := bytes.CutPrefix(bytes.TrimLeft(text, " \n"), []byte(fence)); fenced {
 		start := len(text) - len(rest)
 		if size := bytes.Index(rest, []byte("\n"+fence)); size >= 0 {
@@ -120,7 +120,7 @@ func (p *page) holdsCode(attributes []byte, at int) bool {
 		value := string(found[2])
 		if bytes.EqualFold(found[1], []byte("src")) {
 			if path, _, _ := strings.Cut(value, "?"); path != "" && path[0] != '/' && !strings.ContainsAny(path, ":{<") {
-				p.Linked = append(p.Linked, Link{"./" + strings.TrimPrefix(path, "./"), at})
+				p.linked = append(p.linked, link{"./" + strings.TrimPrefix(path, "./"), at})
 			}
 			continue
 		}
@@ -163,6 +163,7 @@ func (p *page) markupUpTo(end int) {
 	if first < last && bytes.IndexByte(between, '\n') >= 0 {
 		p.Markup = append(p.Markup, Stretch{p.kept + first, p.kept + last})
 	}
+	p.between = append(p.between, Stretch{p.kept, end})
 }
 
 func blank(size int) []byte { return bytes.Repeat([]byte{' '}, size) }

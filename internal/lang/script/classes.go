@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang/embedded"
 	"goshawk/internal/lang/sitter"
 )
 
@@ -51,6 +52,20 @@ func outerDecorators(w *sitter.Walker, n sitter.Node) {
 		for c := outer.First(); c.Kind() == "decorator"; c = c.Next() {
 			w.Eval(c)
 		}
+	}
+}
+
+// withTemplate also reads the markup in Angular's @Component({template: `...`}), whose names are the class's members.
+func withTemplate(decorator sitter.Handler) sitter.Handler {
+	return func(w *sitter.Walker, n sitter.Node) facts.ExprID {
+		if call := n.First(); w.Content(call.First()) == "Component" {
+			for option := range call.Last().First().Children() {
+				if markup := option.Field("value"); w.Content(option.Field("key")) == "template" {
+					embedded.ReadTemplate(w.Builder, embedded.Stretch{Start: int(markup.Start()), End: int(markup.End())}, w.Receiver(facts.Self))
+				}
+			}
+		}
+		return decorator(w, n)
 	}
 }
 

@@ -115,7 +115,7 @@ func rules() sitter.Rules {
 		"function_expression":            functionValue,
 		"generator_function":             functionValue,
 		"arrow_function":                 functionValue,
-		"decorator":                      sitter.Decorator("#0"),
+		"decorator":                      withTemplate(sitter.Decorator("#0")),
 		"type_parameter":                 sitter.Bind(facts.TypeParam, "name", "constraint/#0|value/#0", ""),
 		"required_parameter":             parameter,
 		"optional_parameter":             parameter,
