@@ -11,7 +11,8 @@ const maxAncestors = 96
 
 // bases returns a type's direct supertypes, in terms of its own type parameters.
 func (r *resolver) bases(t value) []value {
-	return r.rememberList(question(ofBases, 0, t.file, uint64(t.id)), func(mark int) {
+	t.list = 0
+	return r.shareList(r.unit(t.file), question(ofBases, 0, t.file, uint64(t.id)), func(r *resolver, mark int) {
 		u, d := r.decl(t.symbol())
 		if u.policy.openTypes || d.Kind == facts.Module {
 			for _, part := range r.parts(t) {
@@ -89,8 +90,8 @@ func (r *resolver) ancestors(t value) []value {
 		case breadthFirst:
 			r.pushBreadthFirst(plain)
 		default:
-			visits := maxAncestors
-			r.pushDepthFirst(plain, plain, mark, &visits)
+			search := depthFirstSearch{resolver: r, start: plain.symbol(), mark: mark}
+			search.push(plain)
 			if order == classesFirst {
 				sortLast(r.stack[mark:], facts.Interface)
 			}
@@ -114,22 +115,32 @@ func (r *resolver) lineage(t value) []value {
 	return append([]value{t}, r.ancestors(t)...)
 }
 
-func (r *resolver) pushDepthFirst(start, t value, mark int, visits *int) {
-	for _, base := range r.bases(t) {
-		if *visits == 0 || base.form == instance && base.symbol() == start.symbol() {
+// depthFirstSearch pushes ancestors. One that is met again moves to the end.
+type depthFirstSearch struct {
+	*resolver
+	start        Symbol
+	mark, visits int
+	keys         [maxAncestors]uint64 // the typeKey of each instance that is on the stack from the mark on
+}
+
+func (s *depthFirstSearch) push(t value) {
+	for _, base := range s.bases(t) {
+		if s.visits == maxAncestors || base.form == instance && base.symbol() == s.start {
 			continue
 		}
-		*visits--
-		base = r.substitute(base, r.typeBindings(t))
-		if base.form != instance {
-			r.push(base)
-			continue
+		s.visits++
+		base = s.substitute(base, s.typeBindings(t))
+		keys, key := s.keys[:len(s.stack)-s.mark], uint64(0)
+		if base.form == instance {
+			key = s.typeKey(base)
+			if i := slices.Index(keys, key); i >= 0 {
+				s.stack, keys = slices.Delete(s.stack, s.mark+i, s.mark+i+1), slices.Delete(keys, i, i+1)
+			}
 		}
-		if i := r.indexOfType(r.stack[mark:], base); i >= 0 {
-			r.stack = slices.Delete(r.stack, mark+i, mark+i+1)
+		s.keys[len(keys)], s.stack = key, append(s.stack, base)
+		if base.form == instance {
+			s.push(base)
 		}
-		r.push(base)
-		r.pushDepthFirst(start, base, mark, visits)
 	}
 }
 
@@ -166,7 +177,16 @@ func (r *resolver) sameType(a, b value) bool {
 	case a.file == b.file && a.id == b.id:
 		return true
 	}
-	return a.form == instance && !a.isOutside() && !b.isOutside() && r.unit(a.file).policy.openTypes && r.samePlace(a, b)
+	return a.form == instance && !a.isOutside() && r.policyOf(a.file).openTypes && r.typeKey(a) == r.typeKey(b)
+}
+
+// typeKey hashes a type's declaration, and alike for all the parts of an open type. Finding it noted a clue that covers its name.
+func (r *resolver) typeKey(t value) uint64 {
+	u := r.unit(t.file)
+	if !u.policy.openTypes || u.isLibrary() || u.Decls[t.id].Name == 0 {
+		return mix(uint64(t.file), uint64(t.id))
+	}
+	return mix(u.placeWithin(t.symbol().Decl).pack(), u.policy.familyHash)
 }
 
 // samePlace reports whether two declarations have one qualified name.

@@ -111,6 +111,9 @@ func (d *digester) declarations() {
 
 		name := d.word(decl.FiledName())
 		d.add(placeClue(d.policy, in, name), hash)
+		if d.policy.modulesAreTypes {
+			d.add(nameClue(holders, d.policy, name), uint64(in.path))
+		}
 		if decl.Kind == facts.Extension {
 			d.add(fileClue(d.unit, declShelf, name), hash)
 		}
@@ -147,6 +150,9 @@ func (d *digester) filing(on shelf, scope facts.DeclID, name word, number int) {
 		d.round, d.visited = d.round+1, 0
 		hash = d.expr(d.Exports[number].Value)
 		d.add(pathClue(fileHeader, d.path), name.hash)
+	}
+	if d.isGlobScope(scope) {
+		d.add(nameClue(holders, d.policy, name), uint64(d.keys[scope]))
 	}
 	d.add(fileClue(d.unit, on, name), mix(hash, uint64(d.keys[scope])))
 }

@@ -24,6 +24,7 @@ const (
 	anywhere                            // the callables and Extensions of a name
 	requirement                         // the Abstract methods of a name
 	extension                           // the extension functions of a name
+	holders                             // the places, or for globs the scopes, that have a name
 	headerReach                         // the headers that a header leads to
 	buildScripts                        // the text of every file that configures a C build
 )
@@ -56,6 +57,12 @@ func (s *clueSet) add(c Clue) {
 	if slot := &s.recent[c%Clue(len(s.recent))]; *slot != c || c == 0 {
 		*slot = c
 		s.all = append(s.all, c)
+	}
+}
+
+func (s *clueSet) addAll(clues []Clue) {
+	for _, c := range clues {
+		s.add(c)
 	}
 }
 

@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
 	"goshawk/internal/facts"
 )
 
@@ -35,7 +33,7 @@ func (r *resolver) decl(s Symbol) (*unit, *facts.Decl) {
 func (r *resolver) declIn(u *unit, id facts.DeclID) *facts.Decl {
 	d := &u.Decls[id]
 	if r.isAway(u) && id != 0 {
-		r.clues.add(fileClue(u, declShelf, u.word(d.FiledName())))
+		r.clues.add(fileClue(u, declShelf, word{hash: u.hashes[d.FiledName()]}))
 	}
 	return d
 }
@@ -166,27 +164,6 @@ func (r *resolver) buildSymbols() map[string]bool {
 	})
 }
 
-type sharedResult struct {
-	value any
-	clues []Clue
-}
-
-// shared computes something once for all files, such as a parsed manifest, and
-// notes its clues at every use. compute must use only the resolver that it is
-// given, and must not lead back to the same topic and key. Its result may hold
-// files and symbols but no value that has a list or a name, as those belong to one resolver.
-func shared[T any](r *resolver, topic, key string, compute func(r *resolver) T) T {
-	result := r.shared.get(mix(xxh3.HashString(topic), xxh3.HashString(key)), func() sharedResult {
-		inner := r.resolver(nil)
-		defer inner.release()
-		return sharedResult{compute(inner), inner.clues.sorted(nil)}
-	}, func(result sharedResult) int { return entryOverhead + 8*len(result.clues) })
-	for _, clue := range result.clues {
-		r.clues.add(clue)
-	}
-	return result.value.(T)
-}
-
 // namesake is a declaration that the tree offers for a name.
 type namesake struct {
 	Symbol
@@ -217,7 +194,7 @@ func (l *Linker) namesakes(p *policy, name word, buffer *[]Symbol) []namesake {
 			all[i].kind, all[i].flags = l.tree.Traits(s)
 		}
 		return all
-	}, func(all []namesake) int { return len(all) * int(unsafe.Sizeof(namesake{})) })
+	}, sizeOfNamesakes)
 }
 
 // place returns where a namesake stands, unless its name is only like the one sought. It may decode the file.
@@ -226,19 +203,49 @@ func (r *resolver) place(n *namesake, name word) (place, bool) {
 	if where == unchecked {
 		where = misnamed
 		if u := r.unit(n.File); u.word(u.Decls[n.Decl].FiledName()).hash == name.hash {
-			p := u.placeOf(n.Decl)
-			where = ^(uint64(p.path)<<32 | uint64(p.last))
+			where = u.placeOf(n.Decl).pack()
 		}
 		n.where.Store(where)
 	}
-	return place{path: uint32(^where >> 32), last: uint32(^where)}, where != misnamed
+	return unpackPlace(where), where != misnamed
 }
 
 // namesakesIn returns the declarations in the family that may have a name. The
 // caller may heed only those whose place ends like the given one.
 func (r *resolver) namesakesIn(p *policy, in place, name word) []namesake {
 	r.clues.add(placeClue(p, in, name))
-	return r.namesakes(p, name, &r.declared)
+	all := r.namesakes(p, name, &r.declared)
+	if len(all) <= fewNamesakes || in == rootPlace || p.folderPackages {
+		return all
+	}
+	return r.names.get(mix(p.familyHash+uint64(in.last)<<8, name.hash), func() (within []namesake) {
+		for i := range all {
+			if at, named := r.place(&all[i], name); named && at.last == in.last {
+				within = append(within, namesake{Symbol: all[i].Symbol, kind: all[i].kind, flags: all[i].flags})
+			}
+		}
+		return within
+	}, sizeOfNamesakes)
+}
+
+// fewNamesakes are quicker to go through than to look up by their container.
+const fewNamesakes = 24
+
+func sizeOfNamesakes(all []namesake) int { return cap(all) * int(unsafe.Sizeof(namesake{})) }
+
+// placesOf returns the sorted paths of the places that have a name, in a family whose modulesAreTypes.
+func (r *resolver) placesOf(p *policy, name word) []uint32 {
+	r.clues.add(nameClue(holders, p, name))
+	return r.places.get(mix(p.familyHash, name.hash), func() (paths []uint32) {
+		all := r.namesakes(p, name, &r.declared)
+		for i := range all {
+			if at, named := r.place(&all[i], name); named {
+				paths = append(paths, at.path)
+			}
+		}
+		slices.Sort(paths)
+		return slices.Compact(paths)
+	}, func(paths []uint32) int { return 4 * cap(paths) })
 }
 
 // covers reports whether a kind of nameClue stands for declarations of some traits.
@@ -266,6 +273,15 @@ func (r *resolver) everywhere(k clueKind, p *policy, name word, wanted func(*nam
 			}
 		}
 	}
+}
+
+func anyNamesake(all []namesake, test func(*namesake) bool) bool {
+	for i := range all {
+		if test(&all[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // firstFrom returns the index of the first namesake in or after a file.

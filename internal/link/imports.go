@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"goshawk/internal/facts"
 )
@@ -67,6 +68,9 @@ func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) 
 				if imp.Flags&facts.ForOtherSystem != 0 {
 					m.marks |= isOtherSystem
 				}
+				if imp.Flags&facts.Reexport != 0 {
+					m.marks |= isPassedOn
+				}
 				if m.known() && m.form != foreign && (m.form != wholeFile || !u.policy.includes) {
 					r.push(m)
 				}
@@ -82,6 +86,12 @@ func (r *resolver) stars(u *unit, scope facts.DeclID, needed facts.ImportFlags) 
 func (r *resolver) starImported(u *unit, scope facts.DeclID, name word, as role, needed facts.ImportFlags) value {
 	if scope != 0 && !u.nestedImports && !r.isAway(u) {
 		return none
+	}
+	if u.policy.knottedGlobs && strings.HasSuffix(name.text, "!") {
+		return none // see macroInScope
+	}
+	if !r.tracesGlobs && u.isGlobScope(scope) {
+		return r.globbed(u, scope, name, as)
 	}
 	if v := r.inBarrel(u, scope, name, as, needed); v.known() {
 		return v

@@ -101,17 +101,7 @@ func isAside(folder string) bool {
 	return false
 }
 
-// fileSet has a bit for each FileID.
-type fileSet []uint64
-
-func (s fileSet) has(file FileID) bool { return s[file/64]&(1<<(file%64)) != 0 }
-func (s fileSet) add(file FileID)      { s[file/64] |= 1 << (file % 64) }
-
-func (s fileSet) addAll(other fileSet) {
-	for i, bits := range other {
-		s[i] |= bits
-	}
-}
+type fileSet = bitSet[FileID]
 
 // includeGraph caches what each header includes. A file notes one clue for each
 // header that it names, which stands for all that the header leads to: see staleHeaders.
@@ -127,10 +117,8 @@ type includeNode struct {
 	reach atomic.Pointer[fileSet]
 }
 
-const (
-	reachBudget  = 64 << 20
-	stepsToCache = 128
-)
+// stepsToCache is the work from which the reach of a header is worth keeping.
+const stepsToCache = 128
 
 // sees reports whether a file is the one being linked, or is included by it at any depth.
 func (r *resolver) sees(file FileID) bool {
@@ -139,28 +127,26 @@ func (r *resolver) sees(file FileID) bool {
 	}
 	if len(r.view) == 0 {
 		r.inclusions.once.Do(func() { r.inclusions.headers = make([]includeNode, r.tree.Len()) })
-		r.view = append(r.view, make(fileSet, r.tree.Len()/64+1)...)
-		r.seeSource(r.home, make(fileSet, len(r.view)))
+		r.seeSource(r.home)
 	}
 	return r.view.has(file)
 }
 
-func (r *resolver) seeSource(u *unit, scratch fileSet) {
+func (r *resolver) seeSource(u *unit) {
 	r.view.add(u.id)
 	for _, file := range r.includedBy(u) {
 		if !isHeader(r.path(file)) {
 			if !r.view.has(file) {
-				r.seeSource(r.unit(file), scratch)
+				r.seeSource(r.unit(file))
 			}
 			continue
 		}
 		r.clues.add(pathClue(headerReach, r.path(file)))
-		clear(scratch)
-		if r.addReach(file, scratch) > stepsToCache && r.inclusions.kept.Add(int64(8*len(scratch))) < reachBudget {
-			kept := slices.Clone(scratch)
-			r.inclusions.headers[file].reach.Store(&kept)
+		r.reached = r.reached[:0]
+		if r.addReach(file, &r.reached) > stepsToCache && r.inclusions.kept.Add(int64(8*len(r.reached))) < reachBudget {
+			r.inclusions.headers[file].reach.Store(new(slices.Clone(r.reached)))
 		}
-		r.view.addAll(scratch)
+		r.view.addAll(r.reached)
 	}
 }
 
@@ -187,7 +173,7 @@ func (l *Linker) headersIn(header FileID) ([]FileID, []Clue) {
 }
 
 // addReach adds a header and all that it leads to, and returns the steps that it took.
-func (l *Linker) addReach(header FileID, to fileSet) (steps int) {
+func (l *Linker) addReach(header FileID, to *fileSet) (steps int) {
 	for pending := []FileID{header}; len(pending) > 0; steps++ {
 		header, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		if to.has(header) {
@@ -241,7 +227,7 @@ func staleHeaders(before, after Tree, paths []string, changed []Clue) (stale []C
 			}
 		}
 	}
-	for done := make(fileSet, before.Len()/64+1); len(pending) > 0; pending = pending[1:] {
+	for done := new(fileSet); len(pending) > 0; pending = pending[1:] {
 		if file := pending[0]; !done.has(file) {
 			done.add(file)
 			stale, pending = append(stale, pathClue(headerReach, before.Path(file))), append(pending, includers[file]...)

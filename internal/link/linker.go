@@ -13,6 +13,7 @@ const (
 	unitBudget   = 320 << 20
 	nameBudget   = 120 << 20
 	sharedBudget = 60 << 20
+	reachBudget  = 64 << 20 // for what includes lead to, and again for globs
 )
 
 // Linker resolves the files of one Tree, caching within a bound. It is safe for concurrent use.
@@ -21,8 +22,10 @@ type Linker struct {
 	policies   []atomic.Pointer[policy] // by FileID
 	units      unitCache
 	names      cache[[]namesake]
-	shared     cache[sharedResult]
+	places     cache[[]uint32]
+	shared     cache[*sharedResult]
 	inclusions includeGraph
+	globs      globGraph
 	byBasename func() map[string][]FileID
 	resolvers  sync.Pool
 	// tops are the roots of the projects, if the tree joins several.
@@ -34,7 +37,8 @@ type Linker struct {
 func New(tree Tree) *Linker {
 	l := &Linker{tree: tree, policies: make([]atomic.Pointer[policy], tree.Len())}
 	l.units.slots = make([]unitSlot, tree.Len())
-	l.names.budget, l.shared.budget = nameBudget, sharedBudget
+	l.names.budget, l.places.budget = nameBudget, nameBudget
+	l.shared.budget, l.globs.reaches.budget = sharedBudget, reachBudget
 	l.resolvers.New = func() any { return &resolver{Linker: l} }
 	l.byBasename = sync.OnceValue(func() map[string][]FileID {
 		index := map[string][]FileID{}
@@ -58,6 +62,7 @@ func (l *Linker) Link(file FileID, result *Result) {
 	r.linkImports()
 	r.linkDeclarations()
 	r.linkReferences()
+	r.noteGlobs()
 	result.Consulted = r.clues.sorted(result.Consulted)
 	r.release()
 }
@@ -95,21 +100,24 @@ type resolver struct {
 
 	everyUse bool // repeated edges are kept
 	emitted  hashIndex
-	lists    []value // every valueList: a count, then the items
+	arena
 	stack    []value // lists being collected
-	words    []word  // the names of foreign values and namespaces
 	declared []Symbol
 	// partsLeft is what remains of maxTypeSize in the substitution under way.
-	partsLeft int
-	view      fileSet // what the home file includes, once that is asked
+	partsLeft   int
+	view        fileSet        // what the home file includes, once that is asked
+	reached     fileSet        // scratch for view
+	globsUsed   bitSet[uint32] // the scopes whose ownGlobs were consulted
+	tracesGlobs bool           // so it must search without the globGraph
 
 	site site
 }
 
 func (l *Linker) resolver(home *unit) *resolver {
 	r := l.resolvers.Get().(*resolver)
-	r.home, r.view = home, r.view[:0]
-	r.lists, r.stack, r.words = append(r.lists[:0], value{}), r.stack[:0], append(r.words[:0], word{})
+	r.home, r.view, r.globsUsed = home, r.view[:0], r.globsUsed[:0]
+	r.stack = r.stack[:0]
+	r.arena.reset()
 	r.clues.reset()
 	r.emitted.reset()
 	if home != nil {
@@ -122,7 +130,7 @@ func (l *Linker) resolver(home *unit) *resolver {
 
 func (r *resolver) release() {
 	clear(r.words)
-	r.home, r.result, r.everyUse = nil, nil, false
+	r.home, r.result, r.everyUse, r.tracesGlobs = nil, nil, false, false
 	r.resolvers.Put(r)
 }
 

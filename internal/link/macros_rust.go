@@ -6,7 +6,7 @@ import (
 	"goshawk/internal/facts"
 )
 
-// macroInScope finds a macro of the file, or else of the crate that a use names, or else of the file's crate.
+// macroInScope finds a macro of the file, or else of the crate that a use names, or else of the file's crate or its globs'.
 func (r *resolver) macroInScope(u *unit, scope facts.DeclID, bare string) value {
 	name, module := u.policy.word(bare), none
 	for at := scope; ; at = u.Decls[at].Parent {
@@ -22,9 +22,39 @@ func (r *resolver) macroInScope(u *unit, scope facts.DeclID, bare string) value 
 		}
 	}
 	if module.form == wholeFile || module.isModule() {
-		return r.macroOfCrate(r.unit(module.file), name, true)
+		return r.passedOnMacro(r.unit(module.file), module.symbol().Decl, name)
 	}
-	return r.macroOfCrate(u, name, false)
+	if v := r.macroOfCrate(u, name, false); v.found() {
+		return v
+	}
+	for at := scope; ; at = u.Decls[at].Parent {
+		for _, m := range r.stars(u, at, 0) {
+			if m.form != wholeFile && !m.isModule() {
+				continue
+			}
+			if v := r.passedOnMacro(r.unit(m.file), m.symbol().Decl, name); v.found() {
+				return v.by(ByImport)
+			}
+		}
+		if at == 0 || u.Decls[at].Kind == facts.Module {
+			return none
+		}
+	}
+}
+
+// passedOnMacro finds a macro in a module's crate, or else in one that its globs lead to.
+func (r *resolver) passedOnMacro(u *unit, module facts.DeclID, name word) value {
+	v := r.macroOfCrate(u, name, true)
+	isMacro := func(n *namesake) bool { return n.kind == facts.Macro }
+	if v.found() || r.tracesGlobs || !u.isGlobScope(module) || !anyNamesake(r.namesakesIn(u.policy, rootPlace, name), isMacro) {
+		return v
+	}
+	for _, file := range r.reachOf(u, module).crates {
+		if v = r.macroOfCrate(r.unit(file), name, true); v.found() {
+			break
+		}
+	}
+	return v
 }
 
 // lendsMacros reports whether a file's macros hold in another: its module, or one that takes them by macro_use, is around the other's.
@@ -45,7 +75,7 @@ func (r *resolver) lendsMacros(file FileID, to *unit) bool {
 // crateMacro finds the macro in path::name!.
 func crateMacro(r *resolver, module *unit, name word) value {
 	if bare, isMacro := strings.CutSuffix(name.text, "!"); isMacro {
-		return r.macroOfCrate(module, module.policy.word(bare), true)
+		return r.passedOnMacro(module, 0, module.policy.word(bare))
 	}
 	return none
 }

@@ -299,7 +299,7 @@ func (r *resolver) ownMember(t value, name word, as role, static bool) value {
 		case t.declKind() == facts.Module && p.namespaces && name.text != "":
 			// A module may be opened in thousands of files, of which few have the name.
 			r.declIn(u, t.symbol().Decl)
-			r.pushPlaced(u, u.placeWithin(t.symbol().Decl, maxContainers), name, as)
+			r.pushPlaced(u, u.placeWithin(t.symbol().Decl), name, as)
 		case p.openTypes || t.declKind() == facts.Module:
 			for _, part := range r.parts(t) {
 				r.pushChildren(r.unit(part.file), part.symbol().Decl, name, as, 0)

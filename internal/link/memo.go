@@ -34,6 +34,8 @@ const (
 	ofSatisfaction
 	ofGuess
 	ofSwitch
+	ofLendable
+	ofSearchOrder
 	ofPolicy // for a policy's own questions
 )
 
@@ -43,18 +45,17 @@ func question(t topic, as role, file FileID, subject uint64) uint64 {
 }
 
 // memo remembers answers. A question that depends on itself gets "none" from
-// itself, and answers that were found under that assumption are not kept, so
-// they do not depend on where the cycle was entered. Those that found nothing
-// stay open until the assumption is settled, so that a search among modules that
-// all import each other visits each once, and not once for every path to it.
+// itself. Answers that were found under that assumption are tentative: they serve
+// until it is settled, so that a search through a knot visits each question once and
+// not once for every path to it, and they are forgotten if it proves false.
 type memo struct {
 	index     hashIndex
 	answers   []answer // the home file's expressions by ExprID, then the index's
 	reserved  int
 	depth     uint32
 	asked     uint32 // the turn of the latest question, counted from one
-	earliest  uint32 // the least turn of an open question that was met again, or tooDeep
-	pending   []int  // the places of the questions that found nothing and stay open
+	earliest  uint32 // the least turn of an unsettled question that was met again, or tooDeep
+	pending   []int  // the places of the tentative answers
 	forgotten int
 }
 
@@ -63,6 +64,7 @@ const tooDeep = 0
 
 type answer struct {
 	value
+	turn  uint32
 	state answerState
 	as    role
 }
@@ -71,7 +73,9 @@ type answerState uint8
 
 const (
 	unasked answerState = iota
-	open                // value.id is the question's turn
+	open
+	assumed // open, and taken for "none" by a question that it led to
+	tentative
 	answered
 )
 
@@ -99,55 +103,53 @@ func (r *resolver) rememberList(question uint64, push func(mark int)) []value {
 	return r.items(r.remember(question, func() value {
 		mark := len(r.stack)
 		push(mark)
-		return value{form: tuple, list: r.listOf(r.pop(mark)...)}
+		return r.popTuple(mark)
 	}).list)
 }
 
 func (m *memo) at(place int, compute func() value) value {
-	a := &m.answers[place]
-	switch {
-	case a.state == answered:
+	switch a := &m.answers[place]; a.state {
+	case answered:
 		return a.value
-	case a.state == open:
-		m.earliest = min(m.earliest, a.id)
+	case tentative:
+		m.earliest = min(m.earliest, a.turn)
+		return a.value
+	case open, assumed:
+		a.state, m.earliest = assumed, min(m.earliest, a.turn)
 		return none
-	case m.depth == maxDepth:
+	}
+	if m.depth == maxDepth {
 		m.earliest = tooDeep
 		return none
 	}
 	m.asked++
-	turn, outer, mark := m.asked, m.earliest, len(m.pending)
-	a.state, a.id = open, turn
-	m.earliest = math.MaxUint32
+	a, turn, outer, mark := &m.answers[place], m.asked, m.earliest, len(m.pending)
+	a.state, a.turn, m.earliest = open, turn, math.MaxUint32
 	m.depth++
 	v := compute()
 	m.depth--
 	a = &m.answers[place]
-	switch {
-	case m.earliest >= turn || m.forgotten >= maxForgotten:
-		m.settle(mark, !v.found())
-		a.state, a.value, m.earliest = answered, v, outer
-		return v
-	case !v.found() && m.earliest != tooDeep:
-		m.pending = append(m.pending, place)
-	default:
-		m.settle(mark, false)
-		m.forgotten++
-		a.state = unasked
+	if a.state == assumed && v.found() || m.earliest == tooDeep {
+		m.forgotten += len(m.pending) - mark
+		m.settle(mark, unasked)
 	}
-	m.earliest = min(outer, m.earliest)
+	switch a.value = v; {
+	case m.earliest >= turn || m.forgotten >= maxForgotten:
+		m.settle(mark, answered)
+		a.state, m.earliest = answered, outer
+	case m.earliest == tooDeep:
+		a.state = unasked
+		m.forgotten++
+	default:
+		a.state, m.pending, m.earliest = tentative, append(m.pending, place), min(outer, m.earliest)
+	}
 	return v
 }
 
-// settle closes the pending questions from a mark on: with "none" if what they assumed held, and else to be asked again.
-func (m *memo) settle(mark int, held bool) {
+// settle gives a state to the tentative answers from a mark on.
+func (m *memo) settle(mark int, state answerState) {
 	for _, place := range m.pending[mark:] {
-		if held {
-			m.answers[place].state, m.answers[place].value = answered, none
-		} else {
-			m.answers[place].state = unasked
-			m.forgotten++
-		}
+		m.answers[place].state = state
 	}
 	m.pending = m.pending[:mark]
 }

@@ -24,7 +24,7 @@ func (r *resolver) lookup(u *unit, scope facts.DeclID, name word, as role) value
 			return r.unbound(u, scope, name, as)
 		}
 	}
-	v := r.remember(question(ofTopLevelName, as, u.id, name.hash), func() value { return r.atTopLevel(u, name, as) })
+	v := r.share(u, question(ofTopLevelName, as, u.id, name.hash), func(r *resolver) value { return r.atTopLevel(u, name, as) })
 	if v.found() {
 		return v
 	}
@@ -83,7 +83,7 @@ func (r *resolver) inReceiver(u *unit, at facts.DeclID, d *facts.Decl, name word
 		home, owner := r.decl(t.symbol())
 		for outer := owner.Parent; outer != 0; outer = home.Decls[outer].Parent {
 			if r.declIn(home, outer).Kind == facts.Module { // where this file may have names of its own
-				if v := r.inPlace(u, home.placeWithin(outer, maxContainers), name, as); v.found() {
+				if v := r.inPlace(u, home.placeWithin(outer), name, as); v.found() {
 					return v
 				}
 			}

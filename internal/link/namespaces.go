@@ -1,6 +1,10 @@
 package link
 
-import "goshawk/internal/facts"
+import (
+	"iter"
+
+	"goshawk/internal/facts"
+)
 
 // inPlace finds a name among all that the family's files declare in one namespace.
 // With folderPackages, only the folder of the given file counts.
@@ -104,7 +108,7 @@ func (r *resolver) beyond(from *unit, ns value, name word, as role) value {
 // namespaceOf returns the namespace of which a Module is one block.
 func (r *resolver) namespaceOf(module value) value {
 	u, d := r.decl(module.symbol())
-	return r.namespaceAt(u.word(d.Name), u.placeWithin(module.symbol().Decl, maxContainers))
+	return r.namespaceAt(u.word(d.Name), u.placeWithin(module.symbol().Decl))
 }
 
 // walk follows a qualified name, such as "a.b.C" or "a::b", from a module, namespace or type.
@@ -122,23 +126,42 @@ func (r *resolver) walk(from *unit, v value, qualified string, as role) value {
 	return r.member(from, v, from.policy.word(previous), as)
 }
 
-// parts returns every declaration of an open type or module, itself included.
+// parts returns every declaration of an open type or module, itself first.
 func (r *resolver) parts(t value) []value {
 	return r.rememberList(question(ofParts, 0, t.file, uint64(t.id)), func(int) {
-		u, d := r.decl(t.symbol())
-		r.push(declaration(t.symbol(), d.Kind))
-		if d.Name != 0 && !u.isLibrary() {
-			name, in := u.word(d.Name), u.placeOf(t.symbol().Decl)
-			all := r.namesakesIn(u.policy, in, name)
-			for i := range all {
-				if n := &all[i]; n.kind == d.Kind && n.Symbol != t.symbol() && (u.policy.namespaces || n.File == u.id) {
-					if at, named := r.place(n, name); named && at == in && r.sameArity(u, d, n.Symbol) {
-						r.push(n.value())
-					}
-				}
+		r.push(declaration(t.symbol(), t.declKind()))
+		for n := range r.partsInOrder(t) {
+			if n.Symbol != t.symbol() {
+				r.push(n.value())
 			}
 		}
 	})
+}
+
+// firstPart returns the one declaration of an open type or module on which all its parts agree.
+func (r *resolver) firstPart(t value) value {
+	for n := range r.partsInOrder(t) {
+		return n.value()
+	}
+	return t
+}
+
+func (r *resolver) partsInOrder(t value) iter.Seq[*namesake] {
+	return func(yield func(*namesake) bool) {
+		u, d := r.decl(t.symbol())
+		if d.Name == 0 || u.isLibrary() {
+			return
+		}
+		name, in := u.word(d.Name), u.placeOf(t.symbol().Decl)
+		all := r.namesakesIn(u.policy, in, name)
+		for i := range all {
+			if n := &all[i]; n.kind == d.Kind && (u.policy.namespaces || n.File == u.id) {
+				if at, named := r.place(n, name); named && at == in && r.sameArity(u, d, n.Symbol) && !yield(n) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // sameArity tells Task from Task<T>.

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -116,6 +117,8 @@ type policy struct {
 	noExports bool
 	// importsAreMembers: importers see all of a file's imports, as if flagged Reexport.
 	importsAreMembers bool
+	// knottedGlobs: star imports are followed as globs_rust.go does.
+	knottedGlobs bool
 	// includes: a star import of a file binds nothing, as namespaces already find its names.
 	includes bool
 
@@ -220,6 +223,9 @@ type policy struct {
 	// openCalls: a bare call that nothing binds may still be a method of the project.
 	openCalls bool
 
+	// sharesAnswers: what other files mean is worth finding once for all (see share). No hook may then look at the home file.
+	sharesAnswers bool
+
 	// Libraries.
 
 	// library declares the built-in and library types through which the project's values pass. See library.go.
@@ -276,8 +282,17 @@ type word struct {
 }
 
 func (p *policy) word(text string) word {
-	if p.foldsCase {
-		return word{text, xxh3.HashString(strings.ToLower(text))}
+	if !p.foldsCase {
+		return word{text, xxh3.HashString(text)}
 	}
-	return word{text, xxh3.HashString(text)}
+	lower := make([]byte, 0, 128) // stays on the stack, unlike what ToLower makes
+	for _, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		} else if c >= utf8.RuneSelf {
+			c = unicode.ToLower(c)
+		}
+		lower = utf8.AppendRune(lower, c)
+	}
+	return word{text, xxh3.Hash(lower)}
 }

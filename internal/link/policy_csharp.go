@@ -104,7 +104,7 @@ func (r *resolver) usedNamespaces(u *unit) []value {
 					r.stack = append(r.stack, r.items(used.list)...)
 				} else if used.isType() && !used.isOutside() {
 					holder, _ := r.decl(used.symbol())
-					r.push(holder.placeWithin(used.symbol().Decl, maxContainers).asItem())
+					r.push(holder.placeWithin(used.symbol().Decl).asItem())
 				}
 			}
 		}

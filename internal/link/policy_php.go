@@ -49,7 +49,7 @@ func phpFunctionOrConstant(r *resolver, u *unit, scope facts.DeclID, name word, 
 	plays := func(v value) bool {
 		return v.form == overloads || v.isCallable() && as == asCallee || v.isVariable() && as != asCallee
 	}
-	if v := r.inPlace(u, u.placeWithin(scope, maxContainers), name, as); plays(v) {
+	if v := r.inPlace(u, u.placeWithin(scope), name, as); plays(v) {
 		return v
 	}
 	if v := r.inPlace(u, rootPlace, name, as); plays(v) {

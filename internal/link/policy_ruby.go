@@ -19,6 +19,7 @@ func rubyPolicy() *policy {
 		typeMember:           rubyMember,
 		separateStatics:      true,
 		order:                mixinsFirst,
+		sharesAnswers:        true,
 		openTypes:            true,
 		modulesAreTypes:      true,
 		inheritsConstructors: true,
@@ -76,7 +77,7 @@ func (r *resolver) rubyConstant(u *unit, scope facts.DeclID, name word) value {
 	innermost := none
 	for at := scope; at != 0; at = u.Decls[at].Parent {
 		if d := r.declIn(u, at); d.Kind == facts.Class || d.Kind == facts.Module {
-			if v := r.inPlace(u, u.placeWithin(at, maxContainers), name, asValue); v.found() {
+			if v := r.inPlace(u, u.placeWithin(at), name, asValue); v.found() {
 				return v
 			}
 			if !innermost.found() {
@@ -85,7 +86,7 @@ func (r *resolver) rubyConstant(u *unit, scope facts.DeclID, name word) value {
 		}
 	}
 	if innermost.found() {
-		if v := r.constantIn(u, r.withPrepended(r.lineage(innermost)), name); v.found() {
+		if v := r.inheritedConstant(u, innermost, name); v.found() {
 			return v
 		}
 	}
@@ -118,13 +119,28 @@ func (r *resolver) includedEverywhere(p *policy) []place {
 	})
 }
 
-func (r *resolver) constantIn(from *unit, modules []value, name word) value {
-	for _, m := range modules {
-		if !m.isOutside() && (m.form == instance || m.form == declared) {
-			u, _ := r.decl(m.symbol())
-			if v := r.inPlace(from, u.placeWithin(m.symbol().Decl, maxContainers), name, asValue); v.found() {
-				return v
-			}
+// ownConstant finds a constant that a class or module declares itself, or none.
+func (r *resolver) ownConstant(from *unit, holder value, name word) value {
+	if holder.isOutside() || holder.form != instance && holder.form != declared {
+		return none
+	}
+	u, _ := r.decl(holder.symbol())
+	return r.inPlace(from, u.placeWithin(holder.symbol().Decl), name, asValue)
+}
+
+// inheritedConstant finds a constant in what a class or module prepends, includes or inherits, or none.
+// The names of those are constants too, which makes a knot. It is tied at one part, not at each of hundreds.
+func (r *resolver) inheritedConstant(from *unit, holder value, name word) value {
+	places := r.placesOf(from.policy, name)
+	if holder.isOutside() || !slices.ContainsFunc(places, func(path uint32) bool { return path != rootPlace.path }) {
+		return none
+	}
+	for _, ancestor := range r.searchOrder(r.firstPart(holder)) {
+		if !r.mayHold(ancestor, places) {
+			continue
+		}
+		if v := r.ownConstant(from, ancestor, name); v.found() {
+			return v
 		}
 	}
 	return none
@@ -132,45 +148,67 @@ func (r *resolver) constantIn(from *unit, modules []value, name word) value {
 
 // rubyMember keeps the methods of a class apart from those of its instances.
 func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
-	holders := r.withPrepended(r.lineage(t))
 	switch {
 	case isConstant(name, as):
-		return r.constantIn(from, holders, name).by(ByScope)
+		if v := r.ownConstant(from, t, name); v.found() {
+			return v.by(ByScope)
+		}
+		return r.inheritedConstant(from, t, name).by(ByScope)
 	case name.text == "class" && t.form == instance:
 		t.form = declared
 		return t
 	case as == asType:
 		as = asValue // what stands before ".new"
 	}
-	receiver := t
+	receiver, places := t, r.placesOf(from.policy, name)
 	receiver.form, receiver.marks = instance, t.marks&^isSuper
-	for _, holder := range holders {
-		if holder.form != instance && holder.form != declared {
-			continue
+	for _, holder := range r.searchOrder(t) {
+		if holder.symbol() == t.symbol() {
+			holder = t
 		}
 		find := r.instanceMethod
 		if t.form == declared {
 			find = r.classMethod
 		}
-		if v := find(holder, name, as); v.found() {
+		if v := find(holder, name, as, places); v.found() {
 			return r.bind(v, holder, receiver).by(ByType)
 		}
 	}
 	return r.libraryMember(from, objectType, t, name, as)
 }
 
-// withPrepended puts before each class or module those that it prepends, the last first.
-func (r *resolver) withPrepended(holders []value) (all []value) {
-	for _, holder := range holders {
-		if !holder.isOutside() && (holder.form == instance || holder.form == declared) {
-			prepended := r.rememberList(question(ofPolicy, asCallee, holder.file, uint64(holder.id)), func(int) { r.pushMixins(holder, facts.Same) })
-			for _, module := range slices.Backward(prepended) {
-				all = append(all, r.lineage(module)...)
-			}
-		}
-		all = append(all, holder)
+// mayHold reports whether a class or module is the library's, or is at one of the places that have a name.
+func (r *resolver) mayHold(holder value, places []uint32) bool {
+	if holder.isOutside() {
+		return true
 	}
-	return all
+	_, found := slices.BinarySearch(places, r.unit(holder.file).placeWithin(holder.symbol().Decl).path)
+	return found
+}
+
+// searchOrder lists a value's lineage, each class or module after those that it prepends, the last first.
+func (r *resolver) searchOrder(t value) []value {
+	return r.rememberList(question(ofSearchOrder, 0, t.file, mix(uint64(t.id)<<32|uint64(t.list), uint64(t.marks&isSuper))), func(int) {
+		for _, holder := range r.lineage(t) {
+			if !holder.isOutside() {
+				prepended := r.shareList(r.unit(holder.file), question(ofPolicy, asCallee, holder.file, uint64(holder.id)),
+					func(r *resolver, _ int) { r.pushMixins(holder, facts.Same) })
+				for _, module := range slices.Backward(prepended) {
+					r.pushTypes(r.lineage(module)...)
+				}
+			}
+			r.pushTypes(holder)
+		}
+	})
+}
+
+// pushTypes pushes those of some values that are declared, here or in the library.
+func (r *resolver) pushTypes(values ...value) {
+	for _, v := range values {
+		if v.form == instance || v.form == declared {
+			r.push(v)
+		}
+	}
 }
 
 // pushMixins pushes the modules that any part of a class or module lists in one form.
@@ -200,7 +238,10 @@ func (r *resolver) methodFlags(v value) facts.Flags {
 	return d.Flags
 }
 
-func (r *resolver) instanceMethod(holder value, name word, as role) value {
+func (r *resolver) instanceMethod(holder value, name word, as role, places []uint32) value {
+	if !r.mayHold(holder, places) {
+		return none
+	}
 	v := r.ownMember(holder, name, as, false)
 	if v.found() && !v.isVariable() && r.methodFlags(v)&(facts.Static|facts.Embedded) == facts.Static {
 		return none
@@ -208,34 +249,35 @@ func (r *resolver) instanceMethod(holder value, name word, as role) value {
 	return v
 }
 
-// classMethod looks in a class or module, in those that it extends, and in the ClassMethods that a mixin brings along.
-func (r *resolver) classMethod(holder value, name word, as role) value {
-	if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
-		return v
+// classMethod looks in a class or module, and then in those that extend it.
+func (r *resolver) classMethod(holder value, name word, as role, places []uint32) value {
+	if r.mayHold(holder, places) {
+		if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
+			return v
+		}
 	}
 	if holder.isOutside() {
 		return none
 	}
 	for _, module := range r.extendedBy(holder) {
-		for _, m := range append([]value{module}, r.ancestors(module)...) {
-			if m.form != instance {
-				continue
-			}
-			if v := r.instanceMethod(m, name, as); v.found() {
-				return v
-			}
+		if v := r.instanceMethod(module, name, as, places); v.found() {
+			return v
 		}
 	}
 	return none
 }
 
+// extendedBy lists the modules that extend a class or module, the ClassMethods that a mixin brings along, and their ancestors.
 func (r *resolver) extendedBy(holder value) []value {
-	return r.rememberList(question(ofPolicy, asType, holder.file, uint64(holder.id)), func(int) {
+	return r.shareList(r.unit(holder.file), question(ofPolicy, asType, holder.file, uint64(holder.id)), func(r *resolver, mark int) {
 		r.pushMixins(holder, facts.Pointer)
 		if u := r.unit(holder.file); holder.declKind() == facts.Module {
-			if module := r.instantiate(r.constantIn(u, []value{holder}, u.policy.word("ClassMethods"))); module.form == instance {
+			if module := r.instantiate(r.ownConstant(u, holder, u.policy.word("ClassMethods"))); module.form == instance {
 				r.push(module)
 			}
+		}
+		for _, module := range r.items(r.listOf(r.pop(mark)...)) {
+			r.pushTypes(r.lineage(module)...)
 		}
 	})
 }

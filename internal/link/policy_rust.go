@@ -15,6 +15,8 @@ func rustPolicy() *policy {
 		unbound:           rustUnbound,
 		noExports:         true,
 		importsAreMembers: true,
+		knottedGlobs:      true,
+		sharesAnswers:     true,
 		sealedModules:     true,
 		typeMember:        implementedMember,
 		lentMember:        rustLentMember,

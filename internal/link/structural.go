@@ -58,12 +58,7 @@ const generic = 0
 func (r *resolver) likelyRequirements(t value, name word, shape uint64) (likely []Symbol) {
 	p := r.home.policy
 	r.clues.add(nameClue(requirement, p, name))
-	all := r.namesakes(p, name, &r.declared)
-	isAsked := false
-	for i := 0; i < len(all) && !isAsked; i++ {
-		isAsked = all[i].flags.Has(facts.Abstract)
-	}
-	if !isAsked {
+	if !anyNamesake(r.namesakes(p, name, &r.declared), func(n *namesake) bool { return n.flags.Has(facts.Abstract) }) {
 		return nil
 	}
 	asking := shared(r, "requirements", name.text, func(r *resolver) map[uint64][]Symbol {

@@ -51,12 +51,66 @@ func rustLentMember(r *resolver, from *unit, v value, name word, as role) value 
 	case as != asCallee || v.marks&isPath != 0:
 		return none
 	}
-	for n := range r.everywhere(anywhere, from.policy, name, func(n *namesake) bool { return n.kind == facts.Method }) {
-		if r.isLent(from, n, r.instantiate(v)) {
-			return r.bind(n.value(), none, v).by(ByType)
+	for _, method := range r.lendable(from, name) {
+		if r.isLent(method.symbol(), r.instantiate(v)) {
+			return r.bind(method, none, v).by(ByType)
 		}
 	}
 	return none
+}
+
+// lendable lists the methods of a name that belong to a trait which is in a file's scope.
+func (r *resolver) lendable(from *unit, name word) []value {
+	return r.rememberList(question(ofLendable, 0, from.id, name.hash), func(int) {
+		lent := r.traitMethods(from.policy, name)
+		inScope := slices.DeleteFunc(slices.Clone(lent.traits), func(trait Symbol) bool { return !r.isInScope(from, trait) })
+		if len(inScope) == 0 {
+			return
+		}
+		for _, m := range r.lenders(from.policy, name) {
+			if slices.Contains(inScope, m.trait) {
+				r.push(m.method)
+			}
+		}
+	})
+}
+
+type traitMethod struct {
+	trait  Symbol
+	method value
+}
+
+type traitList struct{ traits []Symbol }
+
+// traitMethods returns the traits that declare a method of some name.
+func (r *resolver) traitMethods(p *policy, name word) traitList {
+	return shared(r, "traits", name.text, func(r *resolver) (l traitList) {
+		for n := range r.everywhere(anywhere, p, name, isMethod) {
+			if u := r.unit(n.File); u.Decls[u.Decls[n.Decl].Parent].Kind == facts.Interface {
+				l.traits = append(l.traits, Symbol{n.File, u.Decls[n.Decl].Parent})
+			}
+		}
+		return l
+	})
+}
+
+func isMethod(n *namesake) bool { return n.kind == facts.Method }
+
+// lenders returns the methods of a name that a trait of the project may lend to others' types.
+func (r *resolver) lenders(p *policy, name word) (all []traitMethod) {
+	for n := range r.everywhere(anywhere, p, name, isMethod) {
+		u := r.unit(n.File)
+		parent := u.Decls[n.Decl].Parent
+		switch holder := r.declIn(u, parent); {
+		case holder.Kind == facts.Interface && holder.Type != 0:
+			all = append(all, traitMethod{Symbol{u.id, parent}, n.value()})
+		case holder.Kind == facts.Extension && holder.Bases != 0:
+			if trait := r.typeAt(u, u.Items(holder.Bases)[0]); trait.form == instance {
+				all = append(all, traitMethod{trait.symbol(), n.value()})
+			}
+		}
+	}
+	return all
 }
 
 // payload finds a field, by name or position, of a struct or of one of an enum's variants.
@@ -78,20 +132,15 @@ func (r *resolver) payload(from *unit, t value, variant, field string) value {
 	return r.bind(r.children(u, holder.symbol().Decl, from.policy.word(field), asValue), t, t).by(ByType)
 }
 
-// isLent reports whether a method is of a trait in scope that is implemented for a library's type, or for all within some bounds.
-func (r *resolver) isLent(from *unit, method *namesake, receiver value) bool {
-	u, d := r.decl(method.Symbol)
+// isLent reports whether a trait's method is implemented for a library's type, or for all within some bounds.
+func (r *resolver) isLent(method Symbol, receiver value) bool {
+	u, d := r.decl(method)
 	holder := r.declIn(u, d.Parent)
-	var trait value
-	var implementer facts.ExprID
-	switch {
-	case holder.Kind == facts.Interface && holder.Type != 0:
-		trait, implementer = u.declaration(d.Parent), holder.Type
-	case holder.Kind == facts.Extension && holder.Bases != 0 && (receiver.isOutside() || u.Exprs[holder.Owner].Op == facts.TypeParam):
-		trait, implementer = r.typeAt(u, u.Items(holder.Bases)[0]), holder.Owner
-	}
-	if trait.form != instance && trait.form != declared || trait.isOutside() || !r.isInScope(from, trait.symbol()) {
-		return false
+	implementer := holder.Type
+	if holder.Kind == facts.Extension {
+		if implementer = holder.Owner; !receiver.isOutside() && u.Exprs[implementer].Op != facts.TypeParam {
+			return false
+		}
 	}
 	subject := r.typeAt(u, implementer)
 	if subject.form != parameter {

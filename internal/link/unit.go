@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,6 +25,9 @@ type unit struct {
 	nestedImports bool
 	starCount     int // of its star imports
 
+	hashes []uint64        // of its strings, by Str
+	places []atomic.Uint64 // what placeWithin has found, by DeclID
+
 	indexOnce sync.Once
 	heads     []uint32 // one more than an index of filings
 	filings   []filing
@@ -36,6 +40,12 @@ func newUnit(id FileID, path string, p *policy, file *facts.File) *unit {
 	u := &unit{File: file, id: id, path: path, folder: folderOf(path), pathHash: xxh3.HashString(path), policy: p}
 	const bytesPerFiling = 24
 	u.size = file.Size() + bytesPerFiling*(len(file.Decls)+len(file.Imports)+len(file.Exports))
+	u.hashes = make([]uint64, max(file.StringCount(), 1))
+	for s := range u.hashes {
+		u.hashes[s] = p.word(file.Text(facts.Str(s))).hash
+	}
+	u.places = make([]atomic.Uint64, len(file.Decls))
+	u.size += 8 * (len(u.hashes) + len(u.places))
 	for i := range file.Imports {
 		u.nestedImports = u.nestedImports || file.Imports[i].In != 0
 		if file.Imports[i].Flags&facts.Star != 0 {
@@ -47,7 +57,7 @@ func newUnit(id FileID, path string, p *policy, file *facts.File) *unit {
 
 func folderOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
 
-func (u *unit) word(s facts.Str) word { return u.policy.word(u.Text(s)) }
+func (u *unit) word(s facts.Str) word { return word{u.Text(s), u.hashes[s]} }
 
 func (u *unit) isLibrary() bool { return u.id >= firstLibrary }
 
@@ -160,6 +170,13 @@ func (p place) inside(name word) place {
 	return place{path: uint32(mix(uint64(p.path), name.hash)), last: uint32(name.hash)}
 }
 
+// pack spells a place as a number, which for the rootPlace is not zero.
+func (p place) pack() uint64 { return ^(uint64(p.path)<<32 | uint64(p.last)) }
+
+func unpackPlace(packed uint64) place {
+	return place{path: uint32(^packed >> 32), last: uint32(^packed)}
+}
+
 // segments yields the parts of a qualified name, whichever separator it uses.
 func segments(name string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(name, func(c rune) bool { return c == '.' || c == ':' || c == '\\' })
@@ -174,34 +191,36 @@ func (u *unit) descend(p place, qualified facts.Str) place {
 	return p
 }
 
-// maxContainers bounds the names in a place, so that deep nesting costs no more than its text.
+// maxContainers bounds the scopes and owners that are walked through, so that deep nesting costs no more than its text.
 const maxContainers = 24
 
 // placeOf returns the place that holds a declaration.
-func (u *unit) placeOf(id facts.DeclID) place { return u.placeAround(id, maxContainers) }
-
-func (u *unit) placeAround(id facts.DeclID, room int) place {
+func (u *unit) placeOf(id facts.DeclID) place {
 	d := &u.Decls[id]
-	p := u.placeWithin(d.Parent, room-1)
-	if d.Flags.Has(facts.Extends) {
-		return p
+	if d.Owner == 0 || d.Flags.Has(facts.Extends) {
+		return u.placeWithin(d.Parent)
 	}
-	return u.descendOwner(p, d.Owner, room)
+	return u.descendOwner(u.placeWithin(d.Parent), d.Owner, maxContainers)
 }
 
-func (u *unit) placeWithin(id facts.DeclID, room int) place {
-	if id == 0 || room <= 0 {
-		return u.descend(rootPlace, u.Package)
+// placeWithin returns the place that a declaration, or with zero the file, makes for what it holds.
+func (u *unit) placeWithin(id facts.DeclID) place {
+	if known := u.places[id].Load(); known != 0 {
+		return unpackPlace(known)
 	}
-	p := u.placeAround(id, room)
+	var p place
 	switch d := &u.Decls[id]; {
+	case id == 0:
+		p = u.descend(rootPlace, u.Package)
 	case d.Kind == facts.Module:
-		return u.descend(p, d.Name)
+		p = u.descend(u.placeOf(id), d.Name)
 	case d.Name == 0 && (d.Kind == facts.Enum || d.Kind == facts.Extension), d.Kind == facts.Enum && u.policy.openEnums:
-		return p
+		p = u.placeOf(id)
 	default:
-		return p.inside(u.word(d.Name))
+		p = u.placeOf(id).inside(u.word(d.Name))
 	}
+	u.places[id].Store(p.pack())
+	return p
 }
 
 func (u *unit) descendOwner(p place, owner facts.ExprID, room int) place {

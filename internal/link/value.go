@@ -38,6 +38,7 @@ const (
 	isPlain                         // a declaration that is a node and no property, which spares decoding its file
 	isConditional                   // a module that only some builds import
 	isOtherSystem                   // and a build for Linux does not
+	isPassedOn                      // a module whose star import is flagged Reexport
 )
 
 // value is what an expression stands for. The zero value is unknown.
@@ -125,28 +126,6 @@ func (r *resolver) folderModule(folder string) value {
 // library is a module outside the project.
 func library() value { return value{form: foreign, marks: isPath} }
 
-// foreignNamed is something outside the project of which only the name is known.
-func (r *resolver) foreignNamed(name word, m marks) value {
-	r.words = append(r.words, name)
-	return value{form: foreign, marks: m, id: uint32(len(r.words) - 1)}
-}
-
-// valueList names an immutable sequence of values. Zero is the empty one.
-type valueList uint32
-
-func (r *resolver) items(l valueList) []value {
-	return r.lists[l+1 : uint32(l)+1+r.lists[l].id]
-}
-
-func (r *resolver) listOf(items ...value) valueList {
-	if len(items) == 0 {
-		return 0
-	}
-	l := valueList(len(r.lists))
-	r.lists = append(append(r.lists, value{id: uint32(len(items))}), items...)
-	return l
-}
-
 func (r *resolver) push(v value) { r.stack = append(r.stack, v) }
 
 // pop returns what was pushed since a mark. It is valid until the next push.
@@ -154,6 +133,14 @@ func (r *resolver) pop(mark int) []value {
 	items := r.stack[mark:]
 	r.stack = r.stack[:mark]
 	return items
+}
+
+// popTuple pops what was pushed since a mark as one value. Nothing gives none, which is what a cycle assumes.
+func (r *resolver) popTuple(mark int) value {
+	if len(r.stack) == mark {
+		return none
+	}
+	return value{form: tuple, list: r.listOf(r.pop(mark)...)}
 }
 
 // maxUnion bounds the alternatives that are followed. Of a wider union nothing is known.
