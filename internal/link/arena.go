@@ -14,7 +14,7 @@ func (a *arena) reset() {
 type valueList uint32
 
 func (a *arena) items(l valueList) []value {
-	return a.lists[l+1 : uint32(l)+1+a.lists[l].id]
+	return a.lists[l+1 : l+1+a.lists[l].list]
 }
 
 func (a *arena) listOf(items ...value) valueList {
@@ -22,14 +22,14 @@ func (a *arena) listOf(items ...value) valueList {
 		return 0
 	}
 	l := valueList(len(a.lists))
-	a.lists = append(append(a.lists, value{id: uint32(len(items))}), items...)
+	a.lists = append(append(a.lists, value{list: valueList(len(items))}), items...)
 	return l
 }
 
 // foreignNamed is something outside the project of which only the name is known.
 func (a *arena) foreignNamed(name word, m marks) value {
 	a.words = append(a.words, name)
-	return value{form: foreign, marks: m, id: uint32(len(a.words) - 1)}
+	return value{form: foreign, detail: detail{marks: m}, origin: origin{id: uint32(len(a.words) - 1)}}
 }
 
 // adopt copies a value of another arena.

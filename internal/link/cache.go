@@ -104,9 +104,10 @@ type hashIndex struct {
 	keys  []uint64
 }
 
-func (h *hashIndex) reset() {
+// reset empties the index, and makes room for about some number of hashes.
+func (h *hashIndex) reset(expected int) {
 	h.keys = h.keys[:0]
-	h.resize(1 << 9)
+	h.resize(2 << bits.Len(uint(max(expected, 32))))
 }
 
 func (h *hashIndex) resize(n int) {

@@ -178,7 +178,7 @@ func (r *resolver) construct(u *unit, id facts.ExprID, typ value) value {
 	args := u.Items(u.Exprs[id].List())
 	bindings, mark := r.infer(u, args, ctor, len(args)).list, len(r.stack)
 	for _, param := range home.Items(d.TypeParams) {
-		r.push(r.boundTo(bindings, value{file: home.id, id: uint32(param)}).orUnknown())
+		r.push(r.boundTo(bindings, home.expression(parameter, param)).orUnknown())
 	}
 	return t.with(r.listOf(r.pop(mark)...))
 }

@@ -72,7 +72,7 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 	case len(found) == 1:
 		return found[0].by(ByType)
 	default:
-		return value{form: overloads, via: ByType, list: r.listOf(found...)}
+		return r.overloadsOf(found...).by(ByType)
 	}
 }
 

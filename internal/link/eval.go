@@ -22,11 +22,11 @@ func (r *resolver) eval(u *unit, id facts.ExprID, as role) value {
 	case facts.Unknown:
 		return value{}
 	case facts.TypeParam:
-		return value{form: parameter, file: u.id, id: uint32(id)}
+		return u.expression(parameter, id)
 	case facts.Lambda:
-		return value{form: function, file: u.id, id: uint32(id)}
+		return u.expression(function, id)
 	case facts.Object:
-		return value{form: record, file: u.id, id: uint32(id)}
+		return u.expression(record, id)
 	case facts.Name, facts.Member, facts.Same, facts.Generic, facts.Pointer, facts.Either, facts.Otherwise, facts.Tuple, facts.Valued:
 	default:
 		as = asValue // the role makes no difference
@@ -40,7 +40,12 @@ func (r *resolver) eval(u *unit, id facts.ExprID, as role) value {
 	if a := &r.memo.answers[place]; a.state == answered {
 		return a.value
 	}
-	return r.memo.at(place, func() value { return r.compute(u, id, as).orUnknown() }).orUnknown()
+	v, attempt, isNew := r.memo.begin(place) // as remember does, less a closure for each expression
+	if isNew {
+		v = r.compute(u, id, as).orUnknown()
+		r.memo.finish(place, attempt, v)
+	}
+	return v.orUnknown()
 }
 
 // valueAt returns the value of an expression.
@@ -221,7 +226,7 @@ func (r *resolver) instantiate(t value) value {
 	case t.form == foreign:
 		t.marks &^= isPath
 	case t.form == namespace:
-		return value{form: foreign, id: t.id}
+		return value{form: foreign, origin: t.origin}
 	case t.form == union:
 		return r.each(t, r.instantiate)
 	case t.isVariable():
@@ -301,7 +306,7 @@ func (r *resolver) generic(u *unit, e facts.Expr, as role) value {
 func (r *resolver) withTypeArguments(base value, args valueList) value {
 	switch {
 	case base.form == namespace:
-		return value{form: foreign, id: base.id, list: args}
+		return value{form: foreign, origin: base.origin, list: args}
 	case base.form == foreign, base.form == instance, base.isType():
 		return base.with(args)
 	case base.isCallable():

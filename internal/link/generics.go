@@ -35,7 +35,7 @@ func (r *resolver) typeBindings(t value) valueList {
 	args, mark := r.items(t.list), len(r.stack)
 	for i, param := range u.Items(d.TypeParams) {
 		if i < len(args) && args[i].known() {
-			r.push(value{form: parameter, file: u.id, id: uint32(param)})
+			r.push(u.expression(parameter, param))
 			r.push(args[i])
 		}
 	}

@@ -119,12 +119,12 @@ func (l *Linker) resolver(home *unit) *resolver {
 	r.stack = r.stack[:0]
 	r.arena.reset()
 	r.clues.reset()
-	r.emitted.reset()
+	exprs, refs := 0, 0
 	if home != nil {
-		r.memo.reset(len(home.Exprs))
-	} else {
-		r.memo.reset(0)
+		exprs, refs = len(home.Exprs), len(home.Refs)
 	}
+	r.memo.reset(exprs)
+	r.emitted.reset(refs / 2)
 	return r
 }
 

@@ -156,7 +156,7 @@ func (r *resolver) declarationMember(from *unit, v value, name word, as role) va
 
 // guarded looks through a value that may lead back to itself.
 func (r *resolver) guarded(v value, name word, as role, find func() value) value {
-	return r.remember(question(ofGuardedMember, as, v.file, mix(uint64(v.id)<<32|uint64(v.list), ^name.hash+uint64(v.form))), find)
+	return r.remember(question(ofGuardedMember, as, v.file, mix(uint64(v.id)<<32|uint64(v.list), ^name.hash+uint64(v.form)+uint64(v.marks)<<8)), find)
 }
 
 func (r *resolver) bound(param value) value {
@@ -257,7 +257,7 @@ func (r *resolver) inheritedMember(from *unit, t value, name word, as role) valu
 	case 1:
 		return found[0].by(ByType)
 	default:
-		return value{form: overloads, via: ByType, list: r.listOf(found...)}
+		return r.overloadsOf(found...).by(ByType)
 	}
 }
 

@@ -80,7 +80,7 @@ const (
 )
 
 func (m *memo) reset(exprs int) {
-	m.index.reset()
+	m.index.reset(exprs)
 	m.answers = append(m.answers[:0], make([]answer, exprs)...)
 	m.reserved, m.depth, m.asked, m.earliest, m.pending, m.forgotten = exprs, 0, 0, math.MaxUint32, m.pending[:0], 0
 }
@@ -95,7 +95,16 @@ func (m *memo) place(question uint64) int {
 
 // remember answers a question once.
 func (r *resolver) remember(question uint64, compute func() value) value {
-	return r.memo.at(r.memo.place(question), compute)
+	place := r.memo.place(question)
+	if a := &r.memo.answers[place]; a.state == answered {
+		return a.value
+	}
+	v, attempt, isNew := r.memo.begin(place)
+	if isNew {
+		v = compute()
+		r.memo.finish(place, attempt, v)
+	}
+	return v
 }
 
 // rememberList answers a question once, with the values that a function pushes.
@@ -107,43 +116,48 @@ func (r *resolver) rememberList(question uint64, push func(mark int)) []value {
 	}).list)
 }
 
-func (m *memo) at(place int, compute func() value) value {
-	switch a := &m.answers[place]; a.state {
-	case answered:
-		return a.value
-	case tentative:
+// attempt is the state of the memo when a question was opened.
+type attempt struct {
+	earliest uint32
+	pending  int
+}
+
+// begin opens a question that is not answered, unless some value must serve for now.
+func (m *memo) begin(place int) (forNow value, outer attempt, isNew bool) {
+	switch a := &m.answers[place]; {
+	case a.state == tentative:
 		m.earliest = min(m.earliest, a.turn)
-		return a.value
-	case open, assumed:
+		return a.value, outer, false
+	case a.state != unasked:
 		a.state, m.earliest = assumed, min(m.earliest, a.turn)
-		return none
-	}
-	if m.depth == maxDepth {
+	case m.depth == maxDepth:
 		m.earliest = tooDeep
-		return none
+	default:
+		m.asked++
+		m.depth++
+		outer, isNew = attempt{m.earliest, len(m.pending)}, true
+		a.state, a.turn, m.earliest = open, m.asked, math.MaxUint32
 	}
-	m.asked++
-	a, turn, outer, mark := &m.answers[place], m.asked, m.earliest, len(m.pending)
-	a.state, a.turn, m.earliest = open, turn, math.MaxUint32
-	m.depth++
-	v := compute()
+	return none, outer, isNew
+}
+
+func (m *memo) finish(place int, outer attempt, v value) {
 	m.depth--
-	a = &m.answers[place]
+	a, mark := &m.answers[place], outer.pending
 	if a.state == assumed && v.found() || m.earliest == tooDeep {
 		m.forgotten += len(m.pending) - mark
 		m.settle(mark, unasked)
 	}
 	switch a.value = v; {
-	case m.earliest >= turn || m.forgotten >= maxForgotten:
+	case m.earliest >= a.turn || m.forgotten >= maxForgotten:
 		m.settle(mark, answered)
-		a.state, m.earliest = answered, outer
+		a.state, m.earliest = answered, outer.earliest
 	case m.earliest == tooDeep:
 		a.state = unasked
 		m.forgotten++
 	default:
-		a.state, m.pending, m.earliest = tentative, append(m.pending, place), min(outer, m.earliest)
+		a.state, m.pending, m.earliest = tentative, append(m.pending, place), min(outer.earliest, m.earliest)
 	}
-	return v
 }
 
 // settle gives a state to the tentative answers from a mark on.

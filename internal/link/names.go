@@ -318,7 +318,7 @@ func (r *resolver) choose(from *unit, mark int) value {
 	case 1:
 		return candidates[0]
 	}
-	return value{form: overloads, list: r.listOf(candidates[:min(kept, maxOverloads+1)]...)}
+	return r.overloadsOf(candidates[:min(kept, maxOverloads+1)]...)
 }
 
 // rivals reports whether a later candidate of equal rank stays in the running beside an earlier one.

@@ -48,7 +48,7 @@ func (r *resolver) namespaceAt(last word, p place) value {
 	return r.popNamespace(last, mark)
 }
 
-func (p place) asItem() value  { return value{id: p.path, list: valueList(p.last)} }
+func (p place) asItem() value  { return value{origin: origin{id: p.path}, list: valueList(p.last)} }
 func (v value) asPlace() place { return place{path: v.id, last: uint32(v.list)} }
 
 func (r *resolver) popNamespace(last word, mark int) value {

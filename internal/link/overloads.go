@@ -72,7 +72,7 @@ func (r *resolver) pick(u *unit, args []facts.ExprID, f value) value {
 }
 
 // doubted makes a function a mere candidate, which gets MAY_CALL.
-func (r *resolver) doubted(f value) value { return value{form: overloads, list: r.listOf(f)} }
+func (r *resolver) doubted(f value) value { return r.overloadsOf(f) }
 
 // candidates returns the members of a set of overloads, or else the value alone.
 func (r *resolver) candidates(f value) []value {
@@ -92,7 +92,7 @@ func (r *resolver) merge(own, others value) value {
 	case own.form != overloads && !own.isCallable():
 		return own
 	}
-	return value{form: overloads, via: ByType, list: r.listOf(slices.Concat(r.candidates(own), r.candidates(others))...)}
+	return r.overloadsOf(slices.Concat(r.candidates(own), r.candidates(others))...).by(ByType)
 }
 
 // yieldsToLibrary reports whether a method cannot take some argument, and its type extends one whose overloads are not known.

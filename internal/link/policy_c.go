@@ -272,7 +272,7 @@ func (s *cSearch) among(twins []*namesake) value {
 	case likely != 1:
 		return s.undecided(twins)
 	}
-	return value{form: union, via: one.via, list: s.listOf(one, s.undecided(slices.Delete(twins, chosen, chosen+1)))}
+	return value{form: union, list: s.listOf(one, s.undecided(slices.Delete(twins, chosen, chosen+1)))}.by(one.via)
 }
 
 // likeliestTwin returns the best of the twins that the build may have, and how many are as likely. Stubs come last.
@@ -321,7 +321,7 @@ func (s *cSearch) undecided(twins []*namesake) value {
 	for _, n := range twins[:min(len(twins), maxGuesses)] {
 		s.push(n.value())
 	}
-	return value{form: overloads, list: s.listOf(s.pop(mark)...)}
+	return s.overloadsOf(s.pop(mark)...)
 }
 
 // isSystems reports whether the name is a standard one, in a file that includes the system's headers.

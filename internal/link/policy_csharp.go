@@ -155,7 +155,7 @@ func csharpTieBreak(r *resolver, u *unit, args []facts.ExprID, f value) (score i
 	const decisive = 1 << 12
 	home, d := r.decl(f.symbol())
 	if typeParams := home.Items(d.TypeParams); len(typeParams) > 0 && d.Owner == 0 && !f.isOutside() &&
-		!r.boundTo(f.list, value{file: home.id, id: uint32(typeParams[0])}).found() &&
+		!r.boundTo(f.list, home.expression(parameter, typeParams[0])).found() &&
 		!slices.Contains(strings.FieldsFunc(home.Text(d.Overload), func(c rune) bool { return strings.ContainsRune("<>[](),?", c) }),
 			home.Text(home.Exprs[typeParams[0]].Name)) {
 		score -= decisive

@@ -213,7 +213,7 @@ func goRootPath(r *resolver) string {
 func goPackageIn(r *resolver, folder string) value {
 	r.clues.add(pathClue(packageOfFolder, folder))
 	if file, name := goPackageFile(r.tree, folder); name != "" {
-		return value{form: folderPackage, file: file}
+		return value{form: folderPackage, origin: origin{file: file}}
 	}
 	return library()
 }

@@ -160,6 +160,10 @@ func rubyMember(r *resolver, from *unit, t value, name word, as role) value {
 	case as == asType:
 		as = asValue // what stands before ".new"
 	}
+	return r.guarded(t, name, as, func() value { return r.rubyMethod(from, t, name, as) })
+}
+
+func (r *resolver) rubyMethod(from *unit, t value, name word, as role) value {
 	receiver, places := t, r.placesOf(from.policy, name)
 	receiver.form, receiver.marks = instance, t.marks&^isSuper
 	for _, holder := range r.searchOrder(t) {

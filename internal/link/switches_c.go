@@ -75,7 +75,7 @@ func (b build) symbol(name string, early bool) condition.Symbol {
 	// The memo holds values, so the symbol travels in one. A cycle gives none, which is the zero Symbol.
 	v := b.remember(question(ofSwitch, 0, 0, asked), func() value {
 		s := build{resolver: b.resolver, onLinux: b.onLinux}.findSymbol(w, early)
-		v := value{kind: uint8(s.Defined), id: uint32(s.Number)}
+		v := value{detail: detail{kind: uint8(s.Defined)}, origin: origin{id: uint32(s.Number)}}
 		if s.Numbered {
 			v.form = foreign
 		}

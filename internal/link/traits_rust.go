@@ -34,7 +34,7 @@ func implementedMember(r *resolver, from *unit, t value, name word, as role) val
 		}
 	}
 	if twins := r.pop(mark); len(twins) > 1 {
-		return value{form: overloads, via: ByType, list: r.listOf(twins...)}
+		return r.overloadsOf(twins...).by(ByType)
 	}
 	return first
 }
@@ -62,55 +62,50 @@ func rustLentMember(r *resolver, from *unit, v value, name word, as role) value 
 // lendable lists the methods of a name that belong to a trait which is in a file's scope.
 func (r *resolver) lendable(from *unit, name word) []value {
 	return r.rememberList(question(ofLendable, 0, from.id, name.hash), func(int) {
-		lent := r.traitMethods(from.policy, name)
-		inScope := slices.DeleteFunc(slices.Clone(lent.traits), func(trait Symbol) bool { return !r.isInScope(from, trait) })
-		if len(inScope) == 0 {
-			return
-		}
-		for _, m := range r.lenders(from.policy, name) {
-			if slices.Contains(inScope, m.trait) {
-				r.push(m.method)
+		for _, trait := range r.traitsWith(from.policy, name) {
+			if !r.isInScope(from, trait) {
+				continue
+			}
+			for _, method := range r.lenders(from.policy, trait, name) {
+				r.push(declaration(method, facts.Method))
 			}
 		}
-	})
-}
-
-type traitMethod struct {
-	trait  Symbol
-	method value
-}
-
-type traitList struct{ traits []Symbol }
-
-// traitMethods returns the traits that declare a method of some name.
-func (r *resolver) traitMethods(p *policy, name word) traitList {
-	return shared(r, "traits", name.text, func(r *resolver) (l traitList) {
-		for n := range r.everywhere(anywhere, p, name, isMethod) {
-			if u := r.unit(n.File); u.Decls[u.Decls[n.Decl].Parent].Kind == facts.Interface {
-				l.traits = append(l.traits, Symbol{n.File, u.Decls[n.Decl].Parent})
-			}
-		}
-		return l
 	})
 }
 
 func isMethod(n *namesake) bool { return n.kind == facts.Method }
 
-// lenders returns the methods of a name that a trait of the project may lend to others' types.
-func (r *resolver) lenders(p *policy, name word) (all []traitMethod) {
-	for n := range r.everywhere(anywhere, p, name, isMethod) {
-		u := r.unit(n.File)
-		parent := u.Decls[n.Decl].Parent
-		switch holder := r.declIn(u, parent); {
-		case holder.Kind == facts.Interface && holder.Type != 0:
-			all = append(all, traitMethod{Symbol{u.id, parent}, n.value()})
-		case holder.Kind == facts.Extension && holder.Bases != 0:
-			if trait := r.typeAt(u, u.Items(holder.Bases)[0]); trait.form == instance {
-				all = append(all, traitMethod{trait.symbol(), n.value()})
+// traitsWith returns the traits that declare a method of some name.
+func (r *resolver) traitsWith(p *policy, name word) []Symbol {
+	return shared(r, "traits", name.text, func(r *resolver) (traits []Symbol) {
+		for n := range r.everywhere(anywhere, p, name, isMethod) {
+			if u := r.unit(n.File); u.Decls[u.Decls[n.Decl].Parent].Kind == facts.Interface {
+				traits = append(traits, Symbol{n.File, u.Decls[n.Decl].Parent})
 			}
 		}
-	}
-	return all
+		return traits
+	})
+}
+
+// lenders returns the methods of a name in a trait's implementations, and its own if it is implemented for all within some bounds.
+func (r *resolver) lenders(p *policy, trait Symbol, name word) []Symbol {
+	return shared(r, "lenders", name.text, func(r *resolver) map[Symbol][]Symbol {
+		byTrait := map[Symbol][]Symbol{}
+		for n := range r.everywhere(anywhere, p, name, isMethod) {
+			u, lender := r.unit(n.File), none
+			parent := u.Decls[n.Decl].Parent
+			switch holder := r.declIn(u, parent); {
+			case holder.Kind == facts.Interface && holder.Type != 0:
+				lender = r.instantiate(u.declaration(parent))
+			case holder.Kind == facts.Extension && holder.Bases != 0:
+				lender = r.typeAt(u, u.Items(holder.Bases)[0])
+			}
+			if lender.form == instance {
+				byTrait[lender.symbol()] = append(byTrait[lender.symbol()], n.Symbol)
+			}
+		}
+		return byTrait
+	})[trait]
 }
 
 // payload finds a field, by name or position, of a struct or of one of an enum's variants.

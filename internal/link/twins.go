@@ -115,7 +115,7 @@ func (r *resolver) amongImports(twins []value) value {
 		}
 	}
 	if functions := r.pop(mark); len(functions) > 1 {
-		return value{form: overloads, via: ByImport, list: r.listOf(functions...)}
+		return r.overloadsOf(functions...).by(ByImport)
 	}
 	return twins[0]
 }

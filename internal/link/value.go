@@ -42,14 +42,23 @@ const (
 )
 
 // value is what an expression stands for. The zero value is unknown.
+// Its fields are grouped because the compiler keeps a struct in registers only if it has at most four.
 type value struct {
-	form  form
+	form form
+	detail
+	origin
+	list valueList
+}
+
+type detail struct {
 	via   Strategy
 	marks marks
 	kind  uint8 // the facts.Kind of a declaration or instance
-	file  FileID
-	id    uint32
-	list  valueList
+}
+
+type origin struct {
+	file FileID
+	id   uint32
 }
 
 // none is the result of a look-up that found nothing.
@@ -93,7 +102,7 @@ func (v value) orUnknown() value {
 }
 
 func declaration(s Symbol, kind facts.Kind) value {
-	return value{form: declared, kind: uint8(kind), file: s.File, id: uint32(s.Decl)}
+	return value{form: declared, detail: detail{kind: uint8(kind)}, origin: origin{s.File, uint32(s.Decl)}}
 }
 
 // foundByName returns a declaration that was found by its name.
@@ -111,8 +120,17 @@ func (u *unit) declaration(id facts.DeclID) value {
 	return declaration(Symbol{u.id, id}, u.Decls[id].Kind)
 }
 
+// expression is a type parameter, function or record, which its expression stands for.
+func (u *unit) expression(f form, id facts.ExprID) value {
+	return value{form: f, origin: origin{u.id, uint32(id)}}
+}
+
+func (r *resolver) overloadsOf(functions ...value) value {
+	return value{form: overloads, list: r.listOf(functions...)}
+}
+
 // fileModule is a file as the target of an import.
-func fileModule(file FileID) value { return value{form: wholeFile, file: file} }
+func fileModule(file FileID) value { return value{form: wholeFile, origin: origin{file: file}} }
 
 // folderModule is a folder with no file of its own as the target of an import, or none.
 func (r *resolver) folderModule(folder string) value {
@@ -120,11 +138,11 @@ func (r *resolver) folderModule(folder string) value {
 		return none
 	}
 	first, _ := r.tree.Under(folder)
-	return value{form: bareFolder, file: first, id: uint32(len(folder))}
+	return value{form: bareFolder, origin: origin{first, uint32(len(folder))}}
 }
 
 // library is a module outside the project.
-func library() value { return value{form: foreign, marks: isPath} }
+func library() value { return value{form: foreign, detail: detail{marks: isPath}} }
 
 func (r *resolver) push(v value) { r.stack = append(r.stack, v) }
 
