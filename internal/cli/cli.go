@@ -11,7 +11,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -28,6 +30,7 @@ const (
 
 // app is what the verbs share.
 type app struct {
+	args     []string
 	in       io.Reader
 	out, err stream
 	// repo, remote and json are the flags that every verb takes.
@@ -40,14 +43,15 @@ type app struct {
 // Main runs one command and returns its exit status.
 func Main(args []string) int {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // the heap is mostly free of pointers, so collecting it sooner costs little
+		// The heap is mostly free of pointers, so collecting it sooner costs little. A look-up is over by then, and collects nothing.
+		time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(50) })
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	a := &app{in: os.Stdin, out: newStream(os.Stdout), err: newStream(os.Stderr)}
+	a := &app{args: args, in: os.Stdin, out: newStream(os.Stdout), err: newStream(os.Stderr)}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
@@ -98,9 +102,12 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(a.toolCommand(tool))
 		}
 	}
-	root.AddCommand(a.notesCommand(), a.callCommand())
-	root.AddCommand(a.hookCommand())
-	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.workspaceCommand(), a.serveCommand(), a.uiCommand(), a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+	root.AddCommand(a.notesCommand(), a.callCommand(), a.hookCommand())
+	if a.runsOneOf(root.Commands()) {
+		return root // questions are asked in a hurry
+	}
+	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.workspaceCommand(), a.serveCommand(), a.uiCommand(),
+		a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}
@@ -112,6 +119,11 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	return root
+}
+
+// runsOneOf reports whether the first argument names one of some commands.
+func (a *app) runsOneOf(commands []*cobra.Command) bool {
+	return len(a.args) > 0 && slices.ContainsFunc(commands, func(c *cobra.Command) bool { return c.Name() == a.args[0] })
 }
 
 // completeWith offers a fixed list for a flag of the command.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"goshawk/internal/daemon"
+	"goshawk/internal/notes"
 	"goshawk/internal/project"
 	"goshawk/internal/tools"
 )
@@ -45,6 +47,14 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 			return a.ask(command.Context(), tool, arguments, a.json || strings.EqualFold(format, "json"))
 		},
 	}
+	// Flags are of use only to a verb that is named, whether to run it, explain it or complete it.
+	if slices.Contains(a.args, cmp.Or(tool.Verb.Group, command.Name())) {
+		addFlags(command, tool)
+	}
+	return command
+}
+
+func addFlags(command *cobra.Command, tool *tools.Tool) {
 	for _, p := range tool.Params {
 		if p.Name == "project" || p.Name == "format" && !tool.Draws() || slices.Contains(tool.Verb.Operands, p.Name) {
 			continue
@@ -68,7 +78,6 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 			completeWith(command, name, p.Enum)
 		}
 	}
-	return command
 }
 
 func flagName(p tools.Param) string { return strings.ReplaceAll(p.Name, "_", "-") }
@@ -207,7 +216,8 @@ func (a *app) answer(ctx context.Context, request tools.Request) (*tools.Rendere
 	defer disconnect()
 	request.Arguments = nameWorkspace(host, request.Arguments)
 	if host.Team == nil && daemon.Serves(host.Settings, request.Tool) {
-		call := daemon.Call{Tool: request.Tool.Name, Arguments: request.Arguments, WorkDir: host.Scope.WorkDir, Repo: a.repo, Form: request.Form}
+		request.ID = notes.NewID()
+		call := daemon.Call{ID: request.ID, Tool: request.Tool.Name, Arguments: request.Arguments, WorkDir: host.Scope.WorkDir, Repo: a.repo, Form: request.Form}
 		if answer, err := daemon.Ask(ctx, host.Settings, call, request.Progress); !errors.Is(err, daemon.ErrAbsent) {
 			return answer, err
 		}

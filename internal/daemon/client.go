@@ -45,10 +45,10 @@ func send(ctx context.Context, socket, method, path string, body []byte) (*http.
 	return transport.RoundTrip(request)
 }
 
-// Serves reports whether a daemon may run a tool for the caller. What adds to
-// the user's data stays with the caller, as a call that is cut off is made again.
+// Serves reports whether a daemon may run a tool for the caller. It runs only those that a server could
+// offer: the other verbs use the caller's files and standard input.
 func Serves(config settings.Settings, tool *tools.Tool) bool {
-	if tool.Effect == tools.Additive || tool.UsesModels && config.NamesKey() {
+	if !slices.Contains(tools.All(), tool) || tool.UsesModels && config.NamesKey() {
 		return false
 	}
 	_, err := os.Stat(folder(config))

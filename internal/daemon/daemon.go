@@ -48,7 +48,8 @@ type Status struct {
 
 // Call is a run of a tool, with what the command line knows of its caller.
 type Call struct {
-	Tool          string
+	// ID is that of the [tools.Request], which the caller runs itself if it is cut off.
+	ID, Tool      string
 	Arguments     json.RawMessage
 	WorkDir, Repo string
 	Form          tools.Form

@@ -145,7 +145,7 @@ func (s *server) run(ctx context.Context, call Call, progress func(index.Progres
 		return nil, err
 	}
 	defer host.Close()
-	answer, err := host.Run(ctx, tools.Request{Tool: tool, Arguments: call.Arguments, Progress: progress, Form: call.Form})
+	answer, err := host.Run(ctx, tools.Request{ID: call.ID, Tool: tool, Arguments: call.Arguments, Progress: progress, Form: call.Form})
 	if err != nil {
 		return nil, err
 	}

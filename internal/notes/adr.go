@@ -47,13 +47,19 @@ func TitleOf(document string) string {
 	return terms.Clip(title, maxName)
 }
 
+var documentExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt"}
+
 // isDecisionFile tells the documents that projects keep their decisions in.
 func isDecisionFile(file string) bool {
-	extension := strings.ToLower(path.Ext(file))
-	if !slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt"}, extension) || source.RoleOf(file).Has(source.Vendored) {
+	extension := path.Ext(file)
+	if !slices.Contains(documentExtensions, strings.ToLower(extension)) {
 		return false
 	}
-	parts := strings.Split(strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(file), extension), "_", "-"), "/")
+	stem := strings.ToLower(strings.TrimSuffix(file, extension))
+	if !strings.Contains(stem, "adr") && !strings.Contains(stem, "decision") || source.RoleOf(file).Has(source.Vendored) {
+		return false
+	}
+	parts := strings.Split(strings.ReplaceAll(stem, "_", "-"), "/")
 	name := parts[len(parts)-1]
 	if slices.Contains([]string{"readme", "index", "cmakelists"}, name) || strings.HasSuffix(name, "template") {
 		return false

@@ -3,7 +3,6 @@ package notes
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"goshawk/internal/sealed"
 	"goshawk/internal/source"
 )
 
@@ -44,7 +44,7 @@ func pathKey(repoID, root string) string {
 // Memo is a file that keeps what git said, as finding the root commit of a long history takes a second.
 type Memo struct {
 	File string
-	// Trusted has git not asked at all while the checkout looks the same.
+	// Trusted has git not asked at all while the checkout looks the same. The author may then be out of date.
 	Trusted bool
 }
 
@@ -117,16 +117,16 @@ func (h history) keys() (keys []string) {
 
 func recall(ctx context.Context, root string, checkout source.Checkout, memo Memo) (history, error) {
 	var past history
-	if data, err := os.ReadFile(memo.File); err != nil || json.Unmarshal(data, &past) != nil || past.Checkout != checkout {
+	if data, err := os.ReadFile(memo.File); err != nil || sealed.Unmarshal(data, &past) != nil || past.Checkout != checkout {
 		past = history{}
-	} else if memo.Trusted {
+	} else if memo.Trusted && past.Tip == source.TipOf(root) {
 		return past, nil
 	}
 	lineage, err := source.LineageOf(ctx, root, past.Lineage)
 	lineage.Remote = normalURL(lineage.Remote)
 	changed := past != history{checkout, lineage}
 	if past = (history{checkout, lineage}); changed && err == nil && memo.File != "" && (lineage.RootCommit != "" || lineage.Shallow) {
-		data, _ := json.Marshal(past)            // plain strings
+		data, _ := sealed.Marshal(past)          // plain strings
 		_ = os.WriteFile(memo.File, data, 0o600) // without it, git is asked again
 	}
 	return past, err

@@ -97,13 +97,20 @@ func (r *Record) checkWhole() error {
 	return cmp.Or(r.Check(), checkOrigin(r.ID, r.Author, r.WrittenAt))
 }
 
-// Add gives a record its ID and time, and returns it once it is on disk.
+// Add gives a record its time, and an ID if it has none, and returns it once it is on disk.
+// If the store has one of that ID, it returns that one.
 func (s *Store) Add(ctx context.Context, r Record) (Record, error) {
-	r.ID, r.WrittenAt = newID(), now()
+	r.ID, r.WrittenAt = cmp.Or(r.ID, NewID()), now()
 	if err := r.checkWhole(); err != nil {
 		return r, err
 	}
 	err := s.db.transact(ctx, func(tx *sql.Tx) error {
+		if stored, err := s.records(ctx, tx, "body", "id = $1", r.ID); err != nil {
+			return err
+		} else if len(stored) > 0 {
+			r = stored[0]
+			return nil
+		}
 		if r.Supersedes != "" {
 			earlier, err := s.records(ctx, tx, "body", "id = $1", r.Supersedes)
 			if err != nil {

@@ -25,8 +25,8 @@ func (db *DB) Store(id string) *Store { return &Store{db, []string{id}} }
 // ID returns the ID under which the store writes.
 func (s *Store) ID() string { return s.ids[0] }
 
-// newID returns 64 random bits as text.
-func newID() string {
+// NewID returns 64 random bits as text.
+func NewID() string {
 	var id [8]byte
 	_, _ = rand.Read(id[:]) // it never fails
 	return hex.EncodeToString(id[:])
@@ -79,7 +79,7 @@ func (db *DB) lookUp(ctx context.Context, from querier, id Identity, create bool
 		store.ids = append(store.ids, b.Store)
 	}
 	if len(found) == 0 {
-		store.ids = []string{newID()}
+		store.ids = []string{NewID()}
 	}
 	slices.Sort(store.ids)
 	store.ids = slices.Compact(store.ids)

@@ -72,7 +72,7 @@ func (t *Trace) check() error {
 
 // AddTrace stores a trace, giving it its time, and an ID if it has none. It reports false if the store had that ID already.
 func (s *Store) AddTrace(ctx context.Context, t *Trace) (added bool, err error) {
-	t.ID, t.WrittenAt = cmp.Or(t.ID, newID()), now()
+	t.ID, t.WrittenAt = cmp.Or(t.ID, NewID()), now()
 	if err := t.check(); err != nil {
 		return false, err
 	}

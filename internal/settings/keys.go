@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"goshawk/internal/source"
 )
@@ -34,7 +35,7 @@ func field[T any](k key, place func(*Settings) *T, parse func(any) (T, error)) k
 	return k
 }
 
-func keys() []key {
+var keys = sync.OnceValue(func() []key {
 	return append([]key{
 		{
 			name: "ignore", help: "patterns, as in `.gitignore`, of files to leave out, tracked or not. The layers add up, and a project cannot negate the user's patterns", inProject: true,
@@ -67,7 +68,7 @@ func keys() []key {
 		field(key{name: "data_dir", help: "the folder for the user's own data"},
 			func(s *Settings) *string { return &s.DataDir }, parseFolder),
 	}, slices.Concat(modelKeys(), encoderKeys(), teamKeys())...)
-}
+})
 
 func addIgnore(s *Settings, value any) error {
 	patterns, err := parseList(value, ",")

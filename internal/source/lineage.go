@@ -38,7 +38,9 @@ type Lineage struct {
 	// RootCommit ends the chain of first parents. It is "" in a shallow clone and before the first commit.
 	RootCommit string
 	// Head is the commit whose chain that is.
-	Head    string
+	Head string
+	// Tip is what [TipOf] gave just before Head was asked for.
+	Tip     string
 	Shallow bool
 	// User is who git would name as an author, if it is set up to.
 	User string
@@ -56,7 +58,7 @@ func LineageOf(ctx context.Context, root string, earlier Lineage) (Lineage, erro
 	if err != nil {
 		return Lineage{}, err
 	}
-	lineage := Lineage{Shallow: readSmall(filepath.Join(folders.common, "shallow")) != ""}
+	lineage := Lineage{Tip: TipOf(root), Shallow: readSmall(filepath.Join(folders.common, "shallow")) != ""}
 	config := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
@@ -72,6 +74,10 @@ func LineageOf(ctx context.Context, root string, earlier Lineage) (Lineage, erro
 	if lineage.Shallow {
 		return lineage, nil
 	}
+	if earlier.Head != "" && earlier.Tip == lineage.Tip {
+		lineage.Head, lineage.RootCommit = earlier.Head, earlier.RootCommit
+		return lineage, nil
+	}
 	const recent = "--max-count=200"
 	if out, err = g.run(ctx, "", "rev-list", "--first-parent", recent, "--ignore-missing", "HEAD", "--"); err != nil || out == "" {
 		return lineage, err
@@ -82,6 +88,23 @@ func LineageOf(ctx context.Context, root string, earlier Lineage) (Lineage, erro
 		lineage.RootCommit = strings.TrimSpace(out)
 	}
 	return lineage, err
+}
+
+// TipOf returns a text that changes whenever HEAD may have come to mean another commit. It runs no git.
+func TipOf(root string) string {
+	folders, ok := findWorkTree(root)
+	if !ok {
+		return ""
+	}
+	head := strings.TrimSpace(readSmall(filepath.Join(folders.private, "HEAD")))
+	tip := []any{head}
+	for _, file := range []string{
+		filepath.Join(folders.common, strings.TrimPrefix(head, "ref: ")), filepath.Join(folders.common, "packed-refs"),
+		filepath.Join(folders.common, "reftable", "tables.list"), filepath.Join(folders.private, "reftable", "tables.list"),
+	} {
+		tip = append(tip, noteInput(file).stamp)
+	}
+	return fmt.Sprint(tip...)
 }
 
 // FolderMark names a folder by its inode and time of birth, which a move within one disk keeps and

@@ -114,6 +114,7 @@ func TestListingEqualsGitsOnRandomRules(t *testing.T) {
 	for range 120 {
 		s.touch(randomPath(random))
 	}
+	lone := rand.New(rand.NewPCG(3, 4))
 	for round := range 150 {
 		files := []string{".git/info/exclude", "", ".gitignore", "", "a/.gitignore", "", "a/b/.gitignore", "", "build/.gitignore", ""}
 		for i := 1; i < len(files); i += 2 {
@@ -125,6 +126,10 @@ func TestListingEqualsGitsOnRandomRules(t *testing.T) {
 		}
 		want := strings.Split(strings.TrimSuffix(s.git("ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00"), "\x00")
 		slices.Sort(want)
+		file := randomPath(lone)
+		if _, listed := slices.BinarySearch(want, file); s.open(Options{}).ListsAlone(t.Context(), file) != listed {
+			t.Errorf("alone, %s is not judged as git judges it", file)
+		}
 		if s.expect(s.open(Options{}), want...); t.Failed() {
 			t.Fatalf("round %d, rules %q", round, files)
 		}

@@ -73,15 +73,21 @@ func (f *Folder) refresh(ctx context.Context) (changed bool, err error) {
 	return f.apply(ctx, changes), f.top.failure
 }
 
-// sweep reads the whole tree anew.
-func (f *Folder) sweep(ctx context.Context) error {
-	top := &node{}
-	f.outer = nil
+// newTop returns the root's node, yet to be read, and the repository around it if there is one.
+func (f *Folder) newTop(ctx context.Context) (top *node, outer *repository) {
+	top = &node{}
 	if found, ok := findWorkTree(f.root); ok {
-		f.outer = f.repository(ctx, found, "")
-		top.outer = f.outer.rootScope(ctx)
+		outer = f.repository(ctx, found, "")
+		top.outer = outer.rootScope(ctx)
 	}
 	top.outer.set = f.set
+	return top, outer
+}
+
+// sweep reads the whole tree anew.
+func (f *Folder) sweep(ctx context.Context) error {
+	var top *node
+	top, f.outer = f.newTop(ctx)
 	f.scan(ctx, []*node{top})
 	if f.top != nil {
 		f.drop(f.top)

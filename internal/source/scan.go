@@ -51,7 +51,7 @@ func (f *Folder) scan(ctx context.Context, pending []*node) {
 			busy++
 			mu.Unlock()
 			if ctx.Err() == nil {
-				n.failure = f.readFolder(ctx, n, &scratch)
+				n.failure = f.readFolder(ctx, n, "", &scratch)
 			}
 			mu.Lock()
 			pending = append(pending, n.folders...)
@@ -73,7 +73,8 @@ type scanBuffer struct {
 	entries []dirent
 }
 
-func (f *Folder) readFolder(ctx context.Context, n *node, scratch *scanBuffer) error {
+// readFolder fills in a node: with all of its entries, or with only the one that is named.
+func (f *Folder) readFolder(ctx context.Context, n *node, only string, scratch *scanBuffer) error {
 	if f.watcher != nil {
 		// The watch comes first, so that any change which this reading misses is queued.
 		f.watcher.add(n, f.absolute(n.path))
@@ -93,7 +94,9 @@ func (f *Folder) readFolder(ctx context.Context, n *node, scratch *scanBuffer) e
 	slices.SortFunc(entries, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
 	n.files = make([]Entry, 0, len(entries))
 	for _, e := range entries {
-		f.admit(ctx, n, h, e)
+		if only == "" || e.name == only {
+			f.admit(ctx, n, h, e)
+		}
 	}
 	slices.SortFunc(n.folders, byNodePath)
 	return nil

@@ -83,6 +83,8 @@ func (h *Host) Close() {
 
 // Request asks for one run of a tool.
 type Request struct {
+	// ID, if set, is given to the note or trace that the run stores, so that a second run stores no other.
+	ID        string
 	Tool      *Tool
 	Arguments json.RawMessage
 	// ClientRoots and Progress may be nil.

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -107,8 +108,10 @@ func (c *Call) ingest(ctx context.Context, given notes.Trace) (*ingestResult, er
 	if err != nil {
 		return nil, err
 	}
+	isFile := trace.ID != ""
+	trace.ID = cmp.Or(trace.ID, c.request.ID)
 	added, err := book.AddTrace(ctx, &trace)
-	r.ID, r.AlreadyStored = trace.ID, !added
+	r.ID, r.AlreadyStored = trace.ID, isFile && !added
 	return r, asUsage(err)
 }
 

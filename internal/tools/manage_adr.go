@@ -89,7 +89,7 @@ func manageADR(ctx context.Context, c *Call, a *manageADRArguments) (*manageADRR
 
 // adrVersions returns the versions of the decision document, having added the content if it is new.
 func (c *Call) adrVersions(ctx context.Context, content string) ([]adrVersion, error) {
-	why, record := reading, notes.Record{Kind: notes.ADR, Title: notes.TitleOf(content), Body: content}
+	why, record := reading, notes.Record{ID: c.request.ID, Kind: notes.ADR, Title: notes.TitleOf(content), Body: content}
 	if content != "" {
 		why = writing
 	}

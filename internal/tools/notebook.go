@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"goshawk/internal/notes"
+	"goshawk/internal/project"
 )
 
 // notebook is where a call keeps notes, decision records and traces, and who it writes as.
@@ -22,7 +23,7 @@ type notebook struct {
 type purpose uint8
 
 const (
-	// glancing is in passing, so it takes the repository's identity from the cache.
+	// glancing is in passing, so a doubt about the repository's identity is not mentioned.
 	glancing purpose = iota
 	reading
 	writing
@@ -42,8 +43,7 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 	if err != nil {
 		return nil, err
 	}
-	memo := notes.Memo{File: filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json"), Trusted: why == glancing}
-	id, err := notes.Identify(ctx, c.root.Dir, memo)
+	id, err := notes.Identify(ctx, c.root.Dir, memoOf(open, why))
 	if err != nil && why != glancing {
 		c.Notef("notes from other clones may be missing: %v", err)
 	}
@@ -57,6 +57,11 @@ func (c *Call) notebook(ctx context.Context, why purpose) (*notebook, error) {
 		return nil, err
 	}
 	return &notebook{Store: store, author: id.Author, repoID: id.RepoID}, nil
+}
+
+// memoOf says where a project's identity is remembered. Only a writer needs to ask git who the user now is.
+func memoOf(open *project.Lease, why purpose) notes.Memo {
+	return notes.Memo{File: filepath.Join(filepath.Dir(open.IndexDir()), "lineage.json"), Trusted: why != writing}
 }
 
 // Archive is a project's notes as the verbs that move them in bulk need them, on this machine or on a team server.

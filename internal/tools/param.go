@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -34,13 +35,14 @@ type Param struct {
 	field    []int
 }
 
-func paramsOf(t reflect.Type, outer []int) []Param {
-	var params []Param
-	for field := range t.Fields() {
-		index := slices.Concat(outer, field.Index)
+// appendParams adds those of a struct, which outer leads to.
+func appendParams(params []Param, t reflect.Type, outer []int) []Param {
+	params = slices.Grow(params, t.NumField())
+	for i := range t.NumField() {
+		field, index := t.Field(i), append(slices.Clip(outer), i)
 		tag, tagged := field.Tag.Lookup("arg")
 		if !tagged {
-			params = append(params, paramsOf(field.Type, index)...)
+			params = appendParams(params, field.Type, index)
 			continue
 		}
 		words := strings.Split(tag, ",")
@@ -49,8 +51,8 @@ func paramsOf(t reflect.Type, outer []int) []Param {
 			Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Short: field.Tag.Get("short"),
 			Required: slices.Contains(words[1:], "required"), more: slices.Contains(words[1:], "more"),
 		}
-		p.Min, _ = strconv.Atoi(field.Tag.Get("min"))
-		p.Max, _ = strconv.Atoi(field.Tag.Get("max"))
+		p.Min, _ = strconv.Atoi(cmp.Or(field.Tag.Get("min"), "0"))
+		p.Max, _ = strconv.Atoi(cmp.Or(field.Tag.Get("max"), "0"))
 		if enum := field.Tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, ",")
 		}

@@ -25,8 +25,7 @@ func (c *Call) place(given string) (string, source.Explanation, error) {
 		why = open.Explain(path)
 	}
 	scope := c.host.Scope
-	saysHere := given == "." || strings.HasPrefix(filepath.ToSlash(given), "./")
-	if scope.Access == project.AnyFolder && !filepath.IsAbs(given) && (why.Standing == source.Missing || saysHere) {
+	if scope.Access == project.AnyFolder && !filepath.IsAbs(given) && (why.Standing == source.Missing || saysHere(given)) {
 		if near, err := open.CleanPath(filepath.Join(scope.WorkDir, given)); err == nil {
 			if why := open.Explain(near); why.Standing != source.Missing {
 				return near, why, nil
@@ -40,6 +39,10 @@ func (c *Call) place(given string) (string, source.Explanation, error) {
 		}
 	}
 	return path, why, err
+}
+
+func saysHere(given string) bool {
+	return given == "." || strings.HasPrefix(filepath.ToSlash(given), "./")
 }
 
 // cutLines splits a place as tools and sites write it: "path:START-END", "path:LINE",

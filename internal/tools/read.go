@@ -77,7 +77,7 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	if a.Symbol != "" {
 		return readSymbol(ctx, c, cmp.Or(path, a.Path)+"::"+a.Symbol, false)
 	}
-	if _, missing := errors.AsType[missingFileError](err); missing && mayBeSymbol(a) {
+	if isMissingFile(err) && mayBeSymbol(a) {
 		// Response.json may be either.
 		if r, symbolErr := readSymbol(ctx, c, a.Path, false); symbolErr == nil || !looksLikeFile(a.Path) {
 			return r, symbolErr
@@ -115,16 +115,46 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 
 type missingFileError struct{ error }
 
+func isMissingFile(err error) bool {
+	_, missing := errors.AsType[missingFileError](err)
+	return missing
+}
+
 // findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
 func (c *Call) findFile(ctx context.Context, a *readArguments) (string, error) {
+	bare, start, end, hasLines := cutLines(a.Path)
+	if !hasLines || a.Start+a.End > 0 {
+		return c.listedFile(ctx, a.Path)
+	}
+	// A file's own name may end so, and then comes first.
+	path, err := c.listedFile(ctx, bare)
+	if err != nil || c.exists(path+a.Path[len(bare):]) {
+		if whole, err := c.listedFile(ctx, a.Path); !isMissingFile(err) {
+			return whole, err
+		}
+	}
+	a.Start, a.End = start, end
+	return path, err
+}
+
+func (c *Call) exists(path string) bool {
+	member, own := c.workspace.Holder(path)
+	_, err := member.Folder().Read(own, nil)
+	return err == nil
+}
+
+func (c *Call) listedFile(ctx context.Context, given string) (string, error) {
+	// A path from the root that is right spares a command the listing of every file.
+	if path, err := c.workspace.CleanPath(given); err == nil && !saysHere(given) {
+		member, own := c.workspace.Holder(path)
+		if folder, onDisk := member.Folder().(*source.Folder); onDisk && folder.ListsAlone(ctx, own) {
+			return path, nil
+		}
+	}
 	if err := c.workspace.List(ctx); err != nil {
 		return "", err
 	}
-	path, why, err := c.place(a.Path)
-	if bare, start, end, ok := cutLines(a.Path); ok && why.Standing == source.Missing && a.Start == 0 && a.End == 0 {
-		a.Start, a.End = start, end
-		path, why, err = c.place(bare)
-	}
+	path, why, err := c.place(given)
 	switch {
 	case err != nil:
 		return "", err
@@ -133,7 +163,7 @@ func (c *Call) findFile(ctx context.Context, a *readArguments) (string, error) {
 	case why.Standing != source.Included:
 		return "", errors.New(why.Reason)
 	case why.IsFolder:
-		return "", fmt.Errorf("%s is a folder; name a file", a.Path)
+		return "", fmt.Errorf("%s is a folder; name a file", given)
 	}
 	return path, nil
 }

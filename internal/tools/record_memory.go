@@ -53,7 +53,7 @@ type recordMemoryResult struct {
 }
 
 func recordMemory(ctx context.Context, c *Call, a *recordMemoryArguments) (*recordMemoryResult, error) {
-	record := notes.Record{Kind: a.Kind, Title: strings.TrimSpace(a.Title), Body: a.Body, Supersedes: strings.TrimSpace(a.Supersedes),
+	record := notes.Record{ID: c.request.ID, Kind: a.Kind, Title: strings.TrimSpace(a.Title), Body: a.Body, Supersedes: strings.TrimSpace(a.Supersedes),
 		Tags: slices.DeleteFunc(a.Tags, func(tag string) bool { return strings.TrimSpace(tag) == "" })}
 	r := &recordMemoryResult{AnchorStatus: unanchored}
 	err := record.Check()

@@ -45,14 +45,14 @@ var All = sync.OnceValue(func() []*Tool {
 
 // Verbs returns the tools that have a verb on the command line. The last of them
 // read or write files that the user names, or run for long, so no server offers them.
-func Verbs() []*Tool {
+var Verbs = sync.OnceValue(func() []*Tool {
 	verbs := slices.DeleteFunc(slices.Clone(All()), func(t *Tool) bool { return t.Verb.Usage == "" })
 	onFiles := []*Tool{exportTool(), importTool(), fetchModelTool(), embedTool()}
 	for _, tool := range onFiles {
 		tool.Local = true
 	}
 	return slices.Concat(verbs, onFiles, notesVerbs(), workspaceVerbs())
-}
+})
 
 // Profile is an allow-list over the registry.
 type Profile struct {

@@ -215,3 +215,33 @@ func TestAskingForMoreRowsThanFitLiftsTheCap(t *testing.T) {
 		}
 	}
 }
+
+// A command that loses the daemon runs its request again.
+func TestARequestThatIsRunTwiceStoresOnce(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("GOSHAWK_CACHE_DIR", t.TempDir())
+	t.Setenv("GOSHAWK_DATA_DIR", t.TempDir())
+	host, err := NewHost(project.AnyFolder, root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+	run := func(id, name, arguments string) string {
+		tool, _ := Find(name)
+		answer, err := host.Run(t.Context(), Request{ID: id, Tool: tool, Arguments: []byte(arguments)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, _ := answer.JSON()
+		return text
+	}
+	for name, arguments := range map[string]string{
+		"record_memory": `{"kind":"signal","title":"a","body":"b"}`,
+		"manage_adr":    `{"content":"# One"}`,
+		"ingest_traces": `{"traces":[{"caller":"a","callee":"b"}]}`,
+	} {
+		if first, second := run(name, name, arguments), run(name, name, arguments); first != second {
+			t.Errorf("%s gives %s, and then %s", name, first, second)
+		}
+	}
+}

@@ -3,16 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"goshawk/internal/index"
-	"goshawk/internal/lang"
 	"goshawk/internal/notes"
 	"goshawk/internal/project"
-	"goshawk/internal/source"
 )
 
 // Remote is the [Team] of a client.
@@ -81,51 +76,51 @@ func setupWorkspace(ctx context.Context, c *Call, a *setupArguments) (*setupResu
 	if err != nil {
 		return nil, err
 	}
-	identity, err := notes.Identify(ctx, c.root.Dir, notes.Memo{})
+	identity, err := notes.Identify(ctx, c.root.Dir, memoOf(open, writing))
 	if err != nil {
 		return nil, err
 	}
-	listing, err := open.Folder().List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	r := &setupResult{RepoID: identity.RepoID, Scheme: identity.Scheme(),
-		Language: cmp.Or(a.Language, mainLanguage(listing, open.Settings.Detector())), BuildTool: cmp.Or(a.BuildTool, buildTool(listing))}
 	remote, isRemote := c.host.Team.(Remote)
-	if r.Remote = isRemote; !isRemote {
-		return r, c.view(ctx, project.Need{Patience: c.host.patience}, func(s *index.Snapshot) error {
-			if r.Workspace, r.State = project.Name(c.root.Dir), ready; !s.Complete() {
-				r.State = building
-			}
-			return nil
+	r := &setupResult{RepoID: identity.RepoID, Scheme: identity.Scheme(), Remote: isRemote}
+	var found makeup
+	if isRemote {
+		listing, err := open.Folder().List(ctx)
+		if err != nil {
+			return nil, err
+		}
+		found = makeupOf(open.Settings.Detector(), len(listing.Entries), func(i int) (string, int64) {
+			return listing.Entries[i].Path, listing.Entries[i].Stamp.Size
 		})
+		wish := Setup{Root: c.root.Dir, Identity: identity, Join: a.Join, Untracked: a.IncludeUntracked, Patience: c.host.patience}
+		if r.Registration, err = remote.Setup(ctx, wish); err != nil {
+			return nil, err
+		}
+		c.notes = append(c.notes, r.Registration.Notes...)
+	} else {
+		if a.Join != "" || a.IncludeUntracked != nil {
+			c.Notef("join and include_untracked apply only with a team server, and none is named")
+		}
+		found, err = r.indexHere(ctx, c)
 	}
-	r.Registration, err = remote.Setup(ctx, Setup{Root: c.root.Dir, Identity: identity, Join: a.Join, Untracked: a.IncludeUntracked, Patience: c.host.patience})
-	c.notes = append(c.notes, r.Registration.Notes...)
+	r.Language, r.BuildTool = cmp.Or(a.Language, found.language), cmp.Or(a.BuildTool, found.buildTool)
 	return r, err
 }
 
-func mainLanguage(listing *source.Listing, detector lang.Detector) string {
-	bytes := map[string]int64{"": 0}
-	for _, entry := range listing.Entries {
-		if language := detector.Detect(entry.Path, nil); language.Category == lang.Code && source.RoleOf(entry.Path) == 0 {
-			bytes[language.Name] += entry.Stamp.Size
+func (r *setupResult) indexHere(ctx context.Context, c *Call) (found makeup, err error) {
+	err = c.view(ctx, project.Need{Patience: c.host.patience}, func(s *index.Snapshot) error {
+		if r.Workspace, r.State = project.Name(c.root.Dir), ready; !s.Complete() {
+			r.State = building
 		}
-	}
-	return slices.MaxFunc(slices.Sorted(maps.Keys(bytes)), func(a, b string) int { return cmp.Compare(bytes[a], bytes[b]) })
-}
-
-// buildTool goes by the first of some files that the root holds.
-func buildTool(listing *source.Listing) string {
-	for row := range strings.FieldsSeq(`MODULE.bazel:bazel WORKSPACE:bazel pom.xml:maven build.gradle:gradle build.gradle.kts:gradle build.sbt:sbt
-		go.mod:go Cargo.toml:cargo uv.lock:uv poetry.lock:poetry pyproject.toml:pip setup.py:pip composer.json:composer Gemfile:bundler mix.exs:mix
-		pnpm-lock.yaml:pnpm yarn.lock:yarn package.json:npm CMakeLists.txt:cmake meson.build:meson Makefile:make`) {
-		file, tool, _ := strings.Cut(row, ":")
-		if slices.ContainsFunc(listing.Entries, func(entry source.Entry) bool { return entry.Path == file }) {
-			return tool
-		}
-	}
-	return ""
+		type key struct{}
+		found = index.Memo(s, key{}, func() makeup {
+			return makeupOf(c.lease.Settings.Detector(), s.Len(), func(i int) (string, int64) {
+				info := s.File(index.FileID(i))
+				return info.Path, info.Size
+			})
+		})
+		return nil
+	})
+	return found, err
 }
 
 func (r *setupResult) Render(t *Text) {

@@ -87,7 +87,7 @@ func define[A any, R Result](tool Tool, handler func(context.Context, *Call, *A)
 		Own    A
 		Common commonArguments
 	}]()
-	tool.Params = paramsOf(tool.argumentType, nil)
+	tool.Params = appendParams(nil, tool.argumentType, nil)
 	if _, draws := any(*new(R)).(drawable); draws {
 		tool.offerDiagrams()
 	}

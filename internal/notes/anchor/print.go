@@ -17,15 +17,18 @@ const (
 	keptWords  = 8
 )
 
+func inWord(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c-'0' < 10 || c >= 0x80 }
+
 // tokens yields each run of letters, digits, underscores and characters beyond ASCII,
 // and each other character that is not blank, with its offset.
 func tokens(text string) iter.Seq2[int, string] {
-	inWord := func(c byte) bool { return c >= 0x80 || c == '_' || c-'0' < 10 || c|0x20-'a' < 26 }
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(text); {
 			end := start + 1
-			for inWord(text[start]) && end < len(text) && inWord(text[end]) {
-				end++
+			if inWord(text[start]) {
+				for end < len(text) && inWord(text[end]) {
+					end++
+				}
 			}
 			if text[start] > ' ' && !yield(start, text[start:end]) {
 				return
@@ -38,33 +41,42 @@ func tokens(text string) iter.Seq2[int, string] {
 // fingerprint sets Digest, Tokens and Sketch. Layout and the symbol's own name count in none of
 // them, except that where indentation is syntax, the digest holds each step in or out.
 func (a *Anchor) fingerprint(text string, indented bool) {
-	digest := xxh3.New()
-	var runs []uint32
+	spelled, smallest := make([]byte, 0, 2*len(text)), make([]uint32, 0, sketchSize+1)
 	var before, last uint64
 	previousEnd, depth := 0, 0
 	for start, token := range tokens(text) {
-		if newline := strings.LastIndexByte(text[previousEnd:start], '\n'); indented && newline >= 0 {
-			width := start - previousEnd - newline
-			if depth > 0 && width != depth {
-				_, _ = fmt.Fprint(digest, cmp.Compare(width, depth), "\n")
+		if indented {
+			if newline := strings.LastIndexByte(text[previousEnd:start], '\n'); newline >= 0 {
+				width := start - previousEnd - newline
+				if depth > 0 && width != depth {
+					spelled = fmt.Appendln(spelled, cmp.Compare(width, depth))
+				}
+				depth = width
 			}
-			depth = width
 		}
 		if previousEnd = start + len(token); token == a.Name {
 			token = ""
 		}
-		_, _ = digest.WriteString(token)
-		_, _ = digest.WriteString(" ")
-		hash := xxh3.HashString(token)
-		runs = append(runs, uint32(xxh3.HashStringSeed(token, 31*before+last)))
-		before, last = last, hash
+		spelled = append(append(spelled, token...), ' ')
+		smallest = keepSmallest(smallest, uint32(xxh3.HashStringSeed(token, 31*before+last)))
+		before, last = last, xxh3.HashString(token)
+		a.Tokens++
 	}
-	a.Digest, a.Tokens = fmt.Sprintf("%016x", digest.Sum64()), len(runs)
-	slices.Sort(runs)
-	runs = slices.Compact(runs)
-	for _, hash := range runs[:min(len(runs), sketchSize)] {
+	a.Digest = fmt.Sprintf("%016x", xxh3.Hash(spelled))
+	for _, hash := range smallest {
 		a.Sketch = binary.BigEndian.AppendUint32(a.Sketch, hash)
 	}
+}
+
+// keepSmallest adds a hash to a rising list of the smallest different ones.
+func keepSmallest(smallest []uint32, hash uint32) []uint32 {
+	if len(smallest) == sketchSize && hash >= smallest[sketchSize-1] {
+		return smallest
+	}
+	if at, found := slices.BinarySearch(smallest, hash); !found {
+		smallest = slices.Insert(smallest, at, hash)
+	}
+	return smallest[:min(len(smallest), sketchSize)]
 }
 
 // similarity estimates the share of their runs of tokens that two symbols have in common.
@@ -112,7 +124,9 @@ func longestWords(text, own string) []string {
 func MayLieIn(path, text string) func(*Anchor) bool {
 	present := map[string]bool{}
 	for _, token := range tokens(text) {
-		present[token] = true
+		if inWord(token[0]) {
+			present[token] = true
+		}
 	}
 	return func(a *Anchor) bool {
 		count := 0
