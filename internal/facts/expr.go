@@ -102,8 +102,7 @@ func (f *File) Text(s Str) string {
 	if s == 0 {
 		return ""
 	}
-	text := f.text[f.ends[s-1]:f.ends[s]]
-	return terms.View(text)
+	return terms.View(f.text[f.ends[s-1]:f.ends[s]])
 }
 
 // StringCount is one more than the highest Str.

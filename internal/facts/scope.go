@@ -60,7 +60,7 @@ func (b *Builder) Declare(d Decl) DeclID {
 	switch {
 	case d.Name == 0:
 	case b.InFunction():
-		b.bind(d.Name, b.Add(Expr{Op: Declared, Name: d.Name, X: ExprID(id)}))
+		b.bind(d.Name, b.Declared(id))
 	case d.Parent != 0 && d.Kind == Field && b.meanings[d.Name].bound != 0 && b.Exprs[b.meanings[d.Name].bound].Op == Local:
 		b.bind(d.Name, 0) // a field of a local class hides the function's variable
 	}

@@ -10,6 +10,7 @@ package terms
 
 import (
 	"encoding/binary"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,7 +32,7 @@ var wordBytes = func() (table [256]bool) {
 }()
 
 // Words yields the offset and text of each word.
-func Words(text string) func(yield func(int, string) bool) {
+func Words(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := 0; at < len(text); at++ {
 			start := at

@@ -21,6 +21,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language: binding.Language,
 		Prepare:  token.Preprocess,
+		State:    newState,
 		Wrappers: []string{"template_declaration"},
 		Modifiers: map[string]facts.Flags{"storage_class_specifier": 0, "type_qualifier": 0, "virtual_specifier": 0,
 			"static": facts.Static, "extern": facts.Prototype, "const": facts.Const, "constexpr": facts.Const, "override": facts.Overrides},
@@ -128,12 +129,11 @@ type state struct {
 	namespaces map[string]bool
 }
 
-func stateOf(w *sitter.Walker) *state {
-	if w.State == nil {
-		w.State = &state{directives: token.OpenDirectives(w.Builder), visibility: facts.Exported, namespaces: map[string]bool{"std": true}}
-	}
-	return w.State.(*state)
+func newState(b *facts.Builder) any {
+	return &state{directives: token.OpenDirectives(b), visibility: facts.Exported, namespaces: map[string]bool{"std": true}}
 }
+
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
 
 func file(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	members(w, n)

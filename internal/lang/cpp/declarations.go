@@ -237,9 +237,9 @@ func bindLocal(w *sitter.Walker, d declarator, value facts.ExprID) {
 		w.Bind(facts.Local, w.Str(d.name), d.typ, value)
 		return
 	}
-	position := facts.ExprID(0)
+	position := 0
 	for name := range d.name.Children() {
-		w.Bind(facts.Local, w.Str(name), 0, w.Add(facts.Expr{Op: facts.Nth, X: value, Y: position}))
+		w.Bind(facts.Local, w.Str(name), 0, w.Nth(value, position))
 		position++
 	}
 }

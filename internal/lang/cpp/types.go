@@ -95,7 +95,7 @@ func typeSpecifier(kind facts.Kind) sitter.Handler {
 		id := w.Open(d)
 		typeBody(w, n, d)
 		w.Close(d.End)
-		return w.Add(facts.Expr{Op: facts.Declared, Name: d.Name, X: facts.ExprID(id)})
+		return w.Declared(id)
 	}
 }
 

@@ -12,7 +12,7 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		n = inner
 	}
 	name := n.First()
-	if name.Kind() == "parenthesized_expression" && name.Start() == w.State.(*state).generic.arguments && name.Start() != 0 {
+	if name.Kind() == "parenthesized_expression" && name.Start() == stateOf(w).generic.arguments && name.Start() != 0 {
 		return finishGenericCall(w, name, trailing)
 	}
 	target := callee(w, name)
@@ -65,7 +65,7 @@ func invoke(w *sitter.Walker, target facts.ExprID, at, arguments, trailing sitte
 	}
 	var receiver facts.ExprID
 	if trailing.Exists() {
-		s := w.State.(*state)
+		s := stateOf(w)
 		outer, outerStart := s.receivers, s.lambdaStart
 		receiver = w.Add(facts.Expr{Op: facts.Supplied, Y: facts.ExprID(len(args)<<8 | facts.ReceiverParam)})
 		s.receivers, s.lambdaStart = w.Add(facts.Expr{Op: facts.Either, X: receiver, Y: outer}), trailing.Start()
@@ -113,7 +113,7 @@ func lambdaWith(w *sitter.Walker, n sitter.Node, it bool) facts.ExprID {
 func argument(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch {
 	case n.Has("="):
-		return w.Add(facts.Expr{Op: facts.Named, Name: nameOf(w, n.First()), X: w.Value(n.Last())})
+		return w.Named(nameOf(w, n.First()), w.Value(n.Last()))
 	case n.Has("*"):
 		return w.Wrap(facts.Element, w.Value(n.Last()))
 	}

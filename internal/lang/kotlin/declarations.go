@@ -94,13 +94,13 @@ func class(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	for c := range supertypes.Children() {
 		supertype(w, c.Last(), body)
 	}
-	s := w.State.(*state)
+	s := stateOf(w)
 	outer := s.classBody
 	s.classBody = body
 	w.Rest(body)
 	s.classBody = outer
 	w.Close(n.End())
-	return w.Wrap(facts.Cast, w.Add(facts.Expr{Op: facts.Declared, Name: d.Name, X: facts.ExprID(id)}))
+	return w.Wrap(facts.Cast, w.Declared(id))
 }
 
 func supertype(w *sitter.Walker, n, body sitter.Node) {
@@ -270,7 +270,7 @@ func property(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch parent := n.Parent(); {
 	case variable.Kind() == "variable_declaration" && parent.Kind() == "source_file":
 		kind = facts.Variable
-	case parent != w.State.(*state).classBody && parent.Kind() != "class_body":
+	case parent != stateOf(w).classBody && parent.Kind() != "class_body":
 		bindVariable(w, facts.Local, variable, initialValue(w, variable))
 		return 0
 	}
@@ -315,9 +315,9 @@ func bindVariable(w *sitter.Walker, op facts.Op, n sitter.Node, value facts.Expr
 		w.Bind(op, nameOf(w, name), typ, value)
 		return
 	}
-	whole, position := w.Bind(op, 0, 0, value), facts.ExprID(0)
+	whole, position := w.Bind(op, 0, 0, value), 0
 	for c := range n.Children() {
-		bindVariable(w, facts.Local, c, w.Add(facts.Expr{Op: facts.Nth, X: whole, Y: position}))
+		bindVariable(w, facts.Local, c, w.Nth(whole, position))
 		position++
 	}
 }

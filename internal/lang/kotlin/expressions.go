@@ -66,7 +66,7 @@ func identifier(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 // freeName is a name that may be a member of an open lambda's receiver.
 func freeName(w *sitter.Walker, name facts.Str) facts.ExprID {
-	if receivers := w.State.(*state).receivers; receivers != 0 {
+	if receivers := stateOf(w).receivers; receivers != 0 {
 		return w.Add(facts.Expr{Op: facts.Name, Name: name, X: facts.ExprID(w.Current()), Y: receivers})
 	}
 	return w.FreeName(name)
@@ -78,8 +78,8 @@ func this(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		in = w.Decls[in].Parent
 	}
 	switch {
-	case label == 0 && w.Decls[in].Start <= w.State.(*state).lambdaStart:
-		return w.Add(facts.Expr{Op: facts.Self, X: facts.ExprID(in), Y: w.State.(*state).receivers})
+	case label == 0 && w.Decls[in].Start <= stateOf(w).lambdaStart:
+		return w.Add(facts.Expr{Op: facts.Self, X: facts.ExprID(in), Y: stateOf(w).receivers})
 	case label != 0 && in == 0: // it names a lambda
 		return 0
 	}
@@ -102,7 +102,7 @@ func navigation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 // member is object.name, with the implicit receivers that may declare it as an extension.
 func member(w *sitter.Walker, object facts.ExprID, name facts.Str) facts.ExprID {
-	s := w.State.(*state)
+	s := stateOf(w)
 	if here := (facts.Expr{Op: facts.Self, X: facts.ExprID(w.Current()), Y: s.receivers}); w.Exprs[s.self] != here {
 		s.self = w.Add(here)
 	}

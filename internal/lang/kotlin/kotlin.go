@@ -20,7 +20,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 		Language:    binding.Language,
 		Prepare:     prepare,
 		DollarNames: true,
-		State:       func() any { return &state{} },
+		State:       func(*facts.Builder) any { return &state{} },
 		Comments:    []string{"line_comment", "block_comment"},
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "visibility_modifier": 0, "member_modifier": 0,
 			"inheritance_modifier": 0, "private": facts.FileLocal, "override": facts.Overrides,
@@ -47,6 +47,8 @@ type state struct {
 	self        facts.ExprID  // the latest Self that a member was given
 	generic     genericCall
 }
+
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
 
 func rules() sitter.Rules {
 	return sitter.Rules{

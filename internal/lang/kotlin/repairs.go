@@ -34,14 +34,14 @@ func noteGenericCall(w *sitter.Walker, n sitter.Node) bool {
 	for ; callee.Kind() == "binary_expression"; callee = callee.Field("right") {
 		w.Value(callee.Field("left"))
 	}
-	w.State.(*state).generic = genericCall{callee, typ, right.Start()}
+	stateOf(w).generic = genericCall{callee, typ, right.Start()}
 	return true
 }
 
 // orGenericCall lowers a node as the arguments of a generic call, if it is those.
 func orGenericCall(otherwise sitter.Handler) sitter.Handler {
 	return func(w *sitter.Walker, n sitter.Node) facts.ExprID {
-		if n.Start() == w.State.(*state).generic.arguments && n.Start() != 0 {
+		if n.Start() == stateOf(w).generic.arguments && n.Start() != 0 {
 			return finishGenericCall(w, n, sitter.Node{})
 		}
 		return otherwise(w, n)
@@ -49,7 +49,7 @@ func orGenericCall(otherwise sitter.Handler) sitter.Handler {
 }
 
 func finishGenericCall(w *sitter.Walker, arguments, trailing sitter.Node) facts.ExprID {
-	s := w.State.(*state)
+	s := stateOf(w)
 	pending := s.generic
 	s.generic = genericCall{}
 	if arguments.Kind() == "lambda_literal" {
@@ -61,7 +61,7 @@ func finishGenericCall(w *sitter.Walker, arguments, trailing sitter.Node) facts.
 
 // sourceFile keeps the annotations that prepare detached for the declaration that follows them.
 func sourceFile(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	s := w.State.(*state)
+	s := stateOf(w)
 	for c := range n.Children() {
 		if c.Start() > 0 && w.Source[c.Start()-1] == '@' {
 			s.detached = append(s.detached, c)
@@ -83,7 +83,7 @@ func splitDetached(n sitter.Node) (name, arguments sitter.Node) {
 
 // attach makes the detached annotations part of a declaration.
 func attach(w *sitter.Walker, d *facts.Decl) {
-	detached := w.State.(*state).detached
+	detached := stateOf(w).detached
 	if len(detached) == 0 {
 		return
 	}
@@ -100,7 +100,7 @@ func attach(w *sitter.Walker, d *facts.Decl) {
 
 // annotations reads those of the declaration just opened.
 func annotations(w *sitter.Walker, n sitter.Node) {
-	s := w.State.(*state)
+	s := stateOf(w)
 	detached := s.detached
 	s.detached = nil
 	for _, annotation := range detached {

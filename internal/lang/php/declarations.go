@@ -107,7 +107,7 @@ func refine(w *sitter.Walker, declared, documented facts.ExprID) facts.ExprID {
 	if declared == 0 || documented == 0 {
 		return cmp.Or(declared, documented)
 	}
-	return w.Add(facts.Expr{Op: facts.Otherwise, X: documented, Y: declared})
+	return w.Otherwise(documented, declared)
 }
 
 // closure reads an anonymous function. Unless it is an arrow function, it sees only the variables that it lists.

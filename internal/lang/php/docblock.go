@@ -1,7 +1,6 @@
 package php
 
 import (
-	"bytes"
 	"iter"
 	"strings"
 
@@ -14,12 +13,11 @@ const maxTypeDepth = 16
 
 // docblock returns the text of the /** comment */ just before a node.
 func docblock(w *sitter.Walker, n sitter.Node) string {
-	before, closed := bytes.CutSuffix(bytes.TrimRight(w.Source[:n.Start()], " \t\n"), []byte("*/"))
-	if !closed {
+	text, ok := strings.CutPrefix(w.CommentBefore(n.Start()), "/*")
+	if !ok {
 		return ""
 	}
-	text, _ := bytes.CutPrefix(before[max(bytes.LastIndex(before, []byte("/*")), 0):], []byte("/**"))
-	return string(text)
+	return strings.TrimSuffix(text, "*/")
 }
 
 // tags yields what follows each use of a tag, in its plain, PHPStan or Psalm spelling.
@@ -129,13 +127,17 @@ func routeAnnotations(w *sitter.Walker, doc string, offset uint32) {
 		}
 		return quoted
 	}
-	for _, text := range strings.Split(doc, "@Route(")[1:] {
+	_, routes, found := strings.Cut(doc, "@Route(")
+	if !found {
+		return
+	}
+	for text := range strings.SplitSeq(routes, "@Route(") {
 		text, _, _ = strings.Cut(text, "@")
 		arguments := strs(text)
 		arguments = arguments[:min(len(arguments), 1)]
 		if _, methods, listed := strings.Cut(text, "methods="); listed {
 			methods = methods[:strings.IndexAny(methods+")", "})")]
-			arguments = append(arguments, w.Add(facts.Expr{Op: facts.Named, Name: w.Intern("methods"), X: w.Apply(facts.Tuple, 0, strs(methods)...)}))
+			arguments = append(arguments, w.Named(w.Intern("methods"), w.Apply(facts.Tuple, 0, strs(methods)...)))
 		}
 		w.Decorate(typeNamed(w, "Route"), arguments, offset)
 	}

@@ -102,7 +102,7 @@ func creation(w *sitter.Walker, n sitter.Node) facts.ExprID {
 
 func argument(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if name := n.Field("name"); name.Exists() {
-		return w.Add(facts.Expr{Op: facts.Named, Name: w.Str(name), X: w.Value(n.Last())})
+		return w.Named(w.Str(name), w.Value(n.Last()))
 	}
 	return w.Eval(n.Last())
 }

@@ -14,6 +14,8 @@ type namespace struct {
 	aliases map[alias]string // full names
 }
 
+func namespaceOf(w *sitter.Walker) *namespace { return w.State.(*namespace) }
+
 // alias is a name that a use statement binds, in lower case, with "function", "const" or "" for a class.
 type alias struct{ kind, name string }
 
@@ -51,7 +53,7 @@ func enterNamespace(w *sitter.Walker, n sitter.Node, alone bool) {
 }
 
 func useNames(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	space, prefix := w.State.(*namespace), `\`
+	space, prefix := namespaceOf(w), `\`
 	if space.aliases == nil {
 		space.aliases = map[alias]string{}
 	}
@@ -75,12 +77,12 @@ func split(full string) (path, name string) {
 
 func fullName(w *sitter.Walker, full string) facts.ExprID {
 	path, name := split(full)
-	return w.Member(w.Add(facts.Expr{Op: facts.Imported, Name: w.Intern(path)}), w.Intern(name))
+	return w.Member(w.Imported(w.Intern(path)), w.Intern(name))
 }
 
 // resolve lowers the name of a class, or of a "function" or "const".
 func resolve(w *sitter.Walker, kind, written string) facts.ExprID {
-	space := w.State.(*namespace)
+	space := namespaceOf(w)
 	first, rest, qualified := strings.Cut(written, `\`)
 	if qualified {
 		kind, rest = "", `\`+rest
@@ -137,7 +139,7 @@ func include(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if text := path.First(); text.Kind() == "string_content" && !text.Next().Exists() {
 		module := w.Intern(prefix + w.Content(text))
 		w.Import(facts.Import{Module: module}, n.Start())
-		w.Add(facts.Expr{Op: facts.Imported, Name: module}) // it tells in which closure the file is included
+		w.Imported(module) // it tells in which closure the file is included
 	}
 	return sitter.Children(w, n)
 }

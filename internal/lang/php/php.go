@@ -18,7 +18,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:        binding.LanguagePHP,
-		State:           func() any { return &namespace{} },
+		State:           func(*facts.Builder) any { return &namespace{} },
 		SeparateMethods: true,
 		Comments:        []string{"comment"},
 		LineComment:     "//",

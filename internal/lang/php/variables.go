@@ -87,7 +87,7 @@ func assignElement(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) 
 	if array.Kind() != "variable_name" {
 		assign(w, n, array, w.Wrap(facts.Sequence, value))
 	} else if old := variable(w, array); value != 0 && old != 0 {
-		w.Bind(facts.Local, w.Str(array), 0, w.Add(facts.Expr{Op: facts.Otherwise, X: old, Y: w.Wrap(facts.Sequence, value)}))
+		w.Bind(facts.Local, w.Str(array), 0, w.Otherwise(old, w.Wrap(facts.Sequence, value)))
 	}
 }
 

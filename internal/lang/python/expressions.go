@@ -14,7 +14,7 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		w.Rest(args)
 		return w.Receiver(facts.Super)
 	case (name == "cast" || name == "typing.cast" || name == "t.cast") && args.First().Next().Exists():
-		return w.Add(facts.Expr{Op: facts.Cast, X: w.Type(args.First()), Y: w.Value(args.Last())})
+		return w.Cast(w.Type(args.First()), w.Value(args.Last()))
 	case args.Kind() == "generator_expression":
 		f := w.Eval(callee)
 		return w.Invoke(facts.Call, f, []facts.ExprID{w.Value(args)}, sitter.LastByte(callee))

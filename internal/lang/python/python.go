@@ -16,6 +16,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:  binding.Language,
 		Direct:    syntax.Parse,
+		State:     newState,
 		Blanks:    []string{"line_continuation"},
 		Comments:  []string{"comment"},
 		Wrappers:  []string{"decorated_definition"},

@@ -18,14 +18,11 @@ type state struct {
 	imports map[facts.Str]int
 }
 
-func stateOf(w *sitter.Walker) *state {
-	s, ok := w.State.(*state)
-	if !ok {
-		s = &state{globals: map[globalName]bool{}, typeVariables: map[facts.Str]facts.ExprID{}, imports: map[facts.Str]int{}}
-		w.State = s
-	}
-	return s
+func newState(*facts.Builder) any {
+	return &state{globals: map[globalName]bool{}, typeVariables: map[facts.Str]facts.ExprID{}, imports: map[facts.Str]int{}}
 }
+
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
 
 type globalName struct {
 	in   facts.DeclID
@@ -139,13 +136,13 @@ func bindLocals(w *sitter.Walker, target sitter.Node, value facts.ExprID) {
 func unpack(w *sitter.Walker, target sitter.Node, value facts.ExprID, visit func(sitter.Node, facts.ExprID)) {
 	switch target.Kind() {
 	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list":
-		position := facts.ExprID(0)
+		position := 0
 		for c := target.First(); c.Exists(); c, position = c.Next(), position+1 {
 			var item facts.ExprID
 			if c.Kind() == "list_splat_pattern" {
 				value = 0 // positions are unknown from here on
 			} else if value != 0 {
-				item = w.Add(facts.Expr{Op: facts.Nth, X: value, Y: position})
+				item = w.Nth(value, position)
 			}
 			unpack(w, c, item, visit)
 		}
@@ -202,7 +199,7 @@ func assignName(w *sitter.Walker, n, target sitter.Node, typ, value facts.ExprID
 // rebind gives a local a new value. What its type was declared to be still holds if the value is unknown.
 func rebind(w *sitter.Walker, name facts.Str, typ, value facts.ExprID) {
 	if old := w.Exprs[w.Bound(name)]; typ == 0 && old.X != 0 && (old.Op == facts.Local || old.Op == facts.Param || old.Op == facts.OptionalParam) {
-		value = w.Add(facts.Expr{Op: facts.Otherwise, X: value, Y: w.Bound(name)})
+		value = w.Otherwise(value, w.Bound(name))
 	}
 	w.Bind(facts.Local, name, typ, value)
 }
@@ -257,7 +254,7 @@ func assertion(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if test := instanceTest(w, n.First()); test.Type != 0 {
 		asserted := w.Add(facts.Expr{Op: facts.Cast, X: test.Type})
 		if old := w.Exprs[w.Bound(test.Name)]; old.X == 0 {
-			asserted = w.Add(facts.Expr{Op: facts.Otherwise, X: w.Bound(test.Name), Y: asserted})
+			asserted = w.Otherwise(w.Bound(test.Name), asserted)
 		}
 		w.Bind(facts.Local, test.Name, 0, asserted)
 	}

@@ -11,9 +11,11 @@ import (
 // state is what the statements read so far say of the methods that follow in the same body.
 type state struct{ flags facts.Flags }
 
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
+
 // readBody reads the body of a class or module, whose methods start with some flags.
 func readBody(w *sitter.Walker, body sitter.Node, flags facts.Flags) {
-	s := w.State.(*state)
+	s := stateOf(w)
 	outer := s.flags
 	s.flags = flags
 	w.Rest(body)
@@ -67,7 +69,7 @@ func inModule(w *sitter.Walker) bool {
 func method(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	name, params, object := n.Field("name"), n.Field("parameters"), n.Field("object")
 	d := w.Describe(facts.Function, n, name, sitter.Node{})
-	d.SigEnd, d.Flags = cmp.Or(params, name).End(), w.State.(*state).flags
+	d.SigEnd, d.Flags = cmp.Or(params, name).End(), stateOf(w).flags
 	if inModule(w) || object.Exists() {
 		d.Kind = facts.Method
 	} else if w.InFunction() {
@@ -143,7 +145,7 @@ func parameters(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func symbol(w *sitter.Walker, n sitter.Node) facts.Str {
 	switch text := n.First(); {
 	case n.Kind() == "simple_symbol":
-		return w.Slice(n.Start()+1, n.End())
+		return w.Intern(strings.TrimPrefix(w.Content(n), ":"))
 	case text.Kind() == "string_content" && !text.Next().Exists():
 		return w.Str(text)
 	}
@@ -165,6 +167,6 @@ func declareAlias(w *sitter.Walker, n sitter.Node, name, old facts.Str) {
 
 // defineMethod declares a method that the statement n makes.
 func defineMethod(w *sitter.Walker, n sitter.Node, name facts.Str, flags facts.Flags, result func() facts.ExprID) {
-	d := facts.Decl{Name: name, Kind: facts.Method, Flags: w.State.(*state).flags | flags, Start: n.Start(), End: n.End()}
+	d := facts.Decl{Name: name, Kind: facts.Method, Flags: stateOf(w).flags | flags, Start: n.Start(), End: n.End()}
 	w.Initialise(d, func() (facts.ExprID, facts.ExprID) { return 0, result() })
 }

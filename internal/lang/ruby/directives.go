@@ -99,7 +99,7 @@ func importFile(w *sitter.Walker, word string, path sitter.Node) {
 func mixIn(w *sitter.Walker, modules sitter.Node, word string) {
 	for c := range modules.Children() {
 		switch module := w.Eval(c); {
-		case word == "extend" || w.State.(*state).flags.Has(facts.Static):
+		case word == "extend" || stateOf(w).flags.Has(facts.Static):
 			w.AddBases(w.Wrap(facts.Pointer, module))
 		case word == "prepend":
 			w.AddBases(w.Wrap(facts.Same, module))
@@ -110,7 +110,7 @@ func mixIn(w *sitter.Walker, modules sitter.Node, word string) {
 }
 
 func changeVisibility(w *sitter.Walker, word string, args sitter.Node) {
-	if s := w.State.(*state); !args.Exists() {
+	if s := stateOf(w); !args.Exists() {
 		s.flags = withVisibility(s.flags, word)
 	}
 	eachSymbol(w, args, func(name facts.Str) {

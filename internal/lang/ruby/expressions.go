@@ -2,6 +2,7 @@ package ruby
 
 import (
 	"cmp"
+	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/sitter"
@@ -43,7 +44,7 @@ func scope(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if outer := n.Field("scope"); outer.Exists() {
 		return w.Eval(outer)
 	}
-	return w.Add(facts.Expr{Op: facts.Imported})
+	return w.Imported(0)
 }
 
 func instanceVariable(w *sitter.Walker, n sitter.Node) facts.ExprID {
@@ -125,7 +126,7 @@ func index(w *sitter.Walker, n sitter.Node) facts.ExprID {
 }
 
 func simpleSymbol(w *sitter.Walker, n sitter.Node) facts.ExprID {
-	return w.Quote("Symbol", w.Content(n)[1:])
+	return w.Quote("Symbol", strings.TrimPrefix(w.Content(n), ":"))
 }
 
 // words reads %w[...] and %i[...].
@@ -143,7 +144,7 @@ func pair(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case key.Kind() != "hash_key_symbol":
 		return sitter.Pair(w, n)
 	case !value.Exists(): // name: is short for name: name
-		return w.Add(facts.Expr{Op: facts.Named, Name: w.Str(key), X: identifier(w, key)})
+		return w.Named(w.Str(key), identifier(w, key))
 	}
-	return w.Add(facts.Expr{Op: facts.Named, Name: w.Str(key), X: w.Value(value)})
+	return w.Named(w.Str(key), w.Value(value))
 }

@@ -18,7 +18,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:    binding.Language,
-		State:       func() any { return &state{flags: facts.Exported} },
+		State:       func(*facts.Builder) any { return &state{flags: facts.Exported} },
 		Comments:    []string{"comment"},
 		LineComment: "#",
 		Salvage:     sitter.BlankHalfTyped,

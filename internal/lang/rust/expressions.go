@@ -55,7 +55,7 @@ func constructed(w *sitter.Walker, made, shape facts.ExprID, offset uint32) fact
 	if w.Exprs[shape].Op == facts.Member {
 		w.Refer(facts.Reads, shape, offset)
 	}
-	return w.Add(facts.Expr{Op: facts.Otherwise, X: made, Y: shape})
+	return w.Otherwise(made, shape)
 }
 
 func structLiteral(w *sitter.Walker, n sitter.Node) facts.ExprID {

@@ -46,7 +46,7 @@ func decorate(w *sitter.Walker, n sitter.Node) {
 			case label == 0:
 				arguments = append(arguments, w.Quote("str", text))
 			case len(arguments) > 0:
-				arguments = append(arguments, w.Add(facts.Expr{Op: facts.Named, Name: label, X: w.Quote("str", text)}))
+				arguments = append(arguments, w.Named(label, w.Quote("str", text)))
 			}
 		}
 		if len(arguments) > 0 {
@@ -287,7 +287,7 @@ func moduleFile(w *sitter.Walker, n sitter.Node) {
 			file = w.Str(a.Field("value").First())
 		}
 	}
-	w.Decls[id].Value = w.Add(facts.Expr{Op: facts.Imported, Name: file})
+	w.Decls[id].Value = w.Imported(file)
 	w.Import(facts.Import{Module: w.Intern("self")}, n.Start())
 }
 

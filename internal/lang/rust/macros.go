@@ -27,7 +27,7 @@ func macroDefinition(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Close(n.End())
 	// Like a variable, it holds from here to the end of the block or module.
 	w.Restore(d.Name, hidden)
-	w.Restore(w.Intern(w.Text(d.Name)+"!"), w.Add(facts.Expr{Op: facts.Declared, Name: d.Name, X: facts.ExprID(id)}))
+	w.Restore(w.Intern(w.Text(d.Name)+"!"), w.Declared(id))
 	return 0
 }
 

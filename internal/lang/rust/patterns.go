@@ -25,7 +25,7 @@ func bindPattern(w *sitter.Walker, n sitter.Node, value facts.ExprID) {
 			bindPattern(w, c, w.Wrap(facts.Element, value))
 		}
 	case "tuple_pattern":
-		bindPositions(w, n, func(i int) facts.ExprID { return w.Add(facts.Expr{Op: facts.Nth, X: value, Y: facts.ExprID(i)}) })
+		bindPositions(w, n, func(i int) facts.ExprID { return w.Nth(value, i) })
 	case "tuple_struct_pattern":
 		bindTupleStruct(w, n, value)
 	case "struct_pattern":

@@ -20,6 +20,7 @@ import (
 var Grammar = sync.OnceValue(func() *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:    binding.Language,
+		State:       func(*facts.Builder) any { return &state{} },
 		Comments:    []string{"line_comment", "block_comment"},
 		LineComment: "//",
 		Rules:       rules(),
@@ -145,9 +146,4 @@ type state struct {
 	branch     branch
 }
 
-func stateOf(w *sitter.Walker) *state {
-	if w.State == nil {
-		w.State = new(state)
-	}
-	return w.State.(*state)
-}
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }

@@ -25,7 +25,7 @@ func scopedType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case last.Kind() == "super": // super::super is one name, as it depends on where it is written
 		return w.FreeName(w.Str(n))
 	case !path.Exists():
-		return w.Add(facts.Expr{Op: facts.Imported, Name: w.Str(n)})
+		return w.Imported(w.Str(n))
 	}
 	return w.Member(qualifier(w, path), w.Str(last))
 }

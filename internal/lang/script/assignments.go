@@ -74,7 +74,7 @@ func attach(w *sitter.Walker, n, target, value sitter.Node) facts.ExprID {
 	f.property = true
 	declared := f.declare(w)
 	if s := stateOf(w); !f.self {
-		s.attached = append(s.attached, attachment{f.Owner, w.Add(facts.Expr{Op: facts.Named, Name: f.Name, X: declared})})
+		s.attached = append(s.attached, attachment{f.Owner, w.Named(f.Name, declared)})
 	}
 	return declared
 }
@@ -115,7 +115,7 @@ func reassign(w *sitter.Walker, variable, value facts.ExprID) {
 	case e.Op == facts.Local && e.Y == 0:
 		e.Y = value // for closures, which may run after this
 	case !s.plain, e.Op != facts.Local: // a comment or the call may yet give it a type
-		value = w.Add(facts.Expr{Op: facts.Otherwise, X: value, Y: variable})
+		value = w.Otherwise(value, variable)
 	}
 	w.Assign(name, 0, value)
 }

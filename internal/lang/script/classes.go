@@ -98,7 +98,7 @@ func members(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	var decorators sitter.Node
 	for c := range n.Children() {
 		if s.this = instance; c.Kind() == "class_static_block" || c.Kind() == "public_field_definition" && c.Has("static") {
-			s.this = w.Add(facts.Expr{Op: facts.Declared, Name: w.Decls[w.Current()].Name, X: facts.ExprID(w.Current())})
+			s.this = w.Declared(w.Current())
 		}
 		switch c.Kind() {
 		case "decorator":

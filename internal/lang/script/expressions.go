@@ -11,7 +11,7 @@ func call(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	if source := required(w, n); source.Exists() {
 		module := moduleName(w, source)
 		w.Import(facts.Import{Module: module}, n.Start())
-		imported := w.Add(facts.Expr{Op: facts.Imported, Name: module})
+		imported := w.Imported(module)
 		if n.First().Kind() == "import" {
 			return promised(w, imported)
 		}
@@ -107,7 +107,7 @@ func objectOf(w *sitter.Walker, n sitter.Node, owner facts.ExprID) facts.ExprID 
 		if key.Kind() == "computed_property_name" {
 			w.Eval(key)
 		}
-		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, key), X: e})
+		return w.Named(unquoted(w, key), e)
 	})
 	list := w.List(items...)
 	w.Exprs[id].Y = facts.ExprID(list)

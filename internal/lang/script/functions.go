@@ -49,7 +49,7 @@ func (f function) declare(w *sitter.Walker) facts.ExprID {
 	}
 	id := w.Open(f.Decl)
 	w.Decls[id].Name = name
-	declared := w.Add(facts.Expr{Op: facts.Declared, Name: name, X: facts.ExprID(id)})
+	declared := w.Declared(id)
 	if own := f.node.Field("name"); isFunction(f.node) && own.Exists() {
 		w.Bind(facts.Local, w.Str(own), 0, declared)
 	}

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -11,19 +10,14 @@ import (
 
 // jsdoc returns the /** comment */ that ends just before a statement of a JavaScript file, if there is one.
 func jsdoc(w *sitter.Walker, start uint32) string {
-	comments := w.Spans[:stateOf(w).comments]
-	i, _ := slices.BinarySearchFunc(comments, start, func(s facts.Span, at uint32) int { return cmp.Compare(s.Start, at) })
-	if i == 0 || comments[i-1].End > start || start-comments[i-1].End > maxIndent {
+	if !stateOf(w).plain {
 		return ""
 	}
-	if text := w.Between(comments[i-1].Start, start); strings.HasPrefix(text, "/**") && strings.TrimSpace(w.Between(comments[i-1].End, start)) == "" {
-		return text
+	if comment := w.CommentBefore(start); strings.HasPrefix(comment, "/**") {
+		return comment
 	}
 	return ""
 }
-
-// maxIndent bounds the white space between a comment and what it describes.
-const maxIndent = 200
 
 // tags calls visit for each "@tag {type} name" in a comment.
 func tags(comment string, visit func(tag, typ, name string)) {
@@ -49,7 +43,7 @@ func annotate(w *sitter.Walker, d *facts.Decl) {
 				}
 			}
 		case "returns", "return":
-			d.Value = w.Add(facts.Expr{Op: facts.Otherwise, X: w.Wrap(facts.Cast, statedType(w, typ)), Y: d.Value})
+			d.Value = w.Otherwise(w.Wrap(facts.Cast, statedType(w, typ)), d.Value)
 		}
 	})
 }
@@ -84,7 +78,7 @@ func documentedType(w *sitter.Walker, text string) facts.ExprID {
 	}
 	if rest, ok := strings.CutPrefix(text, "import("); ok {
 		module, name, _ := strings.Cut(rest, ").")
-		return w.Member(w.Add(facts.Expr{Op: facts.Imported, Name: w.Intern(strings.Trim(module, `"')`))}), w.Intern(cmp.Or(name, "default")))
+		return w.Member(w.Imported(w.Intern(strings.Trim(module, `"')`))), w.Intern(cmp.Or(name, "default")))
 	}
 	if base, arguments, ok := strings.Cut(strings.TrimSuffix(text, ">"), "<"); ok {
 		var items []facts.ExprID

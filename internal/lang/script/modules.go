@@ -111,13 +111,15 @@ func markExported(w *sitter.Walker, value facts.ExprID) {
 		w.Decls[e.Decl()].Flags |= facts.Exported
 	case facts.Object:
 		for _, item := range w.Items(e.List()) {
-			markExported(w, w.Exprs[item].X)
+			if property := w.Exprs[item]; property.Op == facts.Named {
+				markExported(w, property.X)
+			}
 		}
 	}
 }
 
 func reexport(w *sitter.Walker, n sitter.Node, module facts.Str) {
-	imported := w.Add(facts.Expr{Op: facts.Imported, Name: module})
+	imported := w.Imported(module)
 	imp := facts.Import{Module: module}
 	switch clause := n.First(); clause.Kind() {
 	case "namespace_export":
@@ -163,7 +165,7 @@ func importByRequire(w *sitter.Walker, target, value sitter.Node) bool {
 	for c := range target.Children() {
 		key, local := cmp.Or(c.First(), c), cmp.Or(c.Field("value"), c.First(), c)
 		if local.First().Exists() { // a nested pattern
-			destructure(w, local, w.Member(w.Add(facts.Expr{Op: facts.Imported, Name: module}), unquoted(w, key)), bindLocal)
+			destructure(w, local, w.Member(w.Imported(module), unquoted(w, key)), bindLocal)
 			continue
 		}
 		w.Import(facts.Import{Module: module, Name: unquoted(w, key), As: w.Str(local)}, c.Start())

@@ -25,10 +25,7 @@ var TSX = sync.OnceValue(withElements)
 // JavaScript returns the tables for JavaScript, with or without JSX.
 var JavaScript = sync.OnceValue(func() *sitter.Grammar {
 	g := withElements()
-	g.Rules["program"] = func(w *sitter.Walker, n sitter.Node) facts.ExprID {
-		w.State = &state{plain: true, comments: len(w.Spans)}
-		return program(w, n)
-	}
+	g.State = func(*facts.Builder) any { return &state{plain: true} }
 	return g
 })
 
@@ -53,26 +50,18 @@ type state struct {
 	plain bool
 	// settled holds the variables that TypeScript types by their initialisers, whatever they are given later.
 	settled map[facts.ExprID]bool
-	// comments counts the spans, from the first, that are comments which may state types.
-	comments int
 	// listed holds the names that are exported apart from their declarations.
 	listed []facts.Str
 	// attached holds the functions that were assigned to properties of variables.
 	attached []attachment
 }
 
-func stateOf(w *sitter.Walker) *state {
-	s, ok := w.State.(*state)
-	if !ok {
-		s = &state{}
-		w.State = s
-	}
-	return s
-}
+func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
 
 func grammar(language func() unsafe.Pointer) *sitter.Grammar {
 	return &sitter.Grammar{
 		Language:    language,
+		State:       func(*facts.Builder) any { return &state{} },
 		Comments:    []string{"comment", "html_comment"},
 		LineComment: "//",
 		Wrappers:    []string{"export_statement", "ambient_declaration"},

@@ -47,9 +47,9 @@ func objectType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func memberType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	switch n.Kind() {
 	case "property_signature":
-		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, n.Field("name")), X: w.Wrap(facts.Cast, w.Type(n.Field("type")))})
+		return w.Named(unquoted(w, n.Field("name")), w.Wrap(facts.Cast, w.Type(n.Field("type"))))
 	case "method_signature":
-		return w.Add(facts.Expr{Op: facts.Named, Name: unquoted(w, n.Field("name")), X: signatureType(w, n)})
+		return w.Named(unquoted(w, n.Field("name")), signatureType(w, n))
 	case "call_signature", "construct_signature":
 		return signatureType(w, n)
 	case "index_signature":

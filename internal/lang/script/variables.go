@@ -32,7 +32,7 @@ func declarator(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	case target.Kind() != "identifier":
 		whole := w.Value(value)
 		if annotation.Exists() {
-			whole = w.Add(facts.Expr{Op: facts.Cast, X: w.Type(annotation), Y: whole})
+			whole = w.Cast(w.Type(annotation), whole)
 		}
 		if local {
 			destructure(w, target, whole, binder(w, statement))
@@ -143,7 +143,7 @@ func destructure(w *sitter.Walker, pattern sitter.Node, value facts.ExprID, visi
 			destructure(w, cmp.Or(c.Field("value"), c), part, visit)
 		}
 	case "array_pattern":
-		position := facts.ExprID(0)
+		position := 0
 		for c := range pattern.Tokens() {
 			switch {
 			case c.Kind() == ",":
@@ -151,7 +151,7 @@ func destructure(w *sitter.Walker, pattern sitter.Node, value facts.ExprID, visi
 			case c.Kind() == "rest_pattern" || c.IsNamed() && value == 0:
 				destructure(w, c, value, visit)
 			case c.IsNamed():
-				destructure(w, c, w.Add(facts.Expr{Op: facts.Nth, X: value, Y: position}), visit)
+				destructure(w, c, w.Nth(value, position), visit)
 			}
 		}
 	case "assignment_pattern", "object_assignment_pattern":

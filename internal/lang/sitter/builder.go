@@ -92,7 +92,7 @@ func (p *Parser) ParseDirect(g *Grammar, text []byte) Tree {
 func (p *Parser) ReadDirect(g *Grammar, b *facts.Builder) bool {
 	tree := p.ParseDirect(g, b.Source)
 	if tree.Root.Exists() {
-		p.lower(g, tree, b)
+		p.walker.lower(g, tree, b)
 	}
 	return tree.Root.Exists()
 }

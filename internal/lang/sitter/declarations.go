@@ -58,7 +58,7 @@ func Declare(spec Declaration) Handler {
 			}
 		}
 		w.End(n.End())
-		return w.Add(facts.Expr{Op: facts.Declared, Name: d.Name, X: facts.ExprID(id)})
+		return w.Declared(id)
 	}
 }
 
@@ -138,7 +138,7 @@ type member struct {
 func (w *Walker) Find(parent facts.DeclID, name facts.Str) facts.DeclID {
 	for ; w.indexed < len(w.Decls); w.indexed++ {
 		d := &w.Decls[w.indexed]
-		if key := (member{d.Parent, d.Name}); w.members[key] == 0 && (!w.separateMethods || d.Kind != facts.Method) {
+		if key := (member{d.Parent, d.Name}); w.members[key] == 0 && (!w.grammar.SeparateMethods || d.Kind != facts.Method) {
 			w.members[key] = facts.DeclID(w.indexed)
 		}
 	}

@@ -63,27 +63,6 @@ func memberOf(object, name string, lower Handler) Handler {
 	return func(w *Walker, n Node) facts.ExprID { return w.Member(lower(w, objectOf(n)), w.Str(nameOf(n))) }
 }
 
-// Call is callee(arguments).
-func Call(callee, arguments string) Handler {
-	calleeOf, argumentsOf := Pick(callee), Pick(arguments)
-	return func(w *Walker, n Node) facts.ExprID {
-		f := calleeOf(n)
-		return w.Call(facts.Call, w.Eval(f), f, argumentsOf(n))
-	}
-}
-
-// MethodCall is object.name(arguments) in one node, in which the object may be left out.
-func MethodCall(object, name, arguments string) Handler {
-	objectOf, nameOf, argumentsOf := Pick(object), Pick(name), Pick(arguments)
-	return func(w *Walker, n Node) facts.ExprID {
-		name := nameOf(n)
-		if object := objectOf(n); object.Exists() {
-			return w.Call(facts.Call, w.Member(w.Value(object), w.Str(name)), name, argumentsOf(n))
-		}
-		return w.Call(facts.Call, Name(w, name), name, argumentsOf(n))
-	}
-}
-
 // New is the construction of a type. Other children, such as a class body, are read.
 func New(typ, arguments string) Handler {
 	typeOf, argumentsOf := Pick(typ), Pick(arguments)
@@ -99,7 +78,7 @@ func New(typ, arguments string) Handler {
 func NamedArgument(name, value string) Handler {
 	nameOf, valueOf := Pick(name), Pick(value)
 	return func(w *Walker, n Node) facts.ExprID {
-		return w.Add(facts.Expr{Op: facts.Named, Name: w.Str(nameOf(n)), X: w.Value(valueOf(n))})
+		return w.Named(w.Str(nameOf(n)), w.Value(valueOf(n)))
 	}
 }
 
@@ -120,7 +99,7 @@ func Cast(typ, operand string) Handler {
 	return func(w *Walker, n Node) facts.ExprID {
 		x := w.Value(operandOf(n))
 		if t := w.Type(typeOf(n)); t != 0 {
-			return w.Add(facts.Expr{Op: facts.Cast, X: t, Y: x})
+			return w.Cast(t, x)
 		}
 		return x
 	}

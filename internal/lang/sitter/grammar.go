@@ -27,7 +27,7 @@ type Grammar struct {
 	// Prepare may return a text of the same length that the grammar reads better. It must not change the one given.
 	Prepare func(text []byte) []byte
 	// State, if set, makes the Walker's State for each file.
-	State func() any
+	State func(*facts.Builder) any
 	// Comments are the kinds of comment. They are marked, and handlers never meet them.
 	Comments []string
 	// LineComment, if set, has the grammar tried on a condensed text first. That suits a language

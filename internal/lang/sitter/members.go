@@ -143,7 +143,7 @@ func (w *Walker) TypeParameters(list Node, nameKind string) {
 
 // EnumConstant declares a constant that constructs the open enum, and may have a class body.
 func (w *Walker) EnumConstant(d facts.Decl, name, arguments, body Node) {
-	enum := w.Add(facts.Expr{Op: facts.Declared, Name: w.Decls[w.Current()].Name, X: facts.ExprID(w.Current())})
+	enum := w.Declared(w.Current())
 	w.Initialise(d, func() (facts.ExprID, facts.ExprID) {
 		w.Rest(name.Parent(), name, arguments, body)
 		w.Call(facts.New, enum, name, arguments)

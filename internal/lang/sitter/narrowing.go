@@ -11,7 +11,7 @@ type TypeTest struct {
 // Narrow gives a variable the type that it was found to have.
 func (w *Walker) Narrow(test TypeTest) {
 	if test.Type != 0 {
-		w.Bind(facts.Local, test.Name, 0, w.Add(facts.Expr{Op: facts.Cast, X: test.Type, Y: w.Name(test.Name)}))
+		w.Bind(facts.Local, test.Name, 0, w.Cast(test.Type, w.Name(test.Name)))
 	}
 }
 
@@ -35,7 +35,7 @@ func (w *Walker) Assuming(tests []TypeTest, n Node) facts.ExprID {
 // unknown, the type that the variable had is taken to hold still.
 func (w *Walker) Rebind(name facts.Str, value facts.ExprID) {
 	if old := w.BoundInside(name); w.Exprs[old].X != 0 {
-		value = w.Add(facts.Expr{Op: facts.Otherwise, X: value, Y: old})
+		value = w.Otherwise(value, old)
 	}
 	w.Bind(facts.Local, name, 0, value)
 }

@@ -55,7 +55,7 @@ func (p *Parser) parsePrepared(g *Grammar, text []byte) Tree {
 		return Tree{Gap: facts.TooComplex}
 	}
 	tree := Tree{rows: unsafe.Slice((*row)(unsafe.Pointer(flat.rows)), flat.count)}
-	tree.Root = Node{&tree.rows[flat.root], t}
+	tree.Root = Node{&tree.rows[0], t}
 	switch {
 	case flat.pruned_at != C.NOWHERE:
 		tree.Gap, tree.GapAt = facts.TooComplex, uint32(flat.pruned_at)
@@ -85,17 +85,8 @@ func (p *Parser) Read(g *Grammar, b *facts.Builder) bool {
 	if tree.Gap != facts.Whole {
 		b.Incomplete(tree.Gap, tree.GapAt)
 	}
-	p.lower(g, tree, b)
+	p.walker.lower(g, tree, b)
 	return true
-}
-
-func (p *Parser) lower(g *Grammar, tree Tree, b *facts.Builder) {
-	p.walker.separateMethods = g.SeparateMethods
-	if p.walker.State = nil; g.State != nil {
-		p.walker.State = g.State()
-	}
-	p.walker.grammar = g
-	p.walker.lower(tree, b)
 }
 
 // parseMended returns the tree of the mended text if it gets further than the damaged one.

@@ -18,13 +18,10 @@ func (w *Walker) Reread(start, end uint32, terminator string) bool {
 		return false
 	}
 	// The copy frees the parser for the stretches inside this one.
-	rows, root := slices.Clone(tree.rows), 0
+	rows := slices.Clone(tree.rows)
 	for i := range rows {
-		if &tree.rows[i] == tree.Root.row {
-			root = i
-		}
 		rows[i].start, rows[i].end = min(start+rows[i].start, end), min(start+rows[i].end, end)
 	}
-	w.Eval(Node{&rows[root], tree.Root.tables})
+	w.Eval(Node{&rows[0], tree.Root.tables})
 	return true
 }

@@ -176,7 +176,7 @@ static bool should_stop(Progress *progress) {
 }
 
 static Flat flatten(Node root, const bool *aside) {
-  Flat flat = {take(ts_node_descendant_count(root) * sizeof(Row)), 0, 0, NOWHERE, NOWHERE};
+  Flat flat = {take(ts_node_descendant_count(root) * sizeof(Row)), 0, NOWHERE, NOWHERE};
   bool damaged = ts_node_has_error(root);
   struct { Row *parent, *last; } open[MAX_DEPTH + 1] = {0};
   Cursor cursor = ts_tree_cursor_new(root);

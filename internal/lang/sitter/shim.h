@@ -15,7 +15,7 @@ typedef struct {
 #define NOWHERE 0xffffffff
 typedef struct {
   Row *rows; // NULL if the parse passed a limit
-  uint32_t count, root;
+  uint32_t count; // the first row is the root
   uint32_t error_at, pruned_at;
 } Flat;
 

@@ -109,7 +109,7 @@ func Pair(w *Walker, n Node) facts.ExprID {
 	}
 	key, value := w.Value(n.First()), w.Value(n.Last())
 	if name, ok := w.Quoted(key); ok && value != 0 {
-		return w.Add(facts.Expr{Op: facts.Named, Name: w.Intern(name), X: value})
+		return w.Named(w.Intern(name), value)
 	}
 	return value
 }

@@ -1,6 +1,7 @@
 package sitter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,8 @@ type Walker struct {
 	// State is for a language's own handlers. Each file starts with the Grammar's, or nil.
 	State any
 
-	separateMethods bool
-
 	grammar  *Grammar
+	comments []facts.Span
 	inner    *Parser        // for Reread
 	operands []facts.ExprID // a stack, so that lists cost no allocation
 	members  map[member]facts.DeclID
@@ -25,18 +25,39 @@ type Walker struct {
 	assigned []facts.Decl // fields seen in methods, waiting for their class to close
 }
 
-func (w *Walker) lower(tree Tree, b *facts.Builder) {
-	w.Builder, w.indexed, w.assigned = b, 1, w.assigned[:0]
-	if len(w.members) > 0 || w.members == nil {
+// maxKeptMembers is the size up to which a table of members is quicker to empty than to make again.
+const maxKeptMembers = 256
+
+func (w *Walker) lower(g *Grammar, tree Tree, b *facts.Builder) {
+	w.Builder, w.grammar, w.indexed, w.assigned = b, g, 1, w.assigned[:0]
+	if w.members == nil || len(w.members) > maxKeptMembers {
 		w.members = map[member]facts.DeclID{}
 	}
-	comments := tree.Root.tables.comments
+	clear(w.members)
+	isComment := tree.Root.tables.comments
 	for i := range tree.rows {
-		if r := &tree.rows[i]; comments[r.symbol] {
+		if r := &tree.rows[i]; isComment[r.symbol] {
 			b.Mark(facts.Comment, r.start, r.end)
 		}
 	}
+	if w.comments, w.State = b.Spans, nil; g.State != nil {
+		w.State = g.State(b)
+	}
 	w.Eval(tree.Root)
+}
+
+// CommentBefore returns the comment that only white space parts from an offset, if there is one.
+func (w *Walker) CommentBefore(offset uint32) string {
+	const maxSpace = 200
+	i, _ := slices.BinarySearchFunc(w.comments, offset, func(s facts.Span, at uint32) int { return cmp.Compare(s.Start, at) })
+	if i == 0 {
+		return ""
+	}
+	comment := w.comments[i-1]
+	if comment.End > offset || offset-comment.End > maxSpace || strings.TrimSpace(w.Between(comment.End, offset)) != "" {
+		return ""
+	}
+	return w.Between(comment.Start, comment.End)
 }
 
 // Eval lowers a node by its rule, and leaves it to the caller to say how the result is used.
@@ -79,10 +100,7 @@ func LastByte(n Node) uint32 { return max(n.End(), n.Start()+1) - 1 }
 func (w *Walker) Content(n Node) string { return w.Between(n.Start(), n.End()) }
 
 // Between returns the text between two offsets, sharing the source's memory.
-func (w *Walker) Between(start, end uint32) string {
-	text := w.Source[start:end]
-	return terms.View(text)
-}
+func (w *Walker) Between(start, end uint32) string { return terms.View(w.Source[start:end]) }
 
 // Str interns a node's text.
 func (w *Walker) Str(n Node) facts.Str { return w.Slice(n.Start(), n.End()) }
