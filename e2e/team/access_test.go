@@ -4,6 +4,7 @@ package team
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -132,4 +133,22 @@ func TestRateLimit(t *testing.T) {
 	}
 	tm.expect(http.StatusOK, "GET", wire.API+"/me", bob, nil)
 	tm.expect(http.StatusOK, "GET", "/readyz", "", nil)
+}
+
+func TestLogoutEndsTheSession(t *testing.T) {
+	onEach(t, func(t *testing.T, tm *team) {
+		alice, elsewhere := tm.enrol("alice", "shop"), tm.enrol("alice", "shop")
+		for range 2 {
+			want(t, alice.run("logout"), "signed out")
+		}
+		want(t, alice.refused("list_projects", nil), "not signed in")
+		elsewhere.call("list_projects", nil)
+		if sessions := decode[[]object](t, tm.run("team", "sessions", "--json")); len(sessions) != 1 {
+			t.Errorf("the server has the sessions %v", sessions)
+		}
+		_ = tm.server.stop(os.Kill)
+		complaint, _ := elsewhere.try(elsewhere.dir, "logout")
+		want(t, complaint, "has not revoked")
+		want(t, elsewhere.refused("list_projects", nil), "not signed in")
+	})
 }

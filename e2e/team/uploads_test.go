@@ -152,6 +152,11 @@ func TestQuotaAndSweeping(t *testing.T) {
 		tm.restartCold()
 		want(t, alice.grep("the last")+alice.grep("Step1"), `"text":"the last"`, "func Step1")
 
+		note := object{"kind": "signal", "title": "Large", "body": noise(60 << 10)}
+		alice.call("record_memory", note)
+		want(t, alice.refused("record_memory", note), "team_quota")
+		want(t, alice.call("search_memory", nil), `"total":1`)
+
 		other := newPerson(alice.machine, "other")
 		want(t, other.refused("setup_workspace", nil), "team_max_workspaces")
 	}, "team_quota=100KB", "team_max_workspaces=1")

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -43,8 +44,7 @@ type app struct {
 // Main runs one command and returns its exit status.
 func Main(args []string) int {
 	if os.Getenv("GOGC") == "" {
-		// The heap is mostly free of pointers, so collecting it sooner costs little. A look-up is over by then, and collects nothing.
-		time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(50) })
+		defer runtime.KeepAlive(paceCollector())
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -67,6 +67,15 @@ func Main(args []string) int {
 		return badUsage
 	}
 	return failed
+}
+
+// paceCollector keeps the collector out of a look-up, and then has it run early, as a heap that is mostly free of
+// pointers costs little to collect. The ballast is never touched; it keeps a small heap from being collected again and again.
+func paceCollector() (ballast []byte) {
+	const lookUp, percent, ballastBytes = 20 * time.Millisecond, 50, 24 << 20
+	debug.SetGCPercent(-1)
+	time.AfterFunc(lookUp, func() { debug.SetGCPercent(percent) })
+	return make([]byte, ballastBytes)
 }
 
 const toolGroup, otherGroup = "tools", "other"
@@ -107,7 +116,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return root // questions are asked in a hurry
 	}
 	for _, command := range []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.workspaceCommand(), a.serveCommand(), a.uiCommand(),
-		a.daemonCommand(), a.loginCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
+		a.daemonCommand(), a.loginCommand(), a.logoutCommand(), a.workerCommand(), a.teamCommand(), a.doctorCommand(), a.configCommand(), a.versionCommand()} {
 		command.GroupID = otherGroup
 		root.AddCommand(command)
 	}

@@ -91,3 +91,15 @@ func (b *progressBar) erase() {
 		fmt.Fprint(b.file, eraseLine)
 	}
 }
+
+// report prints a value if JSON is wanted, and else some text.
+func (a *app) report(value any, text string) error {
+	if a.json {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return err
+		}
+		text = string(encoded)
+	}
+	return a.out.println(text)
+}

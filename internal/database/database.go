@@ -19,6 +19,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // registers the driver
+
+	"goshawk/internal/wholefile"
 )
 
 // OpenSQLite returns a pool for a file, which it does not create. Writers wait their turn.
@@ -32,8 +34,10 @@ func OpenSQLite(file string, pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", address.String())
 }
 
-// PrepareSQLite creates a file if it is missing, and calls migrate while no other process is preparing it.
-func PrepareSQLite(ctx context.Context, file string, migrate func() error) error {
+const leastPage = 512
+
+// PrepareSQLite creates a file if it is missing, or else checks all of it. It then calls migrate while no other process is preparing it.
+func PrepareSQLite(ctx context.Context, file string, pool *sql.DB, migrate func() error) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
@@ -42,19 +46,37 @@ func PrepareSQLite(ctx context.Context, file string, migrate func() error) error
 		return err
 	}
 	defer turn.Close()
-	if err := CreatePrivate(file); err != nil && !errors.Is(err, fs.ErrExist) {
+	info, err := os.Stat(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = create(ctx, file)
+	case err != nil:
+	case info.Size() < leastPage: // SQLite would take it for a new database
+		err = fmt.Errorf("%w: it has only %d bytes", ErrDamaged, info.Size())
+	default:
+		err = CheckSQLite(ctx, pool, "")
+	}
+	if err != nil {
 		return err
 	}
 	return migrate()
 }
 
-// CreatePrivate makes a new, empty file, as SQLite would make it readable by all.
-func CreatePrivate(file string) error {
-	created, err := os.OpenFile(file, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+// create gives a file its name only once it has a first page, so that an empty one is always damaged.
+func create(ctx context.Context, file string) error {
+	draft, err := wholefile.Draft(file, wholefile.From(strings.NewReader("")))
 	if err != nil {
 		return err
 	}
-	return created.Close()
+	pool, err := OpenSQLite(draft)
+	if err == nil {
+		_, err = pool.ExecContext(ctx, "PRAGMA user_version = 0")
+		err = errors.Join(err, pool.Close())
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return wholefile.Place(draft, file)
 }
 
 // Schema is one package's tables.

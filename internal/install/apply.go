@@ -1,7 +1,6 @@
 package install
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"goshawk/internal/sealed"
 )
 
 // Change is what a plan does to one file.
@@ -114,7 +115,7 @@ func (p *Plan) saveRecord() error {
 	if p.record.Folders = left; !needed {
 		return nil
 	}
-	text, err := json.MarshalIndent(p.record, "", " ")
+	text, err := sealed.Marshal(p.record)
 	if stored, _ := readContent(file); err != nil || stored.text == string(text) {
 		return err
 	}

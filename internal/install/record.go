@@ -2,10 +2,11 @@ package install
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"goshawk/internal/sealed"
 )
 
 // record is what has been installed. Without it, parts are still removed if they are just as this version writes them.
@@ -38,7 +39,7 @@ func loadRecord(m Machine) (record, error) {
 	r := record{Version: recordVersion, Files: map[string]fileRecord{}}
 	stored, err := readContent(m.recordFile())
 	if stored.exists && err == nil {
-		err = json.Unmarshal([]byte(stored.text), &r)
+		err = sealed.Unmarshal([]byte(stored.text), &r)
 	}
 	switch {
 	case err != nil:

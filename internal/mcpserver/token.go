@@ -12,6 +12,9 @@ import (
 	"goshawk/internal/wholefile"
 )
 
+// leastTokenBytes is the length of what [rand.Text] gives.
+const leastTokenBytes = 26
+
 // LoadToken returns the bearer token in a file, which it makes, for the user's eyes only, if there is none.
 func LoadToken(file string) (string, error) {
 	content, err := os.ReadFile(file)
@@ -24,8 +27,9 @@ func LoadToken(file string) (string, error) {
 		return "", fmt.Errorf("the HTTP token: %w", err)
 	}
 	token := strings.TrimSpace(string(content))
-	if token == "" {
-		return "", fmt.Errorf("the HTTP token in %s is empty; delete the file to get a new one", file)
+	// One that was cut short could be guessed.
+	if len(token) < leastTokenBytes || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", fmt.Errorf("the HTTP token in %s is too short or damaged; delete the file to get a new one", file)
 	}
 	return token, nil
 }

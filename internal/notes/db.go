@@ -30,11 +30,15 @@ var migrations embed.FS
 func schema() database.Schema { return database.Schema{Table: "notes_schema", Files: migrations} }
 
 // DB holds the stores of any number of repositories. It is safe for concurrent use.
-type DB struct{ sql *sql.DB }
+type DB struct {
+	sql *sql.DB
+	// file is empty unless the database is a data folder's.
+	file string
+}
 
 // Open brings the notes_* tables of a database up to date. Only one process may be doing so.
 func Open(ctx context.Context, pool *sql.DB, dialect goose.Dialect) (*DB, error) {
-	return &DB{pool}, schema().Migrate(ctx, pool, dialect)
+	return &DB{sql: pool}, schema().Migrate(ctx, pool, dialect)
 }
 
 // Exists reports whether a data folder may hold notes. It is one system call.
@@ -44,26 +48,40 @@ func Exists(dataDir string) bool {
 }
 
 // OpenFolder opens or creates the SQLite database in a data folder. Any number of processes may do so at once.
-func OpenFolder(ctx context.Context, dataDir string) (_ *DB, err error) {
+func OpenFolder(ctx context.Context, dataDir string) (*DB, error) {
 	file := filepath.Join(dataDir, FileName)
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("opening the notes in %s: %w", file, err)
-		}
-	}()
 	// A rollback journal, unlike a write-ahead log, works on a network home and leaves one file to back up.
 	pool, err := database.OpenSQLite(file, "synchronous(extra)", "fullfsync(on)")
 	if err != nil {
 		return nil, err
 	}
 	current, err := schema().IsCurrent(ctx, pool)
-	if !current && err == nil {
-		err = database.PrepareSQLite(ctx, file, func() error { return schema().Migrate(ctx, pool, goose.DialectSQLite3) })
+	if err != nil {
+		err = fmt.Errorf("%s: %w", file, err)
+	} else if !current {
+		err = database.PrepareSQLite(ctx, file, pool, func() error { return schema().Migrate(ctx, pool, goose.DialectSQLite3) })
+	}
+	if err == nil {
+		err = database.CheckSQLite(ctx, pool, "notes_identities") // all else is found through it
 	}
 	if err != nil {
-		return nil, errors.Join(err, pool.Close())
+		_ = pool.Close() // the first error says more
+		return nil, fmt.Errorf("opening the notes: %w", database.Explain(file, restore, err))
 	}
-	return &DB{pool}, nil
+	return &DB{pool, file}, nil
+}
+
+// The remedies for damage.
+const (
+	restore = "put a backup in its place, or move it aside to start anew"
+	salvage = "`goshawk notes export --salvage` gives what is still sound; then " + restore + " and import that"
+)
+
+func (db *DB) explain(err error) error {
+	if db.file == "" {
+		return err
+	}
+	return database.Explain(db.file, salvage, err)
 }
 
 // Close closes the pool of connections.
@@ -71,38 +89,16 @@ func (db *DB) Close() error { return db.sql.Close() }
 
 // transact commits all of some writes, or none.
 func (db *DB) transact(ctx context.Context, write func(*sql.Tx) error) error {
-	tx, err := db.sql.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := write(tx); err != nil {
-		_ = tx.Rollback() // the database undoes it in any case
-		return err
-	}
-	return tx.Commit()
+	return db.explain(database.Transact(ctx, db.sql, write))
 }
 
-// querier is a pool or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, arguments ...any) (*sql.Rows, error)
-}
-
-// collect runs a query and scans each of its rows.
-func collect[T any](ctx context.Context, from querier, scan func(*sql.Rows, *T) error, query string, arguments ...any) ([]T, error) {
-	rows, err := from.QueryContext(ctx, query, arguments...)
-	if err != nil {
-		return nil, err
+// collect is [database.Collect]. In a transaction it leaves its error for transact to explain.
+func collect[T any](ctx context.Context, db *DB, from database.Querier, scan func(*sql.Rows, *T) error, query string, arguments ...any) ([]T, error) {
+	all, err := database.Collect(ctx, from, scan, query, arguments...)
+	if from == db.sql {
+		err = db.explain(err)
 	}
-	defer rows.Close()
-	var all []T
-	for rows.Next() {
-		var row T
-		if err := scan(rows, &row); err != nil {
-			return nil, err
-		}
-		all = append(all, row)
-	}
-	return all, rows.Err()
+	return all, err
 }
 
 func scanString(rows *sql.Rows, value *string) error { return rows.Scan(value) }

@@ -38,12 +38,11 @@ type Contents struct {
 	Traces  []Trace
 }
 
-// Export returns the store's contents.
-func (s *Store) Export(ctx context.Context) (c Contents, err error) {
-	if c.Records, err = s.Records(ctx); err == nil {
-		c.Traces, err = s.Traces(ctx)
-	}
-	return c, err
+// Export returns the store's contents. With an error of damage, it returns what is sound.
+func (s *Store) Export(ctx context.Context) (Contents, error) {
+	records, recordsErr := s.Records(ctx)
+	traces, tracesErr := s.Traces(ctx)
+	return Contents{records, traces}, cmp.Or(recordsErr, tracesErr)
 }
 
 // Includes reports whether the contents have all that others have.
@@ -116,7 +115,7 @@ func (c *Contents) readLine(line []byte) error {
 // Import adds what the store lacks, all of it or none, and returns how many records and traces that was.
 // A record or trace with the ID of a different one is an error, as either would be lost.
 func (s *Store) Import(ctx context.Context, c Contents) (records, traces int, err error) {
-	err = s.db.transact(ctx, func(tx *sql.Tx) (err error) {
+	err = s.grow(ctx, func(tx *sql.Tx) (err error) {
 		if records, err = s.importRecords(ctx, tx, c.Records); err == nil {
 			traces, err = s.importTraces(ctx, tx, c.Traces)
 		}
@@ -173,7 +172,7 @@ func (s *Store) importTraces(ctx context.Context, tx *sql.Tx, traces []Trace) (a
 			return 0, err
 		}
 		in, arguments := among(s.ids, t.ID)
-		stored, err := collect(ctx, tx, scanTrace, selectTraces+"id = $1 AND store "+in, arguments...)
+		stored, err := collect(ctx, s.db, tx, scanTrace, selectTraces+"id = $1 AND store "+in, arguments...)
 		switch {
 		case err != nil:
 		case len(stored) == 0:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"goshawk/internal/database"
 	"goshawk/internal/notes/anchor"
 	"goshawk/internal/terms"
 )
@@ -21,7 +21,10 @@ import (
 // ADR is the kind of the records that are versions of the project's decision document.
 const ADR = "adr"
 
-var kinds = []string{"decision", "verdict", "summary", "signal", ADR}
+var (
+	noteKinds = []string{"decision", "verdict", "summary", "signal"}
+	kinds     = append(slices.Clone(noteKinds), ADR)
+)
 
 // Limits on a record, in bytes.
 const (
@@ -104,7 +107,7 @@ func (s *Store) Add(ctx context.Context, r Record) (Record, error) {
 	if err := r.checkWhole(); err != nil {
 		return r, err
 	}
-	err := s.db.transact(ctx, func(tx *sql.Tx) error {
+	err := s.grow(ctx, func(tx *sql.Tx) error {
 		if stored, err := s.records(ctx, tx, "body", "id = $1", r.ID); err != nil {
 			return err
 		} else if len(stored) > 0 {
@@ -131,16 +134,22 @@ func (s *Store) Add(ctx context.Context, r Record) (Record, error) {
 func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 func (s *Store) insertRecord(ctx context.Context, tx *sql.Tx, r Record) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO notes_records (store, id, kind, title, body, tags, author, written_at, supersedes, anchor, last_seen)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`, s.ID(), r.ID, r.Kind, r.Title, r.Body, column(append([]string{}, r.Tags...)),
-		r.Author, r.WrittenAt.UnixMicro(), r.Supersedes, column(r.Anchor), column(r.LastSeen))
+	row := recordRow{id: r.ID, kind: r.Kind, title: r.Title, author: r.Author, supersedes: r.Supersedes, written: r.WrittenAt.UnixMicro(),
+		body: sql.NullString{String: r.Body, Valid: true}, tags: column(append([]string{}, r.Tags...)), anchor: column(r.Anchor), lastSeen: column(r.LastSeen)}
+	sums := row.sums()
+	_, err := tx.ExecContext(ctx, `INSERT INTO notes_records (store, id, kind, title, body, tags, author, written_at, supersedes, anchor, last_seen, sums)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, s.ID(), row.id, row.kind, row.title, row.body, row.tags,
+		row.author, row.written, row.supersedes, row.anchor, row.lastSeen, strings.Join(sums[:], ""))
 	return err
 }
 
 // column returns a value as JSON, or NULL for a nil one.
 func column(value any) sql.NullString {
 	data, _ := json.Marshal(value) // only plain data comes here
-	return sql.NullString{String: string(data), Valid: string(data) != "null"}
+	if string(data) == "null" {
+		return sql.NullString{}
+	}
+	return sql.NullString{String: string(data), Valid: true}
 }
 
 func fromColumn(text sql.NullString, value any) error {
@@ -150,19 +159,23 @@ func fromColumn(text sql.NullString, value any) error {
 	return fastjson.Unmarshal([]byte(text.String), value) // every answer that shows code reads all the anchors
 }
 
-// Records returns every record, the oldest first.
+// Records returns every record, the oldest first. With an error of damage, it returns those that are sound.
 func (s *Store) Records(ctx context.Context) ([]Record, error) {
-	return s.records(ctx, s.db.sql, "body", "TRUE")
+	records, err := s.records(ctx, s.db.sql, "body", "TRUE")
+	return records, cmp.Or(err, s.checkRows(ctx, "notes_records"))
 }
 
 // Versions returns the versions of the decision document, the oldest first.
 func (s *Store) Versions(ctx context.Context) ([]Record, error) {
-	return s.records(ctx, s.db.sql, "body", "kind = $1", ADR)
+	// Asked for so, one whose kind is damaged is not passed over.
+	others, arguments := among(noteKinds)
+	records, err := s.records(ctx, s.db.sql, "body", "(kind "+others+") IS NOT TRUE", arguments...)
+	return records, cmp.Or(err, s.checkRows(ctx, "notes_records"))
 }
 
 // Anchored returns, without their bodies, the records that have an anchor and are not superseded.
 func (s *Store) Anchored(ctx context.Context) ([]Record, error) {
-	records, err := s.records(ctx, s.db.sql, "''", "(anchor IS NOT NULL OR supersedes <> '')")
+	records, err := s.records(ctx, s.db.sql, "NULL", "(anchor IS NOT NULL OR supersedes <> '')")
 	replaced := Successors(records)
 	return slices.DeleteFunc(records, func(r Record) bool { return r.Anchor == nil || replaced[r.ID] != "" }), err
 }
@@ -179,20 +192,24 @@ func Successors(records []Record) map[string]string {
 }
 
 // records takes SQL for the body and for the rows that are wanted.
-func (s *Store) records(ctx context.Context, from querier, body, condition string, arguments ...any) ([]Record, error) {
+func (s *Store) records(ctx context.Context, from database.Querier, body, condition string, arguments ...any) ([]Record, error) {
 	in, arguments := among(s.ids, arguments...)
-	records, err := collect(ctx, from, scanRecord, "SELECT id, kind, title, "+body+
-		", tags, author, written_at, supersedes, anchor, last_seen FROM notes_records WHERE "+condition+" AND store "+in, arguments...)
+	records, err := collect(ctx, s.db, from, scanRecord, "SELECT id, kind, title, "+body+
+		", tags, author, written_at, supersedes, anchor, last_seen, sums FROM notes_records WHERE "+condition+" AND store "+in, arguments...)
 	slices.SortFunc(records, func(a, b Record) int { return cmp.Or(a.WrittenAt.Compare(b.WrittenAt), cmp.Compare(a.ID, b.ID)) })
 	return slices.CompactFunc(records, func(a, b Record) bool { return a.ID == b.ID }), err
 }
 
 func scanRecord(rows *sql.Rows, r *Record) error {
-	var written int64
-	var tags, pinned, seen sql.NullString
-	err := rows.Scan(&r.ID, &r.Kind, &r.Title, &r.Body, &tags, &r.Author, &written, &r.Supersedes, &pinned, &seen)
-	r.WrittenAt = time.UnixMicro(written).UTC()
-	return errors.Join(err, fromColumn(tags, &r.Tags), fromColumn(pinned, &r.Anchor), fromColumn(seen, &r.LastSeen))
+	var row recordRow
+	var sums sql.NullString
+	err := rows.Scan(&row.id, &row.kind, &row.title, &row.body, &row.tags, &row.author, &row.written, &row.supersedes, &row.anchor, &row.lastSeen, &sums)
+	if err == nil && !row.matches(sums) {
+		return fmt.Errorf("the record %.40q is not as it was written", row.id)
+	}
+	*r = Record{ID: row.id, Kind: row.kind, Title: row.title, Body: row.body.String, Author: row.author,
+		WrittenAt: time.UnixMicro(row.written).UTC(), Supersedes: row.supersedes}
+	return cmp.Or(err, fromColumn(row.tags, &r.Tags), fromColumn(row.anchor, &r.Anchor), fromColumn(row.lastSeen, &r.LastSeen))
 }
 
 // Saw keeps, by the IDs of records, how their symbols were last found.
@@ -202,8 +219,9 @@ func (s *Store) Saw(ctx context.Context, sightings map[string]*anchor.Anchor) er
 	}
 	return s.db.transact(ctx, func(tx *sql.Tx) error {
 		for id, seen := range sightings {
-			in, arguments := among(s.ids, column(seen), id)
-			if _, err := tx.ExecContext(ctx, "UPDATE notes_records SET last_seen = $1 WHERE id = $2 AND store "+in, arguments...); err != nil {
+			in, arguments := among(s.ids, column(seen), sumOf(column(seen)), id)
+			update := fmt.Sprintf("UPDATE notes_records SET last_seen = $1, sums = substr(sums, 1, %d) || $2 WHERE id = $3 AND store ", 2*sumDigits)
+			if _, err := tx.ExecContext(ctx, update+in, arguments...); err != nil {
 				return err
 			}
 		}

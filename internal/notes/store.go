@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"slices"
+
+	"goshawk/internal/database"
 )
 
 // Store is the records and traces of one repository. It is safe for concurrent use.
@@ -17,10 +19,12 @@ type Store struct {
 	db *DB
 	// ids is not empty. The first takes what is written.
 	ids []string
+	// quota, unless it is zero, is the most bytes that it may hold.
+	quota int64
 }
 
 // Store returns the store of an ID that the caller keeps, such as a workspace's. It need not hold anything yet.
-func (db *DB) Store(id string) *Store { return &Store{db, []string{id}} }
+func (db *DB) Store(id string) *Store { return &Store{db: db, ids: []string{id}} }
 
 // ID returns the ID under which the store writes.
 func (s *Store) ID() string { return s.ids[0] }
@@ -42,7 +46,7 @@ func scanBinding(rows *sql.Rows, b *Binding) error { return rows.Scan(&b.Identit
 
 // Bindings returns every binding, in the order of stores.
 func (db *DB) Bindings(ctx context.Context) ([]Binding, error) {
-	return collect(ctx, db.sql, scanBinding, "SELECT identity, store FROM notes_identities ORDER BY store, identity")
+	return collect(ctx, db, db.sql, scanBinding, "SELECT identity, store FROM notes_identities ORDER BY store, identity")
 }
 
 // Find returns the store that any of a project's identities leads to, and makes the others lead
@@ -68,9 +72,9 @@ func (db *DB) Find(ctx context.Context, id Identity, create bool) (*Store, error
 }
 
 // lookUp also returns the bindings that the store lacks.
-func (db *DB) lookUp(ctx context.Context, from querier, id Identity, create bool) (*Store, []Binding, error) {
+func (db *DB) lookUp(ctx context.Context, from database.Querier, id Identity, create bool) (*Store, []Binding, error) {
 	in, arguments := among(slices.Concat(id.Keys, id.Former))
-	found, err := collect(ctx, from, scanBinding, "SELECT identity, store FROM notes_identities WHERE identity "+in, arguments...)
+	found, err := collect(ctx, db, from, scanBinding, "SELECT identity, store FROM notes_identities WHERE identity "+in, arguments...)
 	if err != nil || len(found) == 0 && !create {
 		return nil, nil, err
 	}
@@ -103,7 +107,7 @@ func (s *Store) bind(ctx context.Context, tx *sql.Tx, keys []string) error {
 		return err
 	}
 	in, arguments = among(s.ids)
-	others, err := collect(ctx, tx, scanString, "SELECT DISTINCT identity FROM notes_identities WHERE store "+in, arguments...)
+	others, err := collect(ctx, s.db, tx, scanString, "SELECT DISTINCT identity FROM notes_identities WHERE store "+in, arguments...)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -76,7 +76,7 @@ func (s *Store) AddTrace(ctx context.Context, t *Trace) (added bool, err error) 
 	if err := t.check(); err != nil {
 		return false, err
 	}
-	err = s.db.transact(ctx, func(tx *sql.Tx) (err error) {
+	err = s.grow(ctx, func(tx *sql.Tx) (err error) {
 		added, err = s.insertTrace(ctx, tx, *t)
 		return err
 	})
@@ -85,15 +85,17 @@ func (s *Store) AddTrace(ctx context.Context, t *Trace) (added bool, err error) 
 
 func (s *Store) insertTrace(ctx context.Context, tx *sql.Tx, t Trace) (added bool, err error) {
 	in, arguments := among(s.ids, t.ID)
-	if had, err := collect(ctx, tx, scanString, "SELECT id FROM notes_traces WHERE id = $1 AND store "+in, arguments...); err != nil || len(had) > 0 {
+	if had, err := collect(ctx, s.db, tx, scanString, "SELECT id FROM notes_traces WHERE id = $1 AND store "+in, arguments...); err != nil || len(had) > 0 {
 		return false, err
 	}
 	frames, calls := column(t.Frames), column(t.Calls)
 	if len(frames.String)+len(calls.String) > maxTraceBytes {
 		return false, invalidf("a trace may take at most %d MB as JSON", maxTraceBytes>>20)
 	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO notes_traces (store, id, format, author, written_at, frames, calls)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, t.WrittenAt.UnixMicro(), frames, calls)
+	written := t.WrittenAt.UnixMicro()
+	_, err = tx.ExecContext(ctx, `INSERT INTO notes_traces (store, id, format, author, written_at, frames, calls, sums)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`, s.ID(), t.ID, t.Format, t.Author, written, frames, calls,
+		sumOf(t.ID, t.Format, t.Author, written, frames, calls))
 	return err == nil, err
 }
 
@@ -117,23 +119,33 @@ func (s *Store) ForgetTraces(ctx context.Context, ids []string) error {
 // TraceIDs returns the IDs of the traces. While they stay the same, so do the traces.
 func (s *Store) TraceIDs(ctx context.Context) ([]string, error) {
 	in, arguments := among(s.ids)
-	return collect(ctx, s.db.sql, scanString, "SELECT DISTINCT id FROM notes_traces WHERE store "+in+" ORDER BY id", arguments...)
+	ids, err := collect(ctx, s.db, s.db.sql, scanString, "SELECT DISTINCT id FROM notes_traces WHERE store "+in+" ORDER BY id", arguments...)
+	return ids, cmp.Or(err, s.checkRows(ctx, "notes_traces"))
 }
 
-// Traces returns every trace, in the order of IDs.
+// Traces returns every trace, in the order of IDs. With an error of damage, it returns those that are sound.
 func (s *Store) Traces(ctx context.Context) ([]Trace, error) {
 	in, arguments := among(s.ids)
-	traces, err := collect(ctx, s.db.sql, scanTrace, selectTraces+"store "+in, arguments...)
+	traces, err := collect(ctx, s.db, s.db.sql, scanTrace, selectTraces+"store "+in, arguments...)
 	slices.SortStableFunc(traces, func(a, b Trace) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.CompactFunc(traces, func(a, b Trace) bool { return a.ID == b.ID }), err
+	return slices.CompactFunc(traces, func(a, b Trace) bool { return a.ID == b.ID }), cmp.Or(err, s.checkRows(ctx, "notes_traces"))
 }
 
-const selectTraces = "SELECT id, format, author, written_at, frames, calls FROM notes_traces WHERE "
+const selectTraces = "SELECT id, format, author, written_at, frames, calls, sums FROM notes_traces WHERE "
 
 func scanTrace(rows *sql.Rows, t *Trace) error {
 	var written int64
-	var frames, calls sql.NullString
-	err := rows.Scan(&t.ID, &t.Format, &t.Author, &written, &frames, &calls)
+	var frames, calls, sums sql.NullString
+	err := rows.Scan(&t.ID, &t.Format, &t.Author, &written, &frames, &calls, &sums)
+	if err == nil && sums.Valid && sums.String != sumOf(t.ID, t.Format, t.Author, written, frames, calls) {
+		return fmt.Errorf("the trace %.40q is not as it was written", t.ID)
+	}
 	t.WrittenAt = time.UnixMicro(written).UTC()
-	return errors.Join(err, fromColumn(frames, &t.Frames), fromColumn(calls, &t.Calls))
+	if err := cmp.Or(err, fromColumn(frames, &t.Frames), fromColumn(calls, &t.Calls)); err != nil {
+		return err
+	}
+	if err := t.check(); err != nil { // one without sums could still name a frame that it lacks
+		return fmt.Errorf("the trace %.40q is malformed", t.ID)
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -177,10 +178,12 @@ func readFile(file string, trusted bool) (map[string]any, error) {
 	}
 	info, err := stat(file)
 	switch {
-	case errors.Is(err, fs.ErrPermission) && trusted:
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), file == os.DevNull:
+		return nil, nil
+	case err != nil && trusted:
 		return nil, fmt.Errorf("%w; set GOSHAWK_CONFIG to a file that you can read", err)
-	case err != nil || file == os.DevNull:
-		return nil, nil //nolint:nilerr // There is no such file.
+	case err != nil:
+		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
 		return nil, fmt.Errorf("%s: settings must be in a regular file of at most 1 MB", file)
 	}

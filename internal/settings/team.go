@@ -55,7 +55,7 @@ func teamKeys() []key {
 		text("team_oidc_client_id", "Goshawk's public client at that provider", func(t *Team) *string { return &t.ClientID }),
 		text("team_oidc_claim", "the claim that names a person", func(t *Team) *string { return &t.Claim }),
 		field(key{name: "team_jobs", help: "whether the team server does a worker's jobs too"}, func(s *Settings) *bool { return &s.Team.Jobs }, parseBool),
-		field(key{name: "team_quota", help: "the source that one workspace may hold, with everyone's edits. Notes do not count"},
+		field(key{name: "team_quota", help: "the source that one workspace may hold, with everyone's edits. Its notes and traces may take as much again"},
 			func(s *Settings) *int64 { return &s.Team.Quota }, parseSize(largestCache, "1024 TB")),
 		count("team_max_workspaces", "the workspaces that one person may register", plenty, func(t *Team) *int { return &t.MaxWorkspaces }),
 		count("team_rate", "one person's requests a second on each node, with bursts of four seconds' worth", plenty, func(t *Team) *int { return &t.Rate }),

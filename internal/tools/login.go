@@ -8,8 +8,9 @@ import (
 
 // The states of signing in.
 const (
-	SignedIn = "signed_in"
-	Pending  = "pending"
+	SignedIn  = "signed_in"
+	SignedOut = "signed_out"
+	Pending   = "pending"
 )
 
 // SignIn is how far signing in has come.

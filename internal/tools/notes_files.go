@@ -4,18 +4,20 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 
+	"goshawk/internal/database"
 	"goshawk/internal/notes"
 	"goshawk/internal/project"
 	"goshawk/internal/settings"
 )
 
 // notesVerbs reach files and stores outside the project, so only the command line has them.
-// As they are Additive and Local, they run in this process, and fetch or send a team server's notes whole.
+// As they are Local, they run in this process, and fetch or send a team server's notes whole.
 func notesVerbs() []*Tool {
 	verb := func(name, summary, usage, example string, operands ...string) Tool {
 		return Tool{Name: name, Summary: summary, Effect: Additive, Local: true,
@@ -55,8 +57,9 @@ func ingestAnyFile(ctx context.Context, c *Call, a *inputArguments) (*ingestResu
 }
 
 type exportNotesArguments struct {
-	File  string `arg:"file" help:"where to write; standard output if left out"`
-	Store string `arg:"store" help:"export the store with this ID, whatever its project"`
+	File    string `arg:"file" help:"where to write; standard output if left out"`
+	Store   string `arg:"store" help:"export the store with this ID, whatever its project"`
+	Salvage bool   `arg:"salvage" help:"if the database is damaged, export what is still sound"`
 }
 
 type exportNotesResult struct {
@@ -71,7 +74,10 @@ func exportNotes(ctx context.Context, c *Call, a *exportNotesArguments) (*export
 	store, err := c.storeToExport(ctx, a.Store)
 	var contents notes.Contents
 	if store != nil {
-		contents, err = store.Export(ctx)
+		if contents, err = store.Export(ctx); a.Salvage && errors.Is(err, database.ErrDamaged) {
+			c.Notef("the database is damaged, and this export lacks whatever could not be read as it was written")
+			err = nil
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -10,23 +10,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"goshawk/internal/mcpserver"
 	"goshawk/internal/settings"
 	"goshawk/internal/team/telemetry"
 	"goshawk/internal/team/wire"
-	"goshawk/internal/wholefile"
 )
 
 // Client is safe for concurrent use, and any number of processes may share its folder.
@@ -205,36 +200,4 @@ func (c *Client) send(ctx context.Context, e exchange, token string, body []byte
 		return json.Unmarshal(content, e.answer)
 	}
 	return nil
-}
-
-// load reads one of the client's files. One that does not exist leaves the value as it is.
-func load(file string, value any) error {
-	content, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err == nil {
-		if err = json.Unmarshal(content, value); err != nil {
-			err = fmt.Errorf("%s is damaged (%w); delete it", file, err)
-		}
-	}
-	return err
-}
-
-func save(file string, value any) error {
-	content, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return wholefile.Write(file, wholefile.From(bytes.NewReader(content)))
-}
-
-// lock waits to be the one user of a file, among goroutines and processes.
-func lock(ctx context.Context, file string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return nil, err
-	}
-	turn := flock.New(file + ".lock")
-	_, err = turn.TryLockContext(ctx, 5*time.Millisecond)
-	return func() { _ = turn.Close() }, err
 }

@@ -214,6 +214,23 @@ func (c *Client) Confirm(ctx context.Context, patience time.Duration) (tools.Sig
 	return c.identity(ctx)
 }
 
+// Logout forgets the stored tokens, and has the server revoke those that are its own.
+// They are forgotten even if it cannot be reached, which the error then says.
+func (c *Client) Logout(ctx context.Context) error {
+	var old credentials
+	if _, err := c.update(ctx, func(k *credentials) error { old, *k = *k, credentials{}; return nil }); err != nil {
+		return err
+	}
+	if old.Refresh == "" || old.Provider != nil {
+		return nil
+	}
+	err := c.do(ctx, exchange{operation: "sign-out", method: http.MethodPost, path: "/sign-out", public: true, body: wire.Grant{Token: old.Refresh}})
+	if err != nil && statusOf(err) != http.StatusUnauthorized {
+		return fmt.Errorf("the tokens are gone from this machine, but the server has not revoked them (%w); its operator can, with `goshawk team revoke`", err)
+	}
+	return nil
+}
+
 func (c *Client) identity(ctx context.Context) (tools.SignIn, error) {
 	var me wire.Identity
 	err := c.do(ctx, exchange{operation: "me", method: http.MethodGet, path: "/me", repeatable: true, answer: &me})

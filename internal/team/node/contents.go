@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"goshawk/internal/database"
 	"goshawk/internal/team/store"
 	"goshawk/internal/team/wire"
 	"goshawk/internal/wholefile"
@@ -77,17 +78,21 @@ func (n *Node) readPlace(place store.Place, buf []byte) ([]byte, error) {
 	file := filepath.Join(n.dir, entry)
 	pack, err := os.Open(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err, _ = n.downloads.Do(entry, func() (any, error) { return nil, n.download(place.Pack, file) }); err == nil {
-			pack, err = os.Open(file)
+		if _, err, _ = n.downloads.Do(entry, func() (any, error) { return nil, n.download(place.Pack, file) }); err != nil {
+			return nil, fmt.Errorf("the bucket's %s cannot be fetched (%w); if it is lost or damaged, restore it from a backup", place.Pack, err)
 		}
+		pack, err = os.Open(file)
 	}
 	if err != nil {
 		return nil, err
 	}
 	defer pack.Close()
+	if place.Size < 0 || place.Size > wire.MaxContentBytes {
+		return nil, fmt.Errorf("%w: a content's size is %d", database.ErrDamaged, place.Size)
+	}
 	content := slices.Grow(buf[:0], int(place.Size))[:place.Size]
 	if _, err := pack.ReadAt(content, place.Start); err != nil || wire.Hash(content) != place.Hash {
-		return nil, errors.Join(fmt.Errorf("%s is damaged", place.Pack), os.Remove(file))
+		return nil, errors.Join(fmt.Errorf("%s lacks it where the database says; restore both from a backup", place.Pack), os.Remove(file))
 	}
 	return content, nil
 }

@@ -191,6 +191,6 @@ func (n *Node) importArtifact(workspace string, opened *project.Project) error {
 // unavailable logs a fault of the database, the bucket or the disk. The caller is told
 // no more than that, and never that a file does not exist.
 func (n *Node) unavailable(err error) error {
-	n.log.Error("cannot load a workspace", "error", err)
+	n.log.Error("cannot load a workspace", "error", n.Store.Explain(err))
 	return wire.ErrUnavailable
 }

@@ -98,6 +98,17 @@ func (s *Server) exchange(r *request) (any, error) {
 	return s.store.Exchange(r.Context(), grant.Token, lifetime, func(caller store.Caller) error { return s.charge(r, caller) })
 }
 
+// signOut ends the session of the token that it is shown.
+func (s *Server) signOut(r *request) (any, error) {
+	var grant wire.Grant
+	if err := r.decode(&grant); err != nil {
+		return nil, err
+	}
+	caller, err := s.store.SignOut(r.Context(), grant.Token)
+	r.event.Person = caller.Person
+	return struct{}{}, err
+}
+
 func (s *Server) me(r *request) (any, error) { return wire.Identity{Person: r.caller.Person}, nil }
 
 func (s *Server) signIn(*request) (any, error) {

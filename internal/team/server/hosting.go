@@ -59,7 +59,7 @@ func (s *Server) hostOne(r *request, call wire.Call, hosted *tools.Hosted, held 
 	if err != nil {
 		return err
 	}
-	hosted.Workspace, hosted.Lease, hosted.Store = home.Name, home.Lease, s.store.Notes.Store(home.Name)
+	hosted.Workspace, hosted.Lease, hosted.Store = home.Name, home.Lease, s.notesOf(home.Name)
 	if checkout.Edited && call.Checkouts[home.Name].ID != checkout.ID {
 		hosted.Notes = append(hosted.Notes, "this includes your own edits, as pushed at "+checkout.Pushed.UTC().Format(time.RFC3339))
 	}
@@ -120,7 +120,7 @@ func (s *Server) hostAll(r *request, call wire.Call, hosted *tools.Hosted, held 
 	own := slices.IndexFunc(members, func(m project.Member) bool { return call.Checkouts[m.Name].ID != "" })
 	if own >= 0 {
 		members[0], members[own] = members[own], members[0]
-		members[0].Prefix, hosted.Store = "", s.store.Notes.Store(members[0].Name)
+		members[0].Prefix, hosted.Store = "", s.notesOf(members[0].Name)
 	}
 	hosted.Workspace, hosted.Lease, hosted.Prefix, hosted.Others = members[0].Name, members[0].Lease, members[0].Prefix, members[1:]
 	hosted.Notes = append(hosted.Notes, notes...)

@@ -8,8 +8,13 @@ import (
 	"goshawk/internal/team/wire"
 )
 
+// notesOf gives a workspace's notes a quota of their own, so that neither they nor its source can crowd out the other.
+func (s *Server) notesOf(workspace string) *notes.Store {
+	return s.store.Notes.Store(workspace).WithQuota(s.config.Quota)
+}
+
 func (s *Server) exportNotes(r *request) (any, error) {
-	return s.store.Notes.Store(r.workspace.ID).Export(r.Context())
+	return s.notesOf(r.workspace.ID).Export(r.Context())
 }
 
 // importNotes marks what is brought in under another's name, so that no writer can put words in a colleague's mouth.
@@ -18,7 +23,7 @@ func (s *Server) importNotes(r *request) (any, error) {
 	if err := r.decode(&given); err != nil {
 		return nil, err
 	}
-	book := s.store.Notes.Store(r.workspace.ID)
+	book := s.notesOf(r.workspace.ID)
 	stored, err := book.Records(r.Context())
 	if err != nil {
 		return nil, err
@@ -55,7 +60,7 @@ func (s *Server) addTrace(r *request) (any, error) {
 		return nil, err
 	}
 	trace.Author = r.caller.Person
-	isNew, err := s.store.Notes.Store(r.workspace.ID).AddTrace(r.Context(), &trace)
+	isNew, err := s.notesOf(r.workspace.ID).AddTrace(r.Context(), &trace)
 	added := wire.Added{ID: trace.ID}
 	if isNew {
 		added.Traces = 1
@@ -68,7 +73,7 @@ func (s *Server) forgetTraces(r *request) (any, error) {
 	if err := r.decode(&ids); err != nil {
 		return nil, err
 	}
-	return struct{}{}, notesError(s.store.Notes.Store(r.workspace.ID).ForgetTraces(r.Context(), ids))
+	return struct{}{}, notesError(s.notesOf(r.workspace.ID).ForgetTraces(r.Context(), ids))
 }
 
 // notesError blames the caller for what the store would not take.

@@ -42,6 +42,7 @@ func Routes() []Route {
 		{Pattern: "GET " + metadataPath + "/mcp", Public: true, action: "metadata", routine: true, serve: (*Server).metadata},
 		{Pattern: "GET " + wire.API + "/sign-in", Public: true, action: "sign-in", routine: true, serve: (*Server).signIn},
 		{Pattern: "POST " + wire.API + "/token", Public: true, action: "token", maxBytes: small, serve: (*Server).exchange},
+		{Pattern: "POST " + wire.API + "/sign-out", Public: true, action: "sign-out", maxBytes: small, serve: (*Server).signOut},
 		{Pattern: "GET " + wire.API + "/me", action: "me", serve: (*Server).me},
 		{Pattern: "POST " + wire.API + "/workspaces", action: "register", maxBytes: small, serve: (*Server).register},
 		{Pattern: "GET " + in, Role: store.Reader, action: "workspace", serve: (*Server).describe},
@@ -135,7 +136,7 @@ func (s *Server) refusal(err error, event store.Event) *wire.Error {
 	}
 	refusal, ok := errors.AsType[*wire.Error](err)
 	if !ok {
-		s.log.Error("request failed", "action", event.Action, "workspace", event.Workspace, "trace_id", event.Trace, "error", err)
+		s.log.Error("request failed", "action", event.Action, "workspace", event.Workspace, "trace_id", event.Trace, "error", s.store.Explain(err))
 		refusal, _ = errors.AsType[*wire.Error](wire.ErrUnavailable)
 	}
 	return refusal

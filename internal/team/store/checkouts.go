@@ -1,12 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
+	"goshawk/internal/database"
 	"goshawk/internal/team/wire"
 )
 
@@ -23,6 +26,8 @@ type Checkout struct {
 	Pushed time.Time
 }
 
+var errWrongTree = errors.New("a checkout's tree is not the one that was pushed")
+
 func (s *Store) checkoutWhere(ctx context.Context, workspace, condition string, args ...any) (c Checkout, found bool, err error) {
 	var pushed int64
 	err = s.DB.QueryRowContext(ctx, `SELECT workspace, person, id, tree, name, base, history, edits <> '', pushed_us FROM checkouts
@@ -30,6 +35,9 @@ func (s *Store) checkoutWhere(ctx context.Context, workspace, condition string, 
 		Scan(&c.Workspace, &c.Person, &c.ID, &c.TreeID, &c.Tree.Name, &c.Tree.Base, &c.Tree.History, &c.Edited, &pushed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return c, false, nil
+	}
+	if err == nil && (!wire.IsHash(c.TreeID) || !c.Edited && c.Tree.ID() != c.TreeID) {
+		err = fmt.Errorf("%w: %w", database.ErrDamaged, errWrongTree)
 	}
 	c.Pushed = time.UnixMicro(pushed)
 	return c, err == nil, err
@@ -49,7 +57,7 @@ func (s *Store) Newest(ctx context.Context, workspace, person string) (c Checkou
 func (s *Store) Latest(ctx context.Context, c Checkout) (wire.Tree, error) {
 	trees, err := s.trees(ctx, `workspace = $1 AND person = $2 AND id = $3`, c.Workspace, c.Person, c.ID)
 	if len(trees) == 0 {
-		return wire.Tree{}, errors.Join(err, sql.ErrNoRows)
+		return wire.Tree{}, cmp.Or(err, sql.ErrNoRows)
 	}
 	return trees[0], err
 }
@@ -59,9 +67,15 @@ func (s *Store) Trees(ctx context.Context, workspace string) ([]wire.Tree, error
 	return s.trees(ctx, `workspace = $1`, workspace)
 }
 
+// trees checks each against its ID: a damaged one would give wrong answers, and have a sweep remove contents that are needed.
 func (s *Store) trees(ctx context.Context, condition string, args ...any) ([]wire.Tree, error) {
-	return list(ctx, s.DB, func(t *wire.Tree) []any { return []any{&t.Name, &t.Base, &t.History, (*storedEdits)(&t.Edits)} },
-		`SELECT name, base, history, edits FROM checkouts WHERE `+condition, args...)
+	return database.Collect(ctx, s.DB, func(rows *sql.Rows, t *wire.Tree) error {
+		var id string
+		if err := rows.Scan(&id, &t.Name, &t.Base, &t.History, (*storedEdits)(&t.Edits)); err != nil || t.ID() == id {
+			return err
+		}
+		return errWrongTree
+	}, `SELECT tree, name, base, history, edits FROM checkouts WHERE `+condition, args...)
 }
 
 type storedEdits wire.Manifest

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"goshawk/internal/database"
 	"goshawk/internal/team/wire"
 )
 
@@ -108,7 +109,7 @@ func (s *Store) Room(ctx context.Context, workspace string, quota int64) (int64,
 	return room(ctx, s.DB, workspace, quota)
 }
 
-func room(ctx context.Context, db querier, workspace string, quota int64) (int64, error) {
+func room(ctx context.Context, db database.Querier, workspace string, quota int64) (int64, error) {
 	var used int64
 	err := db.QueryRowContext(ctx, `SELECT CAST(COALESCE(SUM(size), 0) AS BIGINT) FROM contents WHERE workspace = $1`, workspace).Scan(&used)
 	return quota - used, err

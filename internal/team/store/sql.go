@@ -13,18 +13,12 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"modernc.org/sqlite"
+
+	"goshawk/internal/database"
 )
 
 // batchRows keeps a statement well within both databases' limits on parameters.
 const batchRows = 200
-
-// querier is a database or a transaction. SQLite numbers parameters
-// as they first appear, so every statement has $1 before $2.
-type querier interface {
-	ExecContext(context.Context, string, ...any) (sql.Result, error)
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-	QueryRowContext(context.Context, string, ...any) *sql.Row
-}
 
 func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 	if s.writing != nil {
@@ -33,39 +27,18 @@ func (s *Store) inTx(ctx context.Context, work func(*sql.Tx) error) error {
 		}
 		defer s.writing.Release(1)
 	}
-	tx, err := s.DB.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback() // the first error says more
-		return err
-	}
-	return tx.Commit()
+	return database.Transact(ctx, s.DB, work)
 }
 
 // list returns a query's rows, each scanned into the fields that fields names.
-func list[T any](ctx context.Context, db querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(fields(&row)...); err != nil {
-			return nil, err
-		}
-		all = append(all, row)
-	}
-	return all, rows.Err()
+func list[T any](ctx context.Context, db database.Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	return database.Collect(ctx, db, func(rows *sql.Rows, row *T) error { return rows.Scan(fields(row)...) }, query, args...)
 }
 
 func one[T any](value *T) []any { return []any{value} }
 
 // change runs a statement that must affect a row. If it does not, there is no such subject.
-func change(ctx context.Context, db querier, subject, statement string, args ...any) error {
+func change(ctx context.Context, db database.Querier, subject, statement string, args ...any) error {
 	result, err := db.ExecContext(ctx, statement, args...)
 	if err != nil {
 		return err
@@ -112,5 +85,5 @@ func IsFault(err error) bool {
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	_, network := errors.AsType[*net.OpError](err)
 	_, embedded := errors.AsType[*sqlite.Error](err)
-	return postgres || connecting || network || embedded || errors.Is(err, driver.ErrBadConn)
+	return postgres || connecting || network || embedded || errors.Is(err, driver.ErrBadConn) || errors.Is(err, database.ErrDamaged)
 }

@@ -24,6 +24,7 @@ import (
 
 	"goshawk/internal/database"
 	"goshawk/internal/notes"
+	"goshawk/internal/wholefile"
 )
 
 //go:embed migrations/*.sql
@@ -38,6 +39,8 @@ type Store struct {
 	Notes *notes.DB
 	Jobs  riverdriver.Driver[*sql.Tx]
 
+	// name is for errors, so it is no address, which may hold a password.
+	name string
 	// writing queues this process's writers to SQLite. Left to its lock, they would
 	// sleep and retry out of turn, and hold every connection while readers wait.
 	writing *semaphore.Weighted
@@ -49,16 +52,21 @@ func Open(ctx context.Context, address string) (s *Store, err error) {
 	if strings.Contains(address, "://") {
 		open = openPostgres
 	}
-	s = &Store{}
+	s = &Store{name: "the database"}
 	if err = open(ctx, s, address); err != nil {
 		if s.DB != nil {
 			_ = s.DB.Close()
 		}
-		return nil, fmt.Errorf("opening the team's database: %w", err)
+		return nil, fmt.Errorf("opening the team's database: %w", s.Explain(err))
 	}
 	s.DB.SetMaxOpenConns(maxConnections)
 	s.DB.SetMaxIdleConns(maxConnections)
 	return s, nil
+}
+
+// Explain names the database in an error that comes from it, with the remedy if it is damaged.
+func (s *Store) Explain(err error) error {
+	return database.Explain(s.name, "stop the server and restore a backup", err)
 }
 
 // Close ends the connections.
@@ -69,7 +77,8 @@ func openSQLite(ctx context.Context, s *Store, file string) (err error) {
 		return err
 	}
 	s.Jobs, s.writing = riversqlite.New(s.DB), semaphore.NewWeighted(1)
-	return database.PrepareSQLite(ctx, file, func() error { return s.migrate(ctx, goose.DialectSQLite3) })
+	s.name = file
+	return database.PrepareSQLite(ctx, file, s.DB, func() error { return s.migrate(ctx, goose.DialectSQLite3) })
 }
 
 func openPostgres(ctx context.Context, s *Store, address string) (err error) {
@@ -113,9 +122,16 @@ func (s *Store) Backup(ctx context.Context, file string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
-	if err := database.CreatePrivate(file); err != nil {
+	// SQLite would make a file that all may read, and leave half of one if it failed.
+	draft, err := wholefile.Draft(file, wholefile.From(strings.NewReader("")))
+	if err != nil {
 		return err
 	}
-	_, err := s.DB.ExecContext(ctx, `VACUUM INTO $1`, file)
-	return err
+	if _, err := s.DB.ExecContext(ctx, `VACUUM INTO $1`, draft); err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	if err := wholefile.Place(draft, file); err != nil {
+		return err
+	}
+	return wholefile.SyncFolder(filepath.Dir(file))
 }

@@ -103,6 +103,15 @@ func (s *Store) Exchange(ctx context.Context, token string, lifetime time.Durati
 	return tokens, err
 }
 
+// SignOut revokes the session of a live token.
+func (s *Store) SignOut(ctx context.Context, token string) (Caller, error) {
+	p, err := s.present(ctx, token)
+	if err != nil {
+		return Caller{}, err
+	}
+	return p.Caller, s.Revoke(ctx, p.session)
+}
+
 // Revoke ends a session and all its tokens.
 func (s *Store) Revoke(ctx context.Context, session string) error {
 	return change(ctx, s.DB, "session", `DELETE FROM sessions WHERE id = $1`, session)

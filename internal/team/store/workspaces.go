@@ -31,6 +31,15 @@ func RoleNames() []string { return []string{"none", "reader", "writer"} }
 
 func (r Role) String() string { return RoleNames()[r] }
 
+// Scan implements [sql.Scanner].
+func (r *Role) Scan(value any) error {
+	number, _ := value.(int64)
+	if *r = Role(number); *r != Reader && *r != Writer {
+		return fmt.Errorf("there is no role %v", value)
+	}
+	return nil
+}
+
 // Caller is who a token stands for.
 type Caller struct {
 	Person string

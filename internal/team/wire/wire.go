@@ -58,7 +58,7 @@ const (
 // ErrBadToken is the one refusal of a token, whatever is wrong with it.
 var ErrBadToken error = &Error{http.StatusUnauthorized, "the token is missing, unknown, expired or revoked; sign in again"}
 
-// Grant asks for tokens in return for an enrolment token or a refresh token.
+// Grant asks for tokens in return for an enrolment token or a refresh token. It also names the session to sign out of.
 type Grant struct {
 	Token string `json:"token"`
 }

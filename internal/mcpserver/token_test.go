@@ -1,0 +1,23 @@
+package mcpserver
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"goshawk/internal/damagetest"
+)
+
+func TestADamagedTokenIsNeverAWeakerOne(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "http-token")
+	whole, err := LoadToken(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	damagetest.Each(t, file, 100, func(what string, damaged []byte) {
+		if token, err := LoadToken(file); err == nil && len(token) < len(whole) || err != nil && !strings.Contains(err.Error(), file) {
+			t.Errorf("%s gives %q, %v", what, token, err)
+		}
+		damagetest.Untouched(t, what, file, damaged)
+	})
+}
