@@ -25,11 +25,8 @@ func (r *resolver) bases(t value) []value {
 			r.pushBases(t.symbol(), t)
 		}
 		if u.policy.detached && !u.policy.folderPackages && !u.isLibrary() {
-			isExtension := func(n *namesake) bool { return n.kind == facts.Extension }
-			for n := range r.everywhere(anywhere, u.policy, u.word(d.Name), isExtension) {
-				if r.isOwnedBy(n.Symbol, t) {
-					r.pushBases(n.Symbol, t)
-				}
+			for extension := range r.extensionsOf(t) {
+				r.pushBases(extension, t)
 			}
 		}
 		if u.policy.order == mixinsFirst {
@@ -42,8 +39,8 @@ func (r *resolver) bases(t value) []value {
 func (r *resolver) pushBases(s Symbol, t value) {
 	u, d := r.decl(s)
 	for _, base := range u.Items(d.Bases) {
-		if op := u.Exprs[base].Op; u.policy.modulesAreTypes && (op == facts.Pointer || op == facts.Same) {
-			continue // it extends the type itself, or is prepended to it
+		if u.policy.prepends && mixingOf(u, base) != included {
+			continue
 		}
 		b := r.baseAt(u, base, s.Decl)
 		for _, v := range r.alternatives(&b) {

@@ -50,7 +50,8 @@ func (r *resolver) aim(u *unit, e facts.Expr, f value) value {
 		f = r.signature(u, f)
 	}
 	args := u.Items(e.List())
-	if f = r.pick(u, args, f); u.policy.inheritsOverloads && r.yieldsToLibrary(u, args, f) {
+	if f = r.pick(u, args, f); u.policy.inheritsOverloads && r.yieldsToLibrary(u, args, f) ||
+		u.policy.routineValues && u.Exprs[e.X].Op == facts.Pointer && f.isCallable() {
 		return r.doubted(f)
 	}
 	return f
@@ -71,10 +72,11 @@ func (r *resolver) constructor(from *unit, typ value) value {
 		return typ
 	}
 	holders := []value{t}
-	if t.marks&isSuper != 0 {
-		holders = r.ancestors(t)
-	} else if from.policy.inheritsConstructors {
-		holders = append(holders, r.ancestors(t)...)
+	switch {
+	case from.policy.prepends:
+		holders = r.searchOrder(t)
+	case t.marks&isSuper != 0 || from.policy.inheritsConstructors:
+		holders = r.lineage(t)
 	}
 	for _, holder := range holders {
 		if holder.form != instance {

@@ -1,6 +1,10 @@
 package link
 
-import "goshawk/internal/facts"
+import (
+	"iter"
+
+	"goshawk/internal/facts"
+)
 
 // pushDetached pushes the members of a type that are declared outside it.
 func (r *resolver) pushDetached(u *unit, t value, name word, as role) {
@@ -15,6 +19,19 @@ func (r *resolver) pushDetached(u *unit, t value, name word, as role) {
 		if n := &all[i]; u.policy.rank(n.kind, as) > 0 && (!n.flags.Has(facts.Constructor) || uint32(name.hash) != in.last) {
 			if at, named := r.place(n, name); named && at.last == in.last && r.isOwnedBy(n.Symbol, t) {
 				r.offer(u.policy, n.Symbol, n.kind, n.flags, as)
+			}
+		}
+	}
+}
+
+// extensionsOf yields the Extensions of a type.
+func (r *resolver) extensionsOf(t value) iter.Seq[Symbol] {
+	return func(yield func(Symbol) bool) {
+		u, d := r.decl(t.symbol())
+		isExtension := func(n *namesake) bool { return n.kind == facts.Extension }
+		for n := range r.everywhere(anywhere, u.policy, u.word(d.Name), isExtension) {
+			if r.isOwnedBy(n.Symbol, t) && !yield(n.Symbol) {
+				return
 			}
 		}
 	}

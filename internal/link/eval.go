@@ -83,7 +83,7 @@ func (r *resolver) compute(u *unit, id facts.ExprID, as role) value {
 		}
 		return r.eval(u, e.X, as)
 	case facts.Qualifier:
-		return r.eval(u, e.X, asType)
+		return orItsClass(u, r.eval(u, e.X, asType))
 	case facts.Self:
 		for receiver := range r.lambdaReceivers(u, e) {
 			return receiver
@@ -130,7 +130,22 @@ func (r *resolver) item(u *unit, id facts.ExprID) value {
 			v = t // a field that is named like its type
 		}
 	}
-	return r.instantiate(r.valueOf(v))
+	if u.Exprs[id].Op != facts.Tuple || !u.policy.separateStatics {
+		return r.instantiate(orItsClass(u, r.valueOf(v)))
+	}
+	mark := len(r.stack)
+	for _, part := range r.items(v.list) {
+		r.push(r.instantiate(orItsClass(u, part)))
+	}
+	return v.with(r.listOf(r.pop(mark)...))
+}
+
+// orItsClass marks a type whose instance will stand for the type itself too.
+func orItsClass(u *unit, t value) value {
+	if u.policy.separateStatics && t.isType() {
+		t.marks |= mayBeClass
+	}
+	return t
 }
 
 func (r *resolver) combine(u *unit, e facts.Expr, as role) value {

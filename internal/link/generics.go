@@ -28,7 +28,7 @@ func (r *resolver) concat(a, b valueList) valueList {
 
 // typeBindings pairs a declaration's type parameters with the arguments in its list.
 func (r *resolver) typeBindings(t value) valueList {
-	if t.list == 0 || t.form != instance && t.form != declared {
+	if t.list == 0 || !t.isDeclared() {
 		return 0
 	}
 	u, d := r.decl(t.symbol())

@@ -13,8 +13,8 @@ func (r *resolver) linkDeclarations() {
 		id, d := facts.DeclID(i), &u.Decls[i]
 		if d.Bases != 0 {
 			r.linkBases(id, d)
-			if d.Kind == facts.Interface && u.policy.structural {
-				r.linkCombination(r.instantiate(u.declaration(id)), d)
+			if link := u.policy.linkImplementers; link != nil {
+				link(r, id, d)
 			}
 		}
 		if d.Kind.IsCallable() && d.IsNode() && !d.Flags.Has(facts.Extends) {

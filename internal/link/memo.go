@@ -36,6 +36,7 @@ const (
 	ofSwitch
 	ofLendable
 	ofSearchOrder
+	ofMixins
 	ofPolicy // for a policy's own questions
 )
 

@@ -170,6 +170,8 @@ type policy struct {
 	separateStatics bool
 	// order is that in which supertypes are searched.
 	order order
+	// prepends: a module may come before the type that lists it. See searchOrder.
+	prepends bool
 	// detached: members may be declared outside their type, with an Owner or in an Extension.
 	detached bool
 	// openTypes: types of one qualified name are parts of one type.
@@ -182,8 +184,8 @@ type policy struct {
 	extensionFunctions bool
 	// structural: a type implements every interface whose methods it has.
 	structural bool
-	// pointersIndex: p[i] has the type of *p.
-	pointersIndex bool
+	// linkImplementers is given each declaration that has Bases, to link the types that implement it without saying so.
+	linkImplementers func(r *resolver, id facts.DeclID, d *facts.Decl)
 
 	// Calls.
 
@@ -220,6 +222,8 @@ type policy struct {
 	inheritsConstructors bool
 	// dynamic: a variable may stand for a type, and calling one calls the function that it holds.
 	dynamic bool
+	// routineValues: a call of a Pointer is a bare name that may stand for the routine itself, so it is only MAY_CALL.
+	routineValues bool
 	// openCalls: a bare call that nothing binds may still be a method of the project.
 	openCalls bool
 

@@ -13,18 +13,19 @@ import (
 
 func goPolicy() *policy {
 	return &policy{
-		family:         "go",
-		locate:         locateGoPackage,
-		unbound:        importedGoPackage,
-		folderPackages: true,
-		affinity:       goAffinity,
-		typeMember:     goMember,
-		order:          breadthFirst,
-		detached:       true,
-		structural:     true,
-		conversions:    true,
-		library:        goLibrary,
-		libraryResults: onlyLibraryValues,
+		family:           "go",
+		locate:           locateGoPackage,
+		unbound:          importedGoPackage,
+		folderPackages:   true,
+		affinity:         goAffinity,
+		typeMember:       goMember,
+		order:            breadthFirst,
+		detached:         true,
+		linkImplementers: linkCombination,
+		structural:       true,
+		conversions:      true,
+		library:          goLibrary,
+		libraryResults:   onlyLibraryValues,
 	}
 }
 

@@ -78,7 +78,7 @@ func perlMethod(r *resolver, from *unit, t value, name word, as role) value {
 		return v
 	}
 	for _, holder := range r.lineage(t) {
-		if holder.isOutside() || holder.form != instance && holder.form != declared {
+		if holder.isOutside() || !holder.isDeclared() {
 			break
 		}
 		u, d := r.decl(holder.symbol())

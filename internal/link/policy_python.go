@@ -17,6 +17,7 @@ func pythonPolicy() *policy {
 		inFolder:             inPythonFolder,
 		hiddenFromStar:       hiddenFromPythonStar,
 		unbound:              pytestFixture,
+		linkImplementers:     linkProtocol,
 		classScope:           true,
 		inheritsConstructors: true,
 		dynamic:              true,

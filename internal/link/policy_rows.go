@@ -49,6 +49,7 @@ func rowPolicy(language *lang.Language, words []string, caseless bool) *policy {
 		openCalls:         has("open"),
 		dynamic:           !has("overloads") && !has("static"),
 		conversions:       has("static"),
+		routineValues:     has("values"),
 		flat:              has("flat"),
 		detached:          true,
 		libraryFile:       unlinked.libraryFile,

@@ -20,6 +20,7 @@ func rubyPolicy() *policy {
 		separateStatics:      true,
 		order:                mixinsFirst,
 		sharesAnswers:        true,
+		prepends:             true,
 		openTypes:            true,
 		modulesAreTypes:      true,
 		inheritsConstructors: true,
@@ -121,7 +122,7 @@ func (r *resolver) includedEverywhere(p *policy) []place {
 
 // ownConstant finds a constant that a class or module declares itself, or none.
 func (r *resolver) ownConstant(from *unit, holder value, name word) value {
-	if holder.isOutside() || holder.form != instance && holder.form != declared {
+	if holder.isOutside() || !holder.isDeclared() {
 		return none
 	}
 	u, _ := r.decl(holder.symbol())
@@ -167,8 +168,8 @@ func (r *resolver) rubyMethod(from *unit, t value, name word, as role) value {
 	receiver, places := t, r.placesOf(from.policy, name)
 	receiver.form, receiver.marks = instance, t.marks&^isSuper
 	for _, holder := range r.searchOrder(t) {
-		if holder.symbol() == t.symbol() {
-			holder = t
+		if !holder.isDeclared() {
+			continue
 		}
 		find := r.instanceMethod
 		if t.form == declared {
@@ -183,8 +184,8 @@ func (r *resolver) rubyMethod(from *unit, t value, name word, as role) value {
 
 // mayHold reports whether a class or module is the library's, or is at one of the places that have a name.
 func (r *resolver) mayHold(holder value, places []uint32) bool {
-	if holder.isOutside() {
-		return true
+	if !holder.isDeclared() || holder.isOutside() {
+		return holder.isDeclared()
 	}
 	_, found := slices.BinarySearch(places, r.unit(holder.file).placeWithin(holder.symbol().Decl).path)
 	return found
@@ -192,45 +193,62 @@ func (r *resolver) mayHold(holder value, places []uint32) bool {
 
 // searchOrder lists a value's lineage, each class or module after those that it prepends, the last first.
 func (r *resolver) searchOrder(t value) []value {
-	return r.rememberList(question(ofSearchOrder, 0, t.file, mix(uint64(t.id)<<32|uint64(t.list), uint64(t.marks&isSuper))), func(int) {
+	t.form, t.marks = instance, t.marks&isSuper
+	return r.rememberList(question(ofSearchOrder, 0, t.file, mix(uint64(t.id)<<32|uint64(t.list), uint64(t.marks))), func(int) {
 		for _, holder := range r.lineage(t) {
-			if !holder.isOutside() {
-				prepended := r.shareList(r.unit(holder.file), question(ofPolicy, asCallee, holder.file, uint64(holder.id)),
-					func(r *resolver, _ int) { r.pushMixins(holder, facts.Same) })
-				for _, module := range slices.Backward(prepended) {
-					r.pushTypes(r.lineage(module)...)
+			if holder.isDeclared() && !holder.isOutside() {
+				for _, module := range slices.Backward(r.mixins(holder, prepended)) {
+					r.pushAll(r.lineage(module))
 				}
 			}
-			r.pushTypes(holder)
+			r.push(holder)
 		}
 	})
 }
 
-// pushTypes pushes those of some values that are declared, here or in the library.
-func (r *resolver) pushTypes(values ...value) {
-	for _, v := range values {
-		if v.form == instance || v.form == declared {
-			r.push(v)
-		}
+// mixing is a way to list a module among the Bases: see the reader of Ruby.
+type mixing uint8
+
+const (
+	included         mixing = iota // or inherited
+	prepended                      // in a Same
+	extending                      // in a Pointer
+	prependedToClass               // in both
+)
+
+func mixingOf(u *unit, base facts.ExprID) mixing {
+	switch e := u.Exprs[base]; {
+	case e.Op == facts.Same:
+		return prepended
+	case e.Op != facts.Pointer:
+		return included
+	case u.Exprs[e.X].Op == facts.Same:
+		return prependedToClass
 	}
+	return extending
 }
 
-// pushMixins pushes the modules that any part of a class or module lists in one form.
-func (r *resolver) pushMixins(holder value, op facts.Op) {
-	for _, part := range r.parts(holder) {
-		if r.unit(part.file).Decls[part.id].Bases == 0 && holder.declKind() == facts.Module {
-			continue // finding the parts noted a clue that covers them all
-		}
-		u, d := r.decl(part.symbol())
-		for _, base := range u.Items(d.Bases) {
-			if u.Exprs[base].Op != op {
-				continue
+// mixins lists the modules that any part of a class or module, or an Extension of it, mixes in in one way.
+func (r *resolver) mixins(holder value, way mixing) []value {
+	return r.shareList(r.unit(holder.file), question(ofMixins, 0, holder.file, uint64(holder.id)<<8|uint64(way)), func(r *resolver, _ int) {
+		push := func(part Symbol) {
+			u := r.unit(part.File) // finding the part noted a clue that covers it
+			for _, base := range u.Items(u.Decls[part.Decl].Bases) {
+				if mixingOf(u, base) != way {
+					continue
+				}
+				if module := r.typeAt(u, base); module.form == instance {
+					r.push(module)
+				}
 			}
-			if module := r.typeAt(u, base); module.form == instance {
-				r.push(module)
-			}
 		}
-	}
+		for _, part := range r.parts(holder) {
+			push(part.symbol())
+		}
+		for extension := range r.extensionsOf(holder) {
+			push(extension)
+		}
+	})
 }
 
 // methodFlags returns those of a member, or of the first of its rival definitions.
@@ -253,15 +271,22 @@ func (r *resolver) instanceMethod(holder value, name word, as role, places []uin
 	return v
 }
 
-// classMethod looks in a class or module, and then in those that extend it.
+// classMethod looks in the modules that come before a class or module, then in it, then in those that extend it.
 func (r *resolver) classMethod(holder value, name word, as role, places []uint32) value {
-	if r.mayHold(holder, places) {
-		if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
-			return v
+	if holder.isOutside() {
+		return r.staticMethod(holder, name, as)
+	}
+	for _, module := range slices.Backward(r.mixins(holder, prependedToClass)) {
+		for _, m := range r.searchOrder(module) {
+			if v := r.instanceMethod(m, name, as, places); v.found() {
+				return v
+			}
 		}
 	}
-	if holder.isOutside() {
-		return none
+	if r.mayHold(holder, places) {
+		if v := r.staticMethod(holder, name, as); v.found() {
+			return v
+		}
 	}
 	for _, module := range r.extendedBy(holder) {
 		if v := r.instanceMethod(module, name, as, places); v.found() {
@@ -271,17 +296,24 @@ func (r *resolver) classMethod(holder value, name word, as role, places []uint32
 	return none
 }
 
+func (r *resolver) staticMethod(holder value, name word, as role) value {
+	if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
+		return v
+	}
+	return none
+}
+
 // extendedBy lists the modules that extend a class or module, the ClassMethods that a mixin brings along, and their ancestors.
 func (r *resolver) extendedBy(holder value) []value {
 	return r.shareList(r.unit(holder.file), question(ofPolicy, asType, holder.file, uint64(holder.id)), func(r *resolver, mark int) {
-		r.pushMixins(holder, facts.Pointer)
+		r.pushAll(r.mixins(holder, extending))
 		if u := r.unit(holder.file); holder.declKind() == facts.Module {
 			if module := r.instantiate(r.ownConstant(u, holder, u.policy.word("ClassMethods"))); module.form == instance {
 				r.push(module)
 			}
 		}
 		for _, module := range r.items(r.listOf(r.pop(mark)...)) {
-			r.pushTypes(r.lineage(module)...)
+			r.pushAll(r.lineage(module))
 		}
 	})
 }

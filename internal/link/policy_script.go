@@ -53,6 +53,7 @@ Object {
 	values<V>(@map<?, V>) Array<V>; entries<V>(@map<?, V>) Array<(string, V)>
 }
 useCallback|memo|forwardRef|observer|structuredClone<T>(T) T
+inject<T>(Class<T>) T
 useMemo<T>(fn() T) T
 useState<T>(T) (T, ?)
 Ref<T> { current T }; useRef<T>(T) Ref<T>
@@ -67,17 +68,20 @@ func scriptMember(r *resolver, from *unit, t value, name word, as role) value {
 	receiver := t
 	receiver.form, receiver.marks = instance, t.marks&^isSuper
 	for _, holder := range r.lineage(t) {
-		if holder.form != instance && holder.form != declared {
+		if !holder.isDeclared() {
 			continue
 		}
 		if own := r.ownMember(holder, name, as, static); own.found() && r.methodFlags(own).Has(facts.Static) == static {
 			return r.bind(own, holder, receiver).by(ByType)
 		}
 	}
-	if t.marks&isSelf != 0 {
+	switch {
+	case t.marks&isSelf != 0:
 		return none
+	case as == asCallee && t.marks&mayBeClass == 0:
+		return r.doubted(v)
 	}
-	return v // types such as "typeof Kind" and tuples do not keep a class apart from its instances
+	return v
 }
 
 // commonDefault makes a CommonJS module its own default export.

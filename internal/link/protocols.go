@@ -34,7 +34,7 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 		return r.parameterType(r.signature(u, r.constructor(u, v)), int(e.Y))
 	}
 	countsUp := e.Op == facts.Key && v.form == instance && r.underlying(v).form == foreign // a range over a named integer
-	if e.Op == facts.Await || countsUp || v.form == instance && u.policy.pointersIndex {
+	if e.Op == facts.Await || countsUp {
 		return v
 	}
 	if v.isOutside() {

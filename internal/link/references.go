@@ -17,7 +17,7 @@ func (r *resolver) node(id facts.DeclID) Symbol {
 
 // end returns the node of the project that a value names, if it names one.
 func (r *resolver) end(v value) (Symbol, bool) {
-	if v.form != declared && v.form != instance || v.isOutside() {
+	if !v.isDeclared() || v.isOutside() {
 		return Symbol{}, false
 	}
 	if v.marks&isPlain != 0 {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"iter"
 	"slices"
 
 	"goshawk/internal/facts"
@@ -27,7 +28,11 @@ func (r *resolver) linkSatisfied(owner, method value, d *facts.Decl) {
 
 // linkCombination finds the types that satisfy an interface which only combines
 // others. It asks for no method itself, so linkSatisfied never comes upon it.
-func (r *resolver) linkCombination(iface value, d *facts.Decl) {
+func linkCombination(r *resolver, id facts.DeclID, d *facts.Decl) {
+	if d.Kind != facts.Interface {
+		return
+	}
+	iface := r.instantiate(r.home.declaration(id))
 	if r.ownMember(iface, flagged(facts.Abstract), asCallee, false).found() {
 		return
 	}
@@ -204,7 +209,7 @@ func (r *resolver) firstMet(t, iface value) (first value) {
 }
 
 // requirements yields the methods that one interface asks for: in a library, all of its members.
-func (r *resolver) requirements(u *unit, iface value) func(func(uint32) bool) {
+func (r *resolver) requirements(u *unit, iface value) iter.Seq[uint32] {
 	if !u.isLibrary() {
 		return r.filed(u, declShelf, iface.symbol().Decl, flagged(facts.Abstract))
 	}

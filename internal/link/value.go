@@ -39,6 +39,7 @@ const (
 	isConditional                   // a module that only some builds import
 	isOtherSystem                   // and a build for Linux does not
 	isPassedOn                      // a module whose star import is flagged Reexport
+	mayBeClass                      // an instance that may in fact be its class, as what "typeof Kind" or [Kind] holds
 )
 
 // value is what an expression stands for. The zero value is unknown.
@@ -73,6 +74,9 @@ func (v value) declKind() facts.Kind { return facts.Kind(v.kind) }
 func (v value) isType() bool     { return v.form == declared && v.declKind().IsType() }
 func (v value) isModule() bool   { return v.form == declared && v.declKind() == facts.Module }
 func (v value) isCallable() bool { return v.form == declared && v.declKind().IsCallable() }
+
+// isDeclared reports whether the value is a declaration or an instance of one, and so has a symbol.
+func (v value) isDeclared() bool { return v.form == declared || v.form == instance }
 
 func (v value) isVariable() bool {
 	return v.form == declared && (v.declKind() == facts.Variable || v.declKind() == facts.Field)
@@ -145,6 +149,8 @@ func (r *resolver) folderModule(folder string) value {
 func library() value { return value{form: foreign, detail: detail{marks: isPath}} }
 
 func (r *resolver) push(v value) { r.stack = append(r.stack, v) }
+
+func (r *resolver) pushAll(values []value) { r.stack = append(r.stack, values...) }
 
 // pop returns what was pushed since a mark. It is valid until the next push.
 func (r *resolver) pop(mark int) []value {

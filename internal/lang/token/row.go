@@ -87,6 +87,7 @@ type Compiled struct {
 type habits struct {
 	callsBare, callsByParens, callsByBraces, callsByStrings bool
 	juxtaposes, hasForms, hasOverloads, hasTables           bool
+	passesRoutines                                          bool
 }
 
 func (c *Compiled) findHabits() habits {
@@ -95,6 +96,7 @@ func (c *Compiled) findHabits() habits {
 		callsBare: calls("bare"), callsByParens: calls("parens"), callsByBraces: calls("braces"), callsByStrings: calls("strings"),
 		juxtaposes: calls("juxtaposed"), hasForms: calls("forms"),
 		hasOverloads: slices.Contains(c.Link, "overloads"), hasTables: slices.Contains(c.Link, "tables"),
+		passesRoutines: slices.Contains(c.Link, "values"),
 	}
 }
 
@@ -277,7 +279,7 @@ func (c *Compiled) list(key string) *[]string {
 func checkChoices(key string, values []string) error {
 	choices := map[string]string{
 		"calls": "bare mentions parens braces strings juxtaposed forms",
-		"link":  "copies flat modules static global files stems this overloads tables open transitive family",
+		"link":  "copies flat modules static global files stems this overloads tables open transitive values family",
 	}[key]
 	for _, value := range values {
 		if name, _, _ := strings.Cut(value, "="); choices != "" && !slices.Contains(strings.Fields(choices), name) {

@@ -69,6 +69,9 @@ func (w *walker) mention() {
 		next.kind == '{' && w.callsByBraces && w.takesBlock(i)):
 		w.at[w.valueEnd(open)-1].value = w.invoke(x, w.arguments(i, open), i)
 	case w.callsBare && next.kind != ':' && w.text(open) != "=>" && !w.namesResult(i):
+		if w.passesRoutines && w.standsForValue(i) && !w.b.Exprs[x].Op.IsVariable() {
+			x = w.b.Wrap(facts.Pointer, x)
+		}
 		w.at[i].value = cmp.Or(w.invoke(x, w.bareArguments(i), i), x) // the linker makes it a read if it is no function
 	case w.row.apart && !w.isUpper(i), w.juxtaposes && w.text(i+1) == "::":
 	case w.peek(1) != ':' && w.peek(1) != '=' && w.peek(-1) != ':' || w.isUpper(i) && w.peek(1) != '=':
@@ -84,6 +87,20 @@ func (w *walker) isMethodCall(i int) bool {
 // takesAddress reports whether a routine is only named, as in Ada's Name'Access.
 func (w *walker) takesAddress(i int) bool {
 	return w.text(i+1) == "'" && slices.Contains([]string{"access", "address", "unchecked_access", "unrestricted_access"}, strings.ToLower(w.text(i+2)))
+}
+
+// standsForValue reports whether a name is a whole argument or all that is assigned, and so may mean the routine and not its result.
+func (w *walker) standsForValue(i int) bool {
+	if w.isMember(i) && w.sameText(w.text(i), "create") {
+		return false // a constructor is never a value
+	}
+	before, next := w.pathStart(i)-1, w.t[i+1].kind
+	if w.text(before) == ":=" {
+		return next == ';' || next == closer || slices.Contains([]string{"end", "else", "until", "except", "finally"}, strings.ToLower(w.text(i+1)))
+	}
+	holder := w.at[i].holder
+	inArguments := w.t[holder].kind == '(' && (w.t[holder-1].kind == word || w.t[holder-1].kind == closer || w.isMember(int(holder)-1))
+	return inArguments && (before == int(holder) || w.t[before].kind == ',') && (next == ',' || next == closer)
 }
 
 // bareArguments returns the arguments that follow a statement's first name without brackets, as in Basic.
