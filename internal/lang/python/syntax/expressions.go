@@ -98,8 +98,7 @@ func (p *parser) operation(loosest int) {
 		switch level {
 		case levelOr, levelAnd:
 			p.tree.Fill("left")
-			p.keep(p.token)
-			p.tree.Fill("operator")
+			p.operator()
 			p.operation(level + 1)
 			p.tree.Fill("right")
 			p.close(m, "boolean_operator")
@@ -107,13 +106,18 @@ func (p *parser) operation(loosest int) {
 			p.comparisons()
 			p.close(m, "comparison_operator")
 		default:
-			p.keep(p.token)
-			p.tree.Fill("operator")
+			p.operator()
 			p.operation(min(level+1, levelPower))
 			p.close(m, "binary_operator")
 		}
 	}
 	p.ascend()
+}
+
+// operator makes the next token fill the field of that name.
+func (p *parser) operator() {
+	p.keep(p.token)
+	p.tree.Fill("operator")
 }
 
 func (p *parser) comparisons() {

@@ -77,7 +77,7 @@ func (l *lexer) next() {
 			l.number()
 			return
 		default:
-			l.operator(c)
+			l.punctuation(c)
 			return
 		}
 	}
@@ -206,7 +206,7 @@ func (l *lexer) number() {
 	require(!isLetter(l.byteAt(l.at)))
 }
 
-func (l *lexer) operator(c byte) {
+func (l *lexer) punctuation(c byte) {
 	l.at++
 	switch c {
 	case '(', '[', '{':

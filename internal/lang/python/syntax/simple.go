@@ -98,7 +98,7 @@ func (p *parser) assignment(isRight bool) {
 		p.close(m, "assignment")
 	case "+=", "-=", "*=", "/=", "@=", "//=", "%=", "**=", ">>=", "<<=", "&=", "^=", "|=":
 		p.targets(m, several)
-		p.next()
+		p.operator()
 		p.assignment(true)
 		p.close(m, "augmented_assignment")
 	default:
