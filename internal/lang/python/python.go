@@ -104,6 +104,7 @@ func rules() sitter.Rules {
 		"tuple":                    sitter.Tuple,
 		"expression_list":          sitter.Tuple,
 		"list":                     sitter.Sequence,
+		"list_splat":               unpacked,
 		"set":                      sitter.Sequence,
 		"dictionary":               sitter.Map("dict"),
 		"pair":                     sitter.Pair,
@@ -113,4 +114,9 @@ func rules() sitter.Rules {
 		"generator_expression":     sitter.Block(comprehension),
 		"dictionary_comprehension": sitter.Block(comprehension),
 	}
+}
+
+// unpacked keeps the value of *items, which has no type of its own.
+func unpacked(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	return w.Written(0, facts.Tuple, w.Each(n, (*sitter.Walker).Value)...)
 }

@@ -176,6 +176,7 @@ func (p *parser) withItemsInBrackets() bool {
 	if several {
 		p.close(first, "with_item")
 		p.next()
+		require(p.token != ")") // the grammar takes (a,) for a tuple
 		p.until(")", p.withItem)
 	}
 	if !p.accept(")") || p.token != ":" {
