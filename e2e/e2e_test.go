@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	if binary = filepath.Join(dir, "goshawk"); runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", binary, "../cmd/goshawk").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-pgo=off", "-o", binary, "../cmd/goshawk").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
 	}
 	m.Run()

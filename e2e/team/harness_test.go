@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	defer func() { _ = os.RemoveAll(dir) }()
 	if binary == "" {
 		binary = filepath.Join(dir, "goshawk")
-		if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/goshawk").CombinedOutput(); err != nil {
+		if out, err := exec.Command("go", "build", "-pgo=off", "-o", binary, "../../cmd/goshawk").CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v: %s", err, out))
 		}
 	}
