@@ -64,7 +64,7 @@ func assignFolds(examples []example) map[string]int {
 }
 
 func (e example) answer(model *rank.Model) (answer, rank.Signs) {
-	chosen, signs := model.Choose(e.Evidence, limits[e.Question.Set], func(*rank.Candidate) {})
+	chosen, signs := model.Choose(e.Evidence, model.Shortlist(e.Evidence), limits[e.Question.Set])
 	return answer{citations: spansOf(chosen), confidence: string(model.Confidence(&signs))}, signs
 }
 
@@ -106,7 +106,7 @@ func fitRepeat(model *rank.Model, examples []example) {
 	examples = slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.Question.Set == "commits" })
 	scored := make([][]rank.Choice, len(examples))
 	for i, e := range examples {
-		scored[i] = model.Scored(e.Evidence, func(*rank.Candidate) {})
+		scored[i] = model.Scored(e.Evidence, model.Shortlist(e.Evidence))
 	}
 	worth := func() (sum float64) {
 		for i, e := range examples {

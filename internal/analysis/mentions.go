@@ -22,7 +22,7 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) func(y
 		}
 		var text []byte
 		textOf := ^index.FileID(0)
-		for _, p := range g.Postings(nil, words[len(words)-1]) {
+		for _, p := range g.Postings(words[len(words)-1]) {
 			inCode := p.Counts.In(index.Body)+p.Counts.In(index.Quoted) > 0 || p.Counts.In(index.Signature) > 0 && p.Counts.In(index.Name) == 0
 			if !inCode || !admit(p.File) || isProse(g, p.File) {
 				continue

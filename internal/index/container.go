@@ -184,6 +184,12 @@ func (r *ragged[T]) at(i uint32) []T {
 	return r.items.slice(bounds[0], bounds[1])
 }
 
+// head returns the start of a row, and reads no more of it.
+func (r *ragged[T]) head(i, most uint32) []T {
+	bounds := r.starts.slice(i, i+2)
+	return r.items.slice(bounds[0], min(bounds[1], bounds[0]+most))
+}
+
 // raggedWriter collects the rows of a ragged column: append to items, then end the row.
 type raggedWriter[T any] struct {
 	starts []uint32

@@ -15,11 +15,32 @@ import (
 type dictionary struct {
 	keys     ragged[byte]
 	postings ragged[byte]
+	// guide holds the head of every guideStep-th key, so that a search reads few blocks of the keys.
+	guide column[uint64]
+}
+
+const guideStep = 64
+
+// headOf returns the first bytes of a key as a number that sorts as they do.
+func headOf[Key string | []byte](key Key) uint64 {
+	var head [8]byte
+	copy(head[:], key)
+	return binary.BigEndian.Uint64(head[:])
+}
+
+func dictionarySections(keys, postings raggedWriter[byte]) [][]byte {
+	var guide []uint64
+	for i := 0; i+1 < len(keys.starts); i += guideStep {
+		key := keys.at(uint32(i))
+		guide = append(guide, headOf(key[:len(key)-1]))
+	}
+	return append(slices.Concat(keys.sections(), postings.sections()), bytesOf(guide))
 }
 
 func (d *dictionary) take(from *container) {
 	d.keys.take(from)
 	d.postings.take(from)
+	d.guide.take(from)
 }
 
 func (d *dictionary) key(i uint32) []byte {
@@ -29,12 +50,25 @@ func (d *dictionary) key(i uint32) []byte {
 
 // seek returns the number of the first key that is not less than the given one.
 func (d *dictionary) seek(key string) uint32 {
-	return uint32(sort.Search(int(d.keys.len()), func(i int) bool { return string(d.key(uint32(i))) >= key }))
+	guide, head := d.guide.all(), headOf(key)
+	below, _ := slices.BinarySearch(guide, head)
+	above := below
+	for above < len(guide) && guide[above] == head {
+		above++
+	}
+	from, to := max(0, below-1)*guideStep, min(above*guideStep, int(d.keys.len()))
+	return uint32(from + sort.Search(to-from, func(i int) bool { return string(d.key(uint32(from+i))) >= key }))
+}
+
+// number returns a key's number, and whether the dictionary has it.
+func (d *dictionary) number(key string) (uint32, bool) {
+	i := d.seek(key)
+	return i, i < d.keys.len() && string(d.key(i)) == key
 }
 
 // find returns a key's postings, or nil.
 func (d *dictionary) find(key string) []byte {
-	if i := d.seek(key); i < d.keys.len() && string(d.key(i)) == key {
+	if i, found := d.number(key); found {
 		return d.postings.at(i)
 	}
 	return nil
@@ -128,9 +162,7 @@ func (v *vocabulary) layOut(size func(n uint32) *uint32) (keys, postings raggedW
 	order := make([]keyed, 0, v.size)
 	for n := range v.size {
 		if *size(n) != 0 {
-			var head [8]byte
-			copy(head[:], v.keys.at(n))
-			order = append(order, keyed{key: binary.BigEndian.Uint64(head[:]), value: n})
+			order = append(order, keyed{key: headOf(v.keys.at(n)), value: n})
 		}
 	}
 	sortKeyed(order)

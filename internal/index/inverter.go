@@ -254,7 +254,7 @@ func (v *inverter) sections() [][]byte { return append(v.termSections(), v.piece
 // termSections goes over the log twice: to measure each term's list, then to write it.
 func (v *inverter) termSections() [][]byte {
 	var keys, lists raggedWriter[byte]
-	states := v.termStates
+	states, lengths := v.termStates, make([]uint32, len(v.termStates))
 	clear(states)
 	for _, writing := range [...]bool{false, true} {
 		unit := ^uint32(0)
@@ -268,15 +268,33 @@ func (v *inverter) termSections() [][]byte {
 					state.at += putPosting(lists.items[state.at:], unit-state.unit, p.counts)
 				} else {
 					state.at += postingSize(unit-state.unit, p.counts)
+					lengths[p.term]++
 				}
 				state.unit = unit
 			}
 		}
 		if !writing {
-			keys, lists = v.terms.layOut(func(n uint32) *uint32 { states[n].unit = 0; return &states[n].at })
+			keys, lists = v.openLists(lengths)
 		}
 	}
-	return append(keys.sections(), lists.sections()...)
+	return dictionarySections(keys, lists)
+}
+
+// openLists lays out the lists that were measured, and starts each with its length.
+func (v *inverter) openLists(lengths []uint32) (keys, lists raggedWriter[byte]) {
+	states := v.termStates
+	for term, length := range lengths {
+		if length > 0 {
+			states[term] = termState{at: states[term].at + uvarintSize(length)}
+		}
+	}
+	keys, lists = v.terms.layOut(func(n uint32) *uint32 { return &states[n].at })
+	for term, length := range lengths {
+		if length > 0 {
+			states[term].at += uint32(binary.PutUvarint(lists.items[states[term].at:], uint64(length)))
+		}
+	}
+	return keys, lists
 }
 
 func (v *inverter) pieceSections() [][]byte {
@@ -298,7 +316,7 @@ func (v *inverter) pieceSections() [][]byte {
 			keys, lists = v.pieces.layOut(func(n uint32) *uint32 { states[n].file = 0; return &states[n].at })
 		}
 	}
-	return append(keys.sections(), lists.sections()...)
+	return dictionarySections(keys, lists)
 }
 
 // chunked is a log that grows without copying itself.

@@ -9,13 +9,6 @@ import (
 // of scores. The numbers depend on the index's history: break ties by Symbol.
 type UnitID uint32
 
-// Posting says that a term stands in a declaration.
-type Posting struct {
-	Unit   UnitID
-	File   FileID
-	Counts Counts
-}
-
 // UnitLimit is one more than the highest UnitID.
 func (s *Snapshot) UnitLimit() int {
 	if len(s.content) == 0 {
@@ -48,45 +41,6 @@ func (s *Snapshot) Size(file FileID) int64 { return s.rows[file].stamp.Size }
 func (s *Snapshot) UnitOf(symbol Symbol) UnitID {
 	c, row := s.contentOf(symbol.File)
 	return UnitID(c.baseUnit + *c.firstUnits.at(row) + uint32(symbol.Decl))
-}
-
-// Postings appends a term's postings in live files, in the order of units.
-func (s *Snapshot) Postings(dst []Posting, term string) []Posting {
-	for i := range s.content {
-		c := &s.content[i]
-		list := c.terms.find(term)
-		// A posting takes at least a byte. Doubling copies far less than append would.
-		if len(list) > cap(dst)-len(dst) {
-			dst = slices.Grow(dst, max(len(list), len(dst)))
-		}
-		if len(list) > 0 {
-			dst = dst[:len(dst)+c.keepLive(readPostings(dst[len(dst):cap(dst)], list))]
-		}
-	}
-	return dst
-}
-
-// keepLive gives a segment's postings their files and the snapshot's units, moves
-// those of live files to the front, and counts them.
-func (c *liveContent) keepLive(postings []Posting) (kept int) {
-	const stride = 16
-	firsts, files, base := c.firstUnits.all(), c.files, UnitID(c.baseUnit)
-	row := 0
-	for _, p := range postings {
-		if unit := uint32(p.Unit); unit >= firsts[row+1] {
-			for row+stride < len(firsts) && unit >= firsts[row+stride] {
-				row += stride
-			}
-			for unit >= firsts[row+1] {
-				row++
-			}
-		}
-		if file := files[row]; file != noFile {
-			postings[kept] = Posting{Unit: base + p.Unit, File: file, Counts: p.Counts}
-			kept++
-		}
-	}
-	return kept
 }
 
 // Terms returns, sorted, the terms that start with a prefix. Some may stand only in dead rows.

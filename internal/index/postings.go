@@ -34,8 +34,8 @@ var (
 // In returns the count for one field.
 func (c Counts) In(f Field) int { return int(c >> countShift[f] & countLimit[f]) }
 
-// A stored posting is a varint of the distance from the previous unit, shifted
-// left to make room for one of these forms.
+// A stored list is a varint of the number of postings, and then each: a varint of the
+// distance from the previous unit, shifted left to make room for one of these forms.
 const (
 	onceInBody   = iota // nothing follows
 	onceAsName          // nothing follows
@@ -83,30 +83,4 @@ var forms = [1 << formBits]struct {
 	onceAsName: {implied: asNameCounts},
 	lowByte:    {extraBytes: 1, stored: 0xff},
 	bothBytes:  {extraBytes: 2, stored: 0xffff},
-}
-
-// readPostings decodes a list into room for all of it, with the segment's own units and no files.
-// Sizes and forms follow no pattern, so it takes each posting from one word without branching on them.
-func readPostings(room []Posting, list []byte) []Posting {
-	var unit UnitID
-	count := 0
-	for at := 0; at < len(list); count++ {
-		var word uint64
-		if at+8 <= len(list) {
-			word = binary.LittleEndian.Uint64(list[at:])
-		} else {
-			var tail [8]byte
-			copy(tail[:], list[at:])
-			word = binary.LittleEndian.Uint64(tail[:])
-		}
-		form := &forms[word%(1<<formBits)]
-		ends := ^word & 0x80_80_80_80_80
-		width := bits.TrailingZeros64(ends) + 1
-		v := word & (ends ^ (ends - 1))
-		v = v&0x7f | v>>1&(0x7f<<7) | v>>2&(0x7f<<14) | v>>3&(0x7f<<21) | v>>4&(0x7f<<28)
-		unit += UnitID(v >> formBits)
-		room[count] = Posting{Unit: unit, Counts: Counts(word>>(width&63))&form.stored | form.implied}
-		at += width>>3 + int(form.extraBytes)
-	}
-	return room[:count]
 }

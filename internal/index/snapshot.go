@@ -231,7 +231,8 @@ func (s *Snapshot) CountKind(file FileID, kind facts.Kind) int {
 	return 0
 }
 
-func (s *Snapshot) declCount(file FileID) int {
+// DeclCount is the length of Units, without reading them.
+func (s *Snapshot) DeclCount(file FileID) int {
 	if c, row := s.contentOf(file); c != nil {
 		bounds := c.firstUnits.slice(row, row+2)
 		return int(bounds[1] - bounds[0])

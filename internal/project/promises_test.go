@@ -122,7 +122,7 @@ func describe(t *testing.T, p *project.Project) string {
 		}
 		for _, word := range words {
 			var postings []string
-			for _, posting := range s.Postings(nil, terms.Stem(word)) {
+			for _, posting := range s.Postings(terms.Stem(word)) {
 				postings = append(postings, fmt.Sprint(s.SymbolOf(posting.Unit), posting.Counts))
 			}
 			slices.Sort(postings)

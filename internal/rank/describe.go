@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -9,12 +10,16 @@ import (
 	"goshawk/internal/index"
 )
 
-// describe makes candidates of the pool, with the features that the index gives.
-func (s *search) describe(pool []nominee) {
-	s.candidates = slices.Grow(s.candidates[:0], len(pool))[:len(pool)]
+// describe fills a pool and makes candidates of it, with the features that the index gives.
+func (s *search) describe(ctx context.Context, p *pool) error {
+	pool, err := s.nominate(ctx, p)
+	if err != nil {
+		return err
+	}
+	s.candidates = resized(s.candidates, len(pool))
 	s.gatherCounts(pool)
 	totals, words := s.question.totals(), len(s.question.supported())
-	s.supports = slices.Grow(s.supports[:0], len(pool)*words)[:len(pool)*words]
+	s.supports = resized(s.supports, len(pool)*words)
 	// The pool is in the order of units. Its places are sorted, as candidates are too large to move about.
 	places := make([]int, len(pool))
 	for i := range places {
@@ -35,13 +40,16 @@ func (s *search) describe(pool []nominee) {
 	s.shareOfBest(textScore, inBody, inSignature, inName, inComment, inQuoted, inContainer)
 	s.shareOfBest(titleScore, variantScore)
 	s.apportion()
-	s.describeFiles(totals)
+	if err := s.describeFiles(ctx, totals); err != nil {
+		return err
+	}
 	s.describeCalls()
+	return nil
 }
 
 // gatherCounts finds each list's counts in each nominee.
 func (s *search) gatherCounts(pool []nominee) {
-	s.counts = slices.Grow(s.counts[:0], len(pool)*len(s.lists))[:len(pool)*len(s.lists)]
+	s.counts = resized(s.counts, len(pool)*len(s.lists))
 	clear(s.counts)
 	for l := range s.lists {
 		postings := s.postingsOf(&s.lists[l])

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -17,60 +18,86 @@ func (s *search) byFile(yield func(index.FileID, []Candidate) bool) {
 }
 
 // describeFiles gives each candidate the features of its file.
-func (s *search) describeFiles(t totals) {
+func (s *search) describeFiles(ctx context.Context, t totals) error {
 	var title strings.Builder
 	for _, p := range s.question.title {
 		title.WriteString(p.spelling)
 	}
-	for file, candidates := range s.byFile {
-		var f [Features]float32
-		score := &s.fileScores[file]
-		f[fileText], f[fileTitle], f[fileCover], f[fileIdentifiers] = score.words, score.title, score.cover/t.all, score.identifiers
-		for i := range candidates {
-			f[fileFirst] = max(f[fileFirst], candidates[i].Features[textScore])
-		}
-		f[fileDeclares] = log1p(s.declaring[file])
-		if named := s.named[file]; named != nil {
-			f[fileNamed], f[fileInnermost] = named.certainty, named.certainty/float32(1+named.depth)
-		}
-		name := s.nameOf(file)
-		s.describePath(&f, name, t)
-		f[stemWhole] = flag(len(name.joined) > 2 && strings.Contains(title.String(), name.joined)) * log1p(len(name.joined)) / 2
-		f[moduleNamed] = s.moduleNamed(s.Path(file), name)
-		s.describeRole(&f, file, name)
-		around := s.describeShares(&f, file, name)
-		for i := range candidates {
-			c := &candidates[i]
-			copy(c.Features[fileText:historyText], f[fileText:historyText])
-			s.describeContext(c, name, t)
-			for j := range c.supports {
-				c.supports[j].around += around[j]
-			}
-			s.poolSupport(c, c.supports)
-		}
-		s.describeNesting(file, candidates)
+	var files [][]Candidate
+	for _, candidates := range s.byFile {
+		files = append(files, candidates)
+	}
+	err := s.inParallel(ctx, len(files)/filesPerWorker, len(files), func(s *search, i int) { s.describeFile(files[i], title.String(), t) })
+	if err != nil {
+		return err
 	}
 	s.shareOfBest(fileText, fileIdentifiers)
 	s.shareOfBest(fileTitle)
 	s.describeTwins()
 	s.describeFolders()
+	return nil
 }
 
-// describeShares measures how much of the source's use of the question's
-// words is in a file, and returns the support that the file gives each.
-func (s *search) describeShares(f *[Features]float32, file index.FileID, name *fileName) (around [maxSupported]float32) {
-	for i := range s.question.supported() {
-		w := &s.question.words[i]
-		if around[i] = s.supportByPath(w, name); w.list >= 0 {
-			frequency := s.frequencyIn(w.list, file)
-			around[i] += byFile * s.shareOfFile(frequency, file)
-			f[fileWordShare] += w.rareShare * roughLog(1+50*min(1, frequency/float32(s.lists[w.list].source.frequency+3))) / 2
+// describeFile describes one file's candidates. The title is the question's, with nothing between its words.
+func (s *search) describeFile(candidates []Candidate, title string, t totals) {
+	var f [Features]float32
+	file := candidates[0].of.File
+	for i := range candidates {
+		f[fileFirst] = max(f[fileFirst], candidates[i].Features[textScore])
+	}
+	f[fileDeclares] = log1p(s.declaring[file])
+	if named := s.named[file]; named != nil {
+		f[fileNamed], f[fileInnermost] = named.certainty, named.certainty/float32(1+named.depth)
+	}
+	name := s.nameOf(file)
+	s.describePath(&f, name, t)
+	f[stemWhole] = flag(len(name.joined) > 2 && strings.Contains(title, name.joined)) * log1p(len(name.joined)) / 2
+	f[moduleNamed] = s.moduleNamed(s.Path(file), name)
+	s.describeRole(&f, file, name)
+	around := s.describeText(&f, file, name, t)
+	for i := range candidates {
+		c := &candidates[i]
+		copy(c.Features[fileText:historyText], f[fileText:historyText])
+		s.describeContext(c, name, t)
+		for j := range c.supports {
+			c.supports[j].around += around[j]
+		}
+		s.poolSupport(c, c.supports)
+	}
+	s.describeNesting(file, candidates)
+}
+
+// describeText scores a file as one document, and measures how much of the source's
+// use of the question's words is in it. It returns the support that the file gives each.
+func (s *search) describeText(f *[Features]float32, file index.FileID, name *fileName, t totals) (around [maxSupported]float32) {
+	words := s.question.words
+	for i := range words {
+		w := &words[i]
+		if i < maxSupported {
+			around[i] = s.supportByPath(w, name)
+		}
+		if w.list < 0 {
+			continue
+		}
+		l, inFile := &s.lists[w.list], s.frequencyIn(w.list, file)
+		share := s.shareOfFile(inFile, file)
+		// A misspelt word may share its term with another, and the term counts once.
+		if inFile > 0 && !slices.ContainsFunc(words[i+1:], func(other word) bool { return other.list == w.list }) {
+			f[fileText] += l.strength * share
+			f[fileTitle] += w.mass() * flag(w.inTitle) * share
+			f[fileCover] += w.mass() / t.all
+		}
+		if i < maxSupported {
+			around[i] += byFile * share
+			f[fileWordShare] += w.rareShare * roughLog(1+50*min(1, inFile.uses()/float32(l.source.frequency+3))) / 2
 		}
 	}
 	var share float32
 	for i := range s.lists {
 		if l := &s.lists[i]; l.identifier > 0 {
-			share += l.identifier * min(1, s.frequencyIn(i, file)/float32(l.source.frequency+2))
+			inFile := s.frequencyIn(i, file)
+			f[fileIdentifiers] += l.strength * s.shareOfFile(inFile, file) * flag(!l.isWord)
+			share += l.identifier * min(1, inFile.uses()/float32(l.source.frequency+2))
 		}
 	}
 	f[fileIdentifierShare] = log1p(4*share) / 2

@@ -25,9 +25,10 @@ const (
 
 // list is a term's postings.
 type list struct {
-	term     string
-	hash     uint32
-	from, to int // in the search's postings
+	term   string
+	hash   uint32
+	stored index.TermList
+	from   int // where it starts in the search's postings
 	// rarity is the inverse document frequency among declarations.
 	rarity float32
 	// strength is what a declaration full of the term scores when the pool is nominated.
@@ -36,11 +37,10 @@ type list struct {
 	identifier float32
 	// phrase is the words of the question that the term is, run together.
 	phrase string
+	// isWord is set if the term is one of the question's own.
+	isWord bool
 	source usage
 }
-
-// usage is how much the working code uses a term: tests, docs, examples and settings aside.
-type usage struct{ files, units, comments, frequency int }
 
 // variant is another term that may stand for a word.
 type variant struct {
@@ -48,7 +48,7 @@ type variant struct {
 	likeness float32
 }
 
-func (s *search) postingsOf(l *list) []index.Posting { return s.postings[l.from:l.to] }
+func (s *search) postingsOf(l *list) []index.Posting { return s.postings[l.from:][:l.stored.Len()] }
 
 // postingsFrom returns a list's postings from a unit on.
 func (s *search) postingsFrom(list int, unit index.UnitID) []index.Posting {
@@ -64,15 +64,15 @@ func (s *search) countsIn(list int, unit index.UnitID) index.Counts {
 }
 
 // frequencyIn returns a term's weighted frequency in a file.
-func (s *search) frequencyIn(list int, file index.FileID) (frequency float32) {
+func (s *search) frequencyIn(list int, file index.FileID) (sum frequency) {
 	table := weighted()
 	for _, p := range s.postingsFrom(list, s.UnitOf(index.Symbol{File: file})) {
 		if p.File != file {
 			break
 		}
-		frequency += table.of(p.Counts)
+		sum += table.of(p.Counts)
 	}
-	return frequency
+	return sum
 }
 
 func rarity(holders, total int) float32 {
@@ -84,18 +84,18 @@ func (s *search) find(term string) (int, bool) {
 	if at := slices.IndexFunc(s.lists, func(l list) bool { return l.term == term }); at >= 0 {
 		return at, true
 	}
-	from := len(s.postings)
-	if s.postings = s.Postings(s.postings, term); len(s.postings) == from {
+	stored := s.TermList(term)
+	if stored.Len() == 0 {
 		return -1, false
 	}
-	s.lists = append(s.lists, list{term: term, hash: hashOf(term), from: from, to: len(s.postings), rarity: rarity(len(s.postings)-from, s.units)})
+	s.lists = append(s.lists, list{term: term, hash: hashOf(term), stored: stored, rarity: rarity(stored.Len(), s.units)})
+	s.postingCount += stored.Len()
 	return len(s.lists) - 1, true
 }
 
-// lookUp reads the postings of the question's words and of what may stand for them.
+// lookUp finds the lists of the question's words and of what may stand for them.
 func (s *search) lookUp(ctx context.Context) error {
 	q := s.question
-	s.postings = s.postings[:0]
 	var kept []word
 	for _, w := range q.words[:min(len(q.words), maxTried)] {
 		if err := ctx.Err(); err != nil {
@@ -107,6 +107,7 @@ func (s *search) lookUp(ctx context.Context) error {
 		}
 		if found {
 			w.rarity = s.lists[w.list].rarity
+			s.lists[w.list].isWord = true
 			s.lists[w.list].strength += w.mass() * (0.5 + 0.5*w.telling)
 		} else {
 			w.rarity = rarity(1+s.units/1000, s.units)
@@ -198,7 +199,7 @@ func (s *search) findVariants() {
 }
 
 func (s *search) addLike(w *word, term string, likeness float32) bool {
-	if likeness < minLikeness || len(s.postings) > postingBudget || isFiller(term) || vectors.Opposed(w.term, term) ||
+	if likeness < minLikeness || s.postingCount > postingBudget || isFiller(term) || vectors.Opposed(w.term, term) ||
 		slices.ContainsFunc(s.question.words, func(other word) bool { return other.term == term }) {
 		return false
 	}

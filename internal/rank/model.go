@@ -197,13 +197,12 @@ func spread(choices []Choice, loss float32) {
 
 func higher(a, b Choice) int { return cmp.Compare(b.Score, a.Score) }
 
-// Scored has the shortlist read and scores it. A file's odds are the geometric mean
+// Scored scores a shortlist that has been read. A file's odds are the geometric mean
 // of what the two later models give it, and the fine one shares them out.
-func (m *Model) Scored(e *Evidence, read func(*Candidate)) []Choice {
-	shortlist, fine, files := m.Shortlist(e), m.Fine.For(&e.Traits), m.Files.For(&e.Traits)
+func (m *Model) Scored(e *Evidence, shortlist []Choice) []Choice {
+	fine, files := m.Fine.For(&e.Traits), m.Files.For(&e.Traits)
 	for file := range ByFile(shortlist) {
 		for i := range file {
-			read(file[i].Candidate)
 			file[i].Score = Dot(fine[:], file[i].Features[:])
 		}
 		if m.plain {
@@ -233,9 +232,9 @@ func (m *Model) Ordered(e *Evidence, scored []Choice, limit int) (chosen []Choic
 	return chosen
 }
 
-// Choose returns the best candidates in order, and the signs of how far to trust them.
-func (m *Model) Choose(e *Evidence, limit int, read func(*Candidate)) ([]Choice, Signs) {
-	scored := m.Scored(e, read)
+// Choose returns the best of a shortlist in order, and the signs of how far to trust them.
+func (m *Model) Choose(e *Evidence, shortlist []Choice, limit int) ([]Choice, Signs) {
+	scored := m.Scored(e, shortlist)
 	chosen := m.Ordered(e, scored, max(limit, trusted))
 	return chosen[:max(0, min(len(chosen), limit))], signsOf(e, chosen, scored)
 }

@@ -2,12 +2,12 @@ package rank
 
 import (
 	"cmp"
+	"context"
 	"math"
-	"math/bits"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
@@ -16,97 +16,9 @@ import (
 const (
 	largeTree  = 40_000 // declarations
 	maxCertain = 100
-	// fileShare is how much a file's score adds to that of each declaration in it.
-	fileShare = 0.6
-	// saturation is BM25's k1.
-	saturation = 1.0
+	// bands is how many steps nomination takes from the highest ceiling down to none.
+	bands = 16
 )
-
-// fieldWeights is what one use of a term counts for in each field.
-var fieldWeights = [index.Fields]float32{index.Body: 1, index.Signature: 1.5, index.Name: 5,
-	index.Comment: 1.5, index.Quoted: 1.2, index.Container: 1.5}
-
-// frequencies holds the weighted frequency that each byte of index.Counts stands for.
-type frequencies [2][256]float32
-
-func (f *frequencies) of(c index.Counts) float32 { return f[0][c&0xff] + f[1][c>>8] }
-
-var weighted = sync.OnceValue(func() *frequencies {
-	var f frequencies
-	for value := range index.Counts(256) {
-		for field, weight := range fieldWeights {
-			f[0][value] += weight * float32(value.In(index.Field(field)))
-			f[1][value] += weight * float32((value << 8).In(index.Field(field)))
-		}
-	}
-	return &f
-})
-
-func saturated(frequency float32) float32 { return frequency / (frequency + saturation) }
-
-// fileScore is how well a file matches, taken as one document.
-type fileScore struct{ words, title, cover, variants, identifiers float32 }
-
-func (s *search) scoreFiles() {
-	s.fileScores = slices.Grow(s.fileScores[:0], s.Len())[:s.Len()]
-	clear(s.fileScores)
-	weights := make([]fileScore, len(s.lists))
-	for i := range s.lists {
-		if l := &s.lists[i]; l.identifier > 0 {
-			weights[i].identifiers = l.strength
-		} else {
-			weights[i].variants = l.strength
-		}
-	}
-	for i := range s.question.words {
-		if w := &s.question.words[i]; w.list >= 0 {
-			weights[w.list] = fileScore{words: s.lists[w.list].strength, title: w.mass() * flag(w.inTitle), cover: w.mass()}
-		}
-	}
-	for i, weight := range weights {
-		s.addToFiles(&s.lists[i], weight)
-	}
-	s.boosts = s.boosts[:0]
-	for file := range s.fileScores {
-		f := &s.fileScores[file]
-		s.boosts = append(s.boosts, fileShare*(f.words+f.variants+f.identifiers))
-	}
-	for file, named := range s.named {
-		s.boosts[file] *= 1 + named.certainty/2
-	}
-}
-
-// addToFiles adds a term to the scores of its files, and counts how the source uses it.
-func (s *search) addToFiles(l *list, weight fileScore) {
-	// A file's role takes time to tell, so a common term's usage is taken from a sample of files.
-	const postingsPerSample = 2000
-	table, postings := weighted(), s.postingsOf(l)
-	stride := 1 << bits.Len(uint(len(postings)/postingsPerSample))
-	var frequency float32
-	var units, comments int
-	for at, p := range postings {
-		frequency, units, comments = frequency+table.of(p.Counts), units+1, comments+min(1, p.Counts.In(index.Comment))
-		if at+1 < len(postings) && postings[at+1].File == p.File {
-			continue
-		}
-		score, share := &s.fileScores[p.File], s.shareOfFile(frequency, p.File)
-		score.words += weight.words * share
-		score.title += weight.title * share
-		score.variants += weight.variants * share
-		score.cover += weight.cover
-		score.identifiers += weight.identifiers * share
-		if weight.cover+weight.identifiers > 0 && int(p.File)&(stride-1) == 0 && s.roleOf(p.File)&aside == 0 {
-			u := &l.source
-			*u = usage{u.files + stride, u.units + stride*units, u.comments + stride*comments, u.frequency + stride*int(frequency+0.5)}
-		}
-		frequency, units, comments = 0, 0, 0
-	}
-}
-
-// shareOfFile saturates a term's frequency in a file, as BM25 does.
-func (t *tree) shareOfFile(frequency float32, file index.FileID) float32 {
-	return frequency / (frequency + 2.8*t.bulk[file])
-}
 
 // nominee is a declaration with its first, rough score.
 type nominee struct {
@@ -122,77 +34,84 @@ func better(a, b nominee) int {
 	return index.CompareSymbols(a.Symbol, b.Symbol)
 }
 
-// pool keeps the best nominees, which arrive file by file.
+// pool keeps the best nominees, in whatever order their files come. It is safe for concurrent use.
 type pool struct {
 	// perFile keeps a few large files from filling it.
 	size, perFile int
-	kept          []nominee
-	fileStart     int // where those of the latest file start
-	// bar is a score that at least size nominees have reached.
-	bar float32
+	barBits       atomic.Uint32
+
+	mu   sync.Mutex
+	kept []nominee
 }
 
-func (p *pool) add(n nominee) {
-	if len(p.kept) > p.fileStart && p.kept[p.fileStart].File != n.File {
-		p.endFile(2 * p.size)
-	}
-	// Those of the latest file are kept in order, so that most of a large file's are refused at a glance.
-	if len(p.kept)-p.fileStart == p.perFile {
-		if n.score <= p.kept[len(p.kept)-1].score {
-			return
+// bar returns a score that at least size nominees have reached.
+func (p *pool) bar() float32 { return math.Float32frombits(p.barBits.Load()) }
+
+// add takes the best that may be cited of one file's nominees. It calls keeps on one goroutine at a time.
+func (p *pool) add(file []nominee, keeps func(index.Symbol) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	start := len(p.kept)
+	for _, n := range file {
+		// The file's are kept in order, so that most of a large file's are refused at a glance.
+		full := len(p.kept)-start == p.perFile
+		if full && better(n, p.kept[len(p.kept)-1]) > 0 || !keeps(n.Symbol) {
+			continue
 		}
-		p.kept = p.kept[:len(p.kept)-1]
+		if full {
+			p.kept = p.kept[:len(p.kept)-1]
+		}
+		ahead, _ := slices.BinarySearchFunc(p.kept[start:], n, better)
+		p.kept = slices.Insert(p.kept, start+ahead, n)
 	}
-	ahead := sort.Search(len(p.kept)-p.fileStart, func(i int) bool { return p.kept[p.fileStart+i].score < n.score })
-	p.kept = slices.Insert(p.kept, p.fileStart+ahead, n)
+	if len(p.kept) > p.size+p.size/2 {
+		p.trim()
+	}
 }
 
-func (p *pool) endFile(room int) {
-	if len(p.kept) > room {
+func (p *pool) trim() {
+	if len(p.kept) > p.size {
 		slices.SortFunc(p.kept, better)
 		p.kept = p.kept[:p.size]
-		p.bar = p.kept[p.size-1].score
+		p.barBits.Store(math.Float32bits(p.kept[p.size-1].score))
 	}
-	p.fileStart = len(p.kept)
 }
-
-// window adds up scores for a run of units that fits in the processor's cache.
-type window struct {
-	scores    [windowSize]float32
-	files     [windowSize]index.FileID
-	promising [windowSize / 64]uint64
-}
-
-const windowSize = 1 << 13
 
 // usualPool is larger where there is more to choose from, and more time to do it in.
-func (s *search) usualPool() pool {
+func (s *search) usualPool() *pool {
 	switch {
 	case s.question.shape == long:
-		return pool{size: 400, perFile: 20}
+		return &pool{size: 400, perFile: 20}
 	case s.units > largeTree:
-		return pool{size: 320, perFile: 14}
+		return &pool{size: 320, perFile: 14}
 	}
-	return pool{size: 100, perFile: 8}
+	return &pool{size: 100, perFile: 8}
 }
 
-// nominate fills a pool, and returns it in the order of units.
-func (s *search) nominate(p pool) []nominee {
-	rest := make([][]index.Posting, len(s.lists))
-	for i := range rest {
-		if s.lists[i].strength > 0 { // the others were only tried
-			rest[i] = s.postingsOf(&s.lists[i])
-		}
+// nominate fills a pool, and returns it in the order of units. Files with high
+// ceilings go first, so that the bar soon spares the others from being looked at.
+func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
+	var highest float32
+	for i := range s.matches {
+		highest = max(highest, s.matches[i].highest)
 	}
-	for base := 0; base < s.UnitLimit(); base += windowSize {
-		clear(s.window.scores[:min(windowSize, s.UnitLimit()-base)])
-		clear(s.window.promising[:])
-		for i := range rest {
-			rest[i] = s.accumulate(rest[i], index.UnitID(base+windowSize), s.lists[i].strength, p.bar)
+	shards := len(s.matches)
+	err := s.inParallel(ctx, s.postingCount/postingsPerWorker, bands*shards, func(s *search, job int) {
+		band, m := bands-job/shards, &s.matches[job%shards]
+		bottom, top := highest*(float32(band-1)/bands), highest*(float32(band)/bands)
+		if top < p.bar() || m.highest <= bottom {
+			return
 		}
-		s.harvest(base, &p)
+		for i := range m.files {
+			if f := &m.files[i]; f.ceiling > bottom && f.ceiling <= top && f.ceiling >= p.bar() {
+				s.nominateIn(f, m.runs, p)
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	p.endFile(p.size)
+	p.trim()
 
 	nominees := p.kept
 	for _, symbol := range s.certain {
@@ -201,54 +120,49 @@ func (s *search) nominate(p pool) []nominee {
 		}
 	}
 	slices.SortFunc(nominees, func(a, b nominee) int { return cmp.Or(cmp.Compare(a.unit, b.unit), better(a, b)) })
-	return slices.CompactFunc(nominees, func(a, b nominee) bool { return a.unit == b.unit })
+	return slices.CompactFunc(nominees, func(a, b nominee) bool { return a.unit == b.unit }), nil
 }
 
-// accumulate adds the postings before a unit to the window, and returns the rest.
-func (s *search) accumulate(postings []index.Posting, end index.UnitID, strength, bar float32) []index.Posting {
-	w, table, boosts := &s.window, weighted(), s.boosts
-	for i, p := range postings {
-		if p.Unit >= end {
-			return postings[i:]
-		}
-		at := p.Unit % windowSize
-		w.scores[at] += strength * saturated(table.of(p.Counts))
-		if w.scores[at]+boosts[p.File] >= bar {
-			w.promising[at/64] |= 1 << (at % 64)
-			w.files[at] = p.File
-		}
+// nominateIn scores a file's declarations, and offers the pool those that reach its bar.
+// Length and role only lower a score, so they are looked up only for one that is high enough.
+func (s *search) nominateIn(f *matchedFile, runs []run, p *pool) {
+	first := s.UnitOf(index.Symbol{File: f.file})
+	bar, best := p.bar(), s.addUp(f, runs, first)
+	var prior float32
+	if best+f.boost >= bar {
+		prior = s.priorOf(f.file)
 	}
-	return nil
-}
-
-// harvest offers the window's promising units to the pool. Their length and
-// role only lower their scores, so the others need never be looked at.
-func (s *search) harvest(base int, p *pool) {
-	w := &s.window
-	file := noFile
-	var boost, prior float32
-	var first index.UnitID
-	var units []index.Unit
-	for cell, set := range w.promising {
-		for ; set != 0; set &= set - 1 {
-			at := 64*cell + bits.TrailingZeros64(set)
-			if w.files[at] != file {
-				file = w.files[at]
-				boost, prior, units = s.boosts[file], s.priorOf(file), nil
-			}
-			if prior == 0 || (w.scores[at]+boost)*prior < p.bar {
+	s.nominees = s.nominees[:0]
+	if prior > 0 && (best+f.boost)*prior >= bar {
+		for decl, score := range s.unitScores {
+			if (score+f.boost)*prior < bar || score == 0 {
 				continue
 			}
-			if units == nil {
-				first, units = s.UnitOf(index.Symbol{File: file}), s.Units(file)
-			}
-			n := nominee{unit: index.UnitID(base + at)}
-			n.Symbol = index.Symbol{File: file, Decl: facts.DeclID(n.unit - first)}
-			if n.score = (w.scores[at]*brevity(&units[n.Decl]) + boost) * prior; n.score >= p.bar && s.keeps(n.Symbol) {
-				p.add(n)
+			n := nominee{Symbol: index.Symbol{File: f.file, Decl: facts.DeclID(decl)}, unit: first + index.UnitID(decl)}
+			if n.score = (score*brevity(s.Unit(n.unit)) + f.boost) * prior; n.score >= bar {
+				s.nominees = append(s.nominees, n)
 			}
 		}
 	}
+	if len(s.nominees) > 0 {
+		p.add(s.nominees, s.keeps)
+	}
+}
+
+// addUp leaves in unitScores what the terms give each of a file's declarations, and returns the highest.
+func (s *search) addUp(f *matchedFile, runs []run, first index.UnitID) (best float32) {
+	s.unitScores = resized(s.unitScores, s.DeclCount(f.file))
+	table, scores := weighted(), s.unitScores
+	clear(scores)
+	var highest uint32 // the bits of positive numbers are in their order, and quicker to compare
+	for at := f.lastRun; at != 0; at = runs[at].previous {
+		r := runs[at]
+		for _, p := range s.postings[r.from:r.to] {
+			score := scores[p.Unit-first] + r.strength*table.of(p.Counts).saturated()
+			scores[p.Unit-first], highest = score, max(highest, math.Float32bits(score))
+		}
+	}
+	return math.Float32frombits(highest)
 }
 
 // brevity is at most one, and less for a declaration so long that it holds many terms by chance.

@@ -15,8 +15,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
@@ -35,7 +33,7 @@ type Query struct {
 	Language string
 	// FilePath keeps the files whose path holds it, in any letter case.
 	FilePath string
-	// Keep, if set, says which declarations may be cited.
+	// Keep, if set, says which declarations may be cited. It is called from several goroutines, one at a time.
 	Keep func(index.Symbol) bool
 	// Nested lists a declaration even if a better citation holds its lines, as a list of symbols should.
 	Nested bool
@@ -95,27 +93,33 @@ func Locate(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 	if query.ByMeaning {
 		model = byMeaning(model)
 	}
-	chosen, signs := model.Choose(&s.evidence, query.Limit, s.read)
+	shortlist := model.Shortlist(&s.evidence)
+	if err := s.readAll(ctx, shortlist); err != nil {
+		return Result{}, err
+	}
+	chosen, signs := model.Choose(&s.evidence, shortlist, query.Limit)
 	result := Result{Confidence: s.checkConfidence(model.Confidence(&signs), chosen)}
 	for _, c := range chosen {
 		result.Citations = append(result.Citations, s.cite(c, chosen[0].Score))
 	}
 	if len(chosen) > 0 && len(chosen) < query.Limit && !query.ByMeaning {
-		result.Citations = s.extend(ctx, result.Citations)
+		result.Citations, err = s.extend(ctx, result.Citations)
 	}
-	return result, ctx.Err()
+	return result, err
 }
 
 // extend goes on past the shortlist, in the order of nomination. So a longer
 // answer always starts with the shorter one, as paging needs.
-func (s *search) extend(ctx context.Context, citations []Citation) []Citation {
+func (s *search) extend(ctx context.Context, citations []Citation) ([]Citation, error) {
 	last := citations[len(citations)-1].Score
 	for size := 2 * min(s.query.Limit, s.units); ; size *= 4 {
-		s.describe(s.nominate(pool{size: size, perFile: size}))
+		if err := s.describe(ctx, &pool{size: size, perFile: size}); err != nil {
+			return nil, err
+		}
 		slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(b.nominated, a.nominated) })
 		for i := range s.candidates[:min(size, len(s.candidates))] {
-			if ctx.Err() != nil {
-				return citations
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
 			c := &s.candidates[i]
 			s.read(c)
@@ -128,11 +132,11 @@ func (s *search) extend(ctx context.Context, citations []Citation) []Citation {
 			cited := s.cite(Choice{Candidate: c}, 0)
 			cited.Score = last
 			if citations = append(citations, cited); len(citations) == s.query.Limit {
-				return citations
+				return citations, nil
 			}
 		}
 		if len(s.candidates) < size {
-			return citations
+			return citations, nil
 		}
 	}
 }
@@ -161,65 +165,31 @@ type search struct {
 	query    Query
 	question *question
 	lists    []list
+	// postingCount is the summed length of the lists.
+	postingCount int
 	mentioned
 	evidence Evidence
-	wording  *wording
 	like     *likeWords
-	checked  []index.FileID
 	*scratch
+	*reader
 }
-
-// scratch is memory that one search after another uses.
-type scratch struct {
-	postings   []index.Posting
-	fileScores []fileScore
-	boosts     []float32 // what each file adds to the scores of its declarations
-	window     window
-	candidates []Candidate
-	counts     []index.Counts
-	supports   []support
-	along      [1 << 16]float32 // how far each term goes toward the title's meaning, once that is known
-	sites      []index.Site
-	lineScores []float32
-	lexicon    lexicon
-	// source is the text of the file that was read last.
-	source   []byte
-	sourceOf index.FileID
-}
-
-const noFile = ^index.FileID(0)
-
-var (
-	scratches = sync.Pool{New: func() any { return new(scratch) }}
-	// spare outlasts collections. Growing a scratch sets off enough of them to
-	// empty the pool, so with the pool alone one search after another would grow its own.
-	spare atomic.Pointer[scratch]
-)
-
-// maxSparePostings bounds the memory that an idle process keeps.
-const maxSparePostings = 4 * postingBudget
 
 // begin gathers a question's candidates and all that is known of them without reading them.
 func begin(ctx context.Context, snapshot *index.Snapshot, query Query) (*search, error) {
 	query.FilePath = strings.ToLower(query.FilePath)
-	s := &search{tree: treeOf(snapshot), query: query}
-	if s.scratch = spare.Swap(nil); s.scratch == nil {
-		s.scratch, _ = scratches.Get().(*scratch)
-	}
-	s.sourceOf = noFile
+	s := &search{tree: treeOf(snapshot), query: query, scratch: newScratch()}
+	s.reader = &s.readers[0]
 	s.question = parse(query.Text, &s.lexicon)
 	if err := s.lookUp(ctx); err != nil {
 		return s, err
 	}
+	s.like = likeWordsOf(s.question)
 	s.resolveMentions()
-	s.scoreFiles()
-	s.describe(s.nominate(s.usualPool()))
-	return s, s.describeHistory(ctx)
-}
-
-func (s *search) release() {
-	clear(s.candidates)
-	if cap(s.postings) > maxSparePostings || !spare.CompareAndSwap(nil, s.scratch) {
-		scratches.Put(s.scratch)
+	if err := s.match(ctx); err != nil {
+		return s, err
 	}
+	if err := s.describe(ctx, s.usualPool()); err != nil {
+		return s, err
+	}
+	return s, s.describeHistory(ctx)
 }

@@ -1,11 +1,13 @@
 package rank
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
 
 	"goshawk/internal/index"
+	"goshawk/internal/rank/vectors"
 )
 
 // wording finds a question's words, and its pairs of neighbouring terms, in a text.
@@ -150,11 +152,21 @@ func (s *search) verbatim(line string) (share float32) {
 	return share
 }
 
+// readAll reads a shortlist, each file on one goroutine.
+func (s *search) readAll(ctx context.Context, shortlist []Choice) error {
+	files := slices.Collect(ByFile(shortlist))
+	return s.inParallel(ctx, len(files)/filesPerWorker, len(files), func(s *search, file int) {
+		for _, c := range files[file] {
+			s.read(c.Candidate)
+		}
+	})
+}
+
 // read fills in what a candidate's text says, and the lines to cite.
 func (s *search) read(c *Candidate) {
 	if s.wording == nil {
-		s.wording, s.like = newWording(s.question), likeWordsOf(s.question)
-		clear(s.along[:])
+		s.wording, s.along = newWording(s.question), resized(s.along, vectors.MaxTerms)
+		clear(s.along)
 	}
 	p, w, q, f := s.profileOf(c.of), s.wording, s.question, &c.Features
 	f[gistMeaning], f[lineMeaning] = p.gistMeaning.Cosine(&q.titleMeaning), s.likestLine(p)
@@ -274,7 +286,10 @@ func bestWithin(p *profile, scores []float32, first, last int) (best line) {
 
 // check makes sure that a file is still what the snapshot says.
 func (s *search) check(file index.FileID) {
-	if !slices.Contains(s.checked, file) {
-		s.textOf(file)
+	for i := range s.readers {
+		if slices.Contains(s.readers[i].checked, file) {
+			return
+		}
 	}
+	s.textOf(file)
 }

@@ -58,7 +58,7 @@ func (s *search) apportion() {
 		if w.list >= 0 {
 			l := &s.lists[w.list]
 			fileRarity = s.fileRarity(l)
-			merit += 0.5*min(1, (float32(l.source.units)+0.5)/float32(l.to-l.from+1)) - float32(l.source.comments)/float32(l.source.units+2)
+			merit += 0.5*min(1, (float32(l.source.units)+0.5)/float32(l.stored.Len()+1)) - float32(l.source.comments)/float32(l.source.units+2)
 		}
 		w.rareShare, w.decisiveShare = w.weight*w.telling*fileRarity, w.weight*float32(math.Exp(float64(merit)))
 		rare, decisive = rare+w.rareShare, decisive+w.decisiveShare
@@ -177,7 +177,7 @@ func (s *search) supportByReading(c *Candidate, p *profile, paired wordSet) {
 			supports[i].own += byCallers * flag(s.countsIn(w.list, caller) != 0) / (0.5 + float32(len(p.callers)))
 		}
 		if c.of.Decl != 0 {
-			supports[i].around += byParent * saturated(weighted().of(s.countsIn(w.list, p.parent)))
+			supports[i].around += byParent * weighted().of(s.countsIn(w.list, p.parent)).saturated()
 		}
 	}
 	s.poolSupport(c, supports)

@@ -37,6 +37,9 @@ func boundsStart() int     { return neighboursStart() + count()*neighbours*neigh
 // Term is a term's place in the table, counted from one. Zero is a term that is not in it.
 type Term uint16
 
+// MaxTerms is more than any Term.
+const MaxTerms = 1 << 16
+
 // Find looks up a term as package terms gives it.
 func Find(term string) Term {
 	i, found := sort.Find(count(), func(i int) int { return strings.Compare(term, string(Term(i+1).text())) })
