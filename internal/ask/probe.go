@@ -43,8 +43,7 @@ func (s *Space) cosineToProbe(vector []float32, i int) float32 {
 }
 
 func (s *Space) isOwn(firstProbe []float32) bool {
-	identity, _ := s.log.Get(identityKey())
-	cosine, _ := vectorlog.NewQuestion(firstProbe).Cosine(identity)
+	cosine, _ := vectorlog.NewQuestion(firstProbe).Cosine(s.identity())
 	return cosine >= sameWeights
 }
 

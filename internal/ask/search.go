@@ -53,7 +53,8 @@ func (s *Space) Ask(ctx context.Context, snapshot *index.Snapshot, q Query) (r R
 	if err != nil {
 		return r, err
 	}
-	lexical, err := rank.Locate(ctx, snapshot, rank.Query{Text: q.Text, Limit: max(q.Limit, depth), Language: q.Language})
+	query := rank.Query{Text: q.Text, Limit: max(q.Limit, depth), Language: q.Language}
+	lexical, err := rank.Locate(ctx, snapshot, query)
 	if err != nil {
 		return r, err
 	}
@@ -61,10 +62,7 @@ func (s *Space) Ask(ctx context.Context, snapshot *index.Snapshot, q Query) (r R
 	if err != nil {
 		return r, err
 	}
-	listings = slices.DeleteFunc(listings, func(l listing) bool {
-		language := snapshot.Language(l.file)
-		return q.Language != "" && !strings.EqualFold(q.Language, language.Name) && !strings.EqualFold(q.Language, language.ID)
-	})
+	listings = slices.DeleteFunc(listings, func(l listing) bool { return !query.KeepsFile(snapshot, l.file) })
 	if q.FollowEdits {
 		if err := s.followEdits(ctx, snapshot, listings, lexical.Citations); err != nil {
 			r.Notes = append(r.Notes, "edited code was not encoded: "+err.Error())
@@ -73,7 +71,7 @@ func (s *Space) Ask(ctx context.Context, snapshot *index.Snapshot, q Query) (r R
 	if s.unsaved != nil {
 		r.Notes = append(r.Notes, "new vectors cannot be saved: "+s.unsaved.Error())
 	}
-	found := s.scan(question, listings, max(q.Limit, depth))
+	found := s.scan(question, listings, query.Limit)
 	r.Passages, r.Unencoded = found.compared+found.unencoded, found.unencoded
 	r.Citations = fuse(snapshot, s.weigh(question, listings, lexical.Citations), found, q.Limit)
 	return r, nil
@@ -91,7 +89,7 @@ func (s *Space) encodeQuestion(ctx context.Context, q Query) (_ vectorlog.Questi
 		return vectorlog.Question{}, err
 	}
 	question := vectorlog.NewQuestion(vectors[0])
-	if _, sameWidth := s.cosine(question, probeKey(0)); !sameWidth {
+	if _, sameWidth := question.Cosine(s.identity()); !sameWidth {
 		return question, ErrOtherSpace
 	}
 	return question, nil

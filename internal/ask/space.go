@@ -61,9 +61,12 @@ func (s *Space) load() error {
 	return err
 }
 
-func (s *Space) restamp() {
-	identity, _ := s.log.Get(identityKey())
-	s.stamp = xxh3.Hash(identity)
+func (s *Space) restamp() { s.stamp = xxh3.Hash(s.identity()) }
+
+// identity returns the first probe's vector, or nothing if encoding has not begun.
+func (s *Space) identity() []byte {
+	vector, _ := s.log.Get(identityKey())
+	return vector
 }
 
 // stamped turns the key of a text into that of this space's record of it.
@@ -81,10 +84,7 @@ func (s *Space) has(key uint64) bool { return len(s.get(key)) > 0 }
 func (s *Space) Close() { _ = s.log.Close() } // all that was added is written
 
 // Exists reports whether encoding has begun.
-func (s *Space) Exists() bool {
-	_, found := s.log.Get(identityKey())
-	return found
-}
+func (s *Space) Exists() bool { return s.identity() != nil }
 
 func (s *Space) add(records ...vectorlog.Record) {
 	if err := s.log.Add(records...); err != nil {

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"goshawk/internal/wholefile"
 )
 
 // Source says where an encoder's files come from.
@@ -38,6 +41,7 @@ func (p Pinned) Install(ctx context.Context, dataDir string, from Source) (alrea
 	if p.Weights.check(path) == nil {
 		return true, nil
 	}
+	removeDrafts(filepath.Dir(path))
 	if from.Folder != "" {
 		return false, p.installFrom(from.Folder, path)
 	}
@@ -57,13 +61,18 @@ func (p Pinned) Install(ctx context.Context, dataDir string, from Source) (alrea
 	return false, os.RemoveAll(downloads)
 }
 
+// removeDrafts clears what a killed installation left. Call it with the lock held.
+func removeDrafts(dir string) {
+	drafts, _ := fs.Glob(os.DirFS(dir), wholefile.DraftPrefix+"*") // the pattern is sound
+	for _, name := range drafts {
+		_ = os.Remove(filepath.Join(dir, name)) // it only takes room
+	}
+}
+
 func (p Pinned) installFrom(folder, path string) error {
 	if converted, err := os.Open(filepath.Join(folder, p.Weights.Name)); err == nil {
 		defer converted.Close()
-		return p.place(path, func(w io.Writer) error {
-			_, err := io.Copy(w, converted)
-			return err
-		})
+		return p.place(path, wholefile.From(converted))
 	}
 	for _, file := range p.Sources {
 		if err := file.check(filepath.Join(folder, file.Name)); err != nil {
@@ -75,16 +84,12 @@ func (p Pinned) installFrom(folder, path string) error {
 
 // place gives the weights their name only once they are whole and right.
 func (p Pinned) place(path string, write func(io.Writer) error) error {
-	draft, err := os.Create(path + ".part")
+	draft, err := wholefile.Draft(path, write)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(draft.Name()) }() // it is gone if it was renamed
-	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
-		return err
+	if err := p.Weights.check(draft); err != nil {
+		return errors.Join(err, os.Remove(draft))
 	}
-	if err := p.Weights.check(draft.Name()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return wholefile.Place(draft, path)
 }

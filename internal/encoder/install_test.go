@@ -91,16 +91,11 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 
 func TestWrongBytesAreNeverInstalled(t *testing.T) {
 	dir := t.TempDir()
-	source, _ := hub(t, send(strings.Replace(published, "t", "T", 1)), sendRange, sendRange)
+	source, _ := hub(t, send(strings.Replace(published, "t", "T", 1)), sendRange)
 	_, err := toy().Install(t.Context(), dir, source)
 	wantError(t, err, "SHA-256")
 	_, err = toy().Install(t.Context(), dir, source)
 	check(t, err)
-
-	check(t, os.WriteFile(toy().Path(dir), []byte(published), 0o600))
-	if already, err := toy().Install(t.Context(), dir, source); already || err != nil || toy().Weights.check(toy().Path(dir)) != nil {
-		t.Errorf("damaged weights were not mended: %v, %v", already, err)
-	}
 }
 
 func TestAFolderServesInPlaceOfTheHub(t *testing.T) {

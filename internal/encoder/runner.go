@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -23,7 +24,7 @@ type Runner struct {
 // Encoder returns pinned weights as an encoder. It starts nothing yet.
 func (r *Runner) Encoder(p Pinned, launch Launch) *Encoder {
 	return &Encoder{Name: p.Name(), ownServer: true, connect: func(ctx context.Context) (*model.Client, func(), error) {
-		s, err := r.acquire(launch)
+		s, err := r.acquire(p.Weights, launch)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -35,13 +36,18 @@ func (r *Runner) Encoder(p Pinned, launch Launch) *Encoder {
 	}}
 }
 
-func (r *Runner) acquire(launch Launch) (_ *server, err error) {
+func (r *Runner) acquire(weights File, launch Launch) (_ *server, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.server == nil || r.server.hasEnded() {
 		r.stop()
 		if r.server, err = start(launch); err != nil {
 			return nil, err
+		}
+		// The server loads damaged weights without a word. It is starting while they are checked.
+		if err := weights.check(launch.Weights); err != nil {
+			r.stop()
+			return nil, fmt.Errorf("the model is damaged: %w; `goshawk fetch-model` mends it", err)
 		}
 	}
 	r.users++

@@ -118,7 +118,7 @@ func (s *server) await(ctx context.Context) error {
 		case <-late:
 			return fmt.Errorf("llama-server did not start in %v", s.timeout)
 		case <-s.ended:
-			return fmt.Errorf("llama-server ended (%s); it must be recent enough to load ModernBERT, and `goshawk fetch-model` mends damaged weights", s.log.lastLines())
+			return fmt.Errorf("llama-server ended (%s); it must be recent enough to load ModernBERT", s.log.lastLines())
 		case <-time.After(20 * time.Millisecond):
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	flag := func(name string) string { return os.Args[slices.Index(os.Args, name)+1] }
-	if flag("--model") == "broken" {
+	if filepath.Base(flag("--model")) == "broken" {
 		fmt.Fprintln(os.Stderr, "unknown model architecture")
 		os.Exit(1)
 	}
@@ -40,7 +41,13 @@ func TestMain(m *testing.M) {
 	})))
 }
 
-func standIn(t *testing.T, weights string) (*Runner, *Encoder) {
+func standIn(t *testing.T, name string) (*Runner, *Encoder) {
+	weights := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(weights, []byte(strings.ToUpper(published)), 0o600))
+	return standInFor(t, weights)
+}
+
+func standInFor(t *testing.T, weights string) (*Runner, *Encoder) {
 	self, err := os.Executable()
 	check(t, err)
 	runner := &Runner{}
