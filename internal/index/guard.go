@@ -40,6 +40,14 @@ func Guard(read func() error) (err error) {
 	return read()
 }
 
+// Raise passes to the caller's Guard an error that says the snapshot cannot be used, such as
+// [Parallel] may return. Any other error, or none, is left to the caller.
+func Raise(err error) {
+	if _, changed := errors.AsType[*ChangedError](err); changed || errors.Is(err, ErrDamaged) || errors.Is(err, errBug) {
+		panic(failure{err})
+	}
+}
+
 // Workers returns how many goroutines are worth starting for n jobs, if each should get several.
 func Workers(n, several int) int { return max(1, min(runtime.GOMAXPROCS(0), n/several)) }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"goshawk/internal/graph"
+	"goshawk/internal/index"
 	"goshawk/internal/model"
 	"goshawk/internal/sandbox"
 )
@@ -112,7 +113,7 @@ func (d deep) salvage(ctx context.Context) ([]reference, error) {
 	}
 	for _, part := range split.Searches[:min(few, len(split.Searches))] {
 		found, err := d.library.search(ctx, arguments{"query": part}, few)
-		if err != nil {
+		if index.Raise(err); err != nil {
 			return nil, err
 		}
 		d.library.remember(found)

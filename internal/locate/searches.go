@@ -71,6 +71,7 @@ func (w *work) look(ctx context.Context, s search, a arguments, rows int) (findi
 		return finding{}, fmt.Errorf("%s needs %q", s.name, s.params[0])
 	}
 	found, err := s.run(w.library, ctx, a, rows)
+	index.Raise(err) // that is no mistake of the model's, and the question is asked again
 	if err == nil {
 		w.library.remember(found)
 	}

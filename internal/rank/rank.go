@@ -81,8 +81,8 @@ type Citation struct {
 }
 
 // Locate answers a question. Call it under index.Guard, as project.View does.
-// Each cited file is checked against the snapshot; if one differs, the guard
-// returns an *index.ChangedError.
+// Each cited file is checked against the snapshot; if one differs, Locate or
+// the guard returns an *index.ChangedError.
 func Locate(ctx context.Context, snapshot *index.Snapshot, query Query) (Result, error) {
 	s, err := begin(ctx, snapshot, query)
 	defer s.release()
