@@ -22,22 +22,21 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) func(y
 		}
 		var text []byte
 		textOf := ^index.FileID(0)
-		for _, p := range g.Postings(words[len(words)-1]) {
-			inCode := p.Counts.In(index.Body)+p.Counts.In(index.Quoted) > 0 || p.Counts.In(index.Signature) > 0 && p.Counts.In(index.Name) == 0
-			if !inCode || !admit(p.File) || isProse(g, p.File) {
+		for symbol, counts := range g.Postings(words[len(words)-1]) {
+			inCode := counts.In(index.Body)+counts.In(index.Quoted) > 0 || counts.In(index.Signature) > 0 && counts.In(index.Name) == 0
+			if !inCode || !admit(symbol.File) || isProse(g, symbol.File) {
 				continue
 			}
-			symbol := g.SymbolOf(p.Unit)
 			if bindsName(g, symbol, name) {
 				continue
 			}
-			if textOf != p.File {
-				text, textOf = g.Text(p.File), p.File
+			if textOf != symbol.File {
+				text, textOf = g.Text(symbol.File), symbol.File
 			}
 			// The index folds case and endings, so the text has the last word.
-			d := &g.Outline(p.File).Decls[symbol.Decl]
+			d := &g.Outline(symbol.File).Decls[symbol.Decl]
 			start, end := min(int(d.Start), len(text)), min(int(d.End), len(text))
-			declares := g.Outline(p.File).Text(d.Name) == name
+			declares := g.Outline(symbol.File).Text(d.Name) == name
 			if count := countWord(terms.View(text[start:end]), name); (count > 1 || count == 1 && !declares) && !yield(symbol) {
 				return
 			}

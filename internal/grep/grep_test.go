@@ -99,7 +99,7 @@ func TestPagesContextAndSymbols(t *testing.T) {
 func TestTranslationsAreSearchedThoughNotRanked(t *testing.T) {
 	snapshot := projecttest.Snapshot(t, "-- de.po --\nmsgid \"Delete\"\nmsgstr \"Löschen bitte\"\n")
 	result, err := grep.Search(t.Context(), snapshot, grep.Query{Pattern: "öschen bit", Limit: 1})
-	if err != nil || result.Total != 1 || len(snapshot.Postings("delet")) != 1 || len(snapshot.Postings("bitt")) != 0 {
+	if err != nil || result.Total != 1 || snapshot.TermList("delet").Len() != 1 || snapshot.TermList("bitt").Len() != 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }

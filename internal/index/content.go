@@ -25,7 +25,6 @@ type content struct {
 	pieces      dictionary
 
 	languages []*lang.Language
-	unitRows  func() unitRows
 	rowsByKey func() map[contentKey][]uint32
 	outlines  func() *outlineTable
 }
@@ -92,7 +91,6 @@ func openContent(s *segment) *content {
 		}
 		c.languages = append(c.languages, language)
 	}
-	c.unitRows = sync.OnceValue(c.findUnitRows)
 	c.rowsByKey = sync.OnceValue(func() map[contentKey][]uint32 {
 		rows := make(map[contentKey][]uint32, c.rows.len())
 		for i := range c.rows.len() {

@@ -21,7 +21,7 @@ const (
 type inverter struct {
 	terms      vocabulary
 	termStates []termState
-	postings   chunked[posting]
+	runs       runWriter
 
 	// pieces also numbers parts, which are mostly the same strings, to stem each only once.
 	pieces      vocabulary
@@ -37,16 +37,17 @@ type inverter struct {
 	scratch, partPieces []uint32
 }
 
-// posting is a term's counts in a unit. Units follow each other in the log, each with one opening entry.
+// posting is a term's counts in the unit being read.
 type posting struct {
 	term   uint32
 	counts Counts
-	opens  uint16 // how many units begin here
 }
 
 type termState struct {
-	unit uint32 // the last unit that had the term
-	at   uint32 // its place in current
+	unit     uint32 // the last unit that had the term
+	at       uint32 // its place in current
+	run      uint32 // its place among the open runs, if the file has had it
+	postings uint32 // in the whole segment
 }
 
 type pieceState struct {
@@ -72,7 +73,7 @@ const minRecentWords, maxRecentWords = 1 << 10, 1 << 15
 func (v *inverter) reset() {
 	v.terms.reset()
 	v.pieces.reset()
-	v.postings.reset()
+	v.runs.reset()
 	v.filePieces.reset()
 	v.termStates, v.pieceStates = v.termStates[:0], v.pieceStates[:0]
 	v.unit, v.file = 1, 1
@@ -88,7 +89,7 @@ func (v *inverter) growCache() {
 
 // size estimates the memory in use.
 func (v *inverter) size() int {
-	return 8*v.postings.len() + 4*len(v.filePieces.items) + 48*int(v.terms.size+v.pieces.size) + len(v.pieces.keys.items)
+	return v.runs.size() + 4*len(v.filePieces.items) + 48*int(v.terms.size+v.pieces.size) + len(v.pieces.keys.items)
 }
 
 // unranked stands for a field when words are wanted only for exact search.
@@ -214,7 +215,7 @@ func (v *inverter) addTerms(numbers []uint32, field Field) {
 		at += (used - at) & -uint32(oneIf(isNew))
 		room[used] = posting{term: term}
 		used += uint32(oneIf(isNew))
-		*state = termState{unit: v.unit, at: at}
+		state.unit, state.at = v.unit, at
 		if counts := &room[at].counts; *counts&full != full {
 			*counts += one
 		}
@@ -232,69 +233,23 @@ func (v *inverter) addPieces(numbers []uint32) {
 }
 
 func (v *inverter) endUnit() {
-	if len(v.current) == 0 {
-		v.current = append(v.current, posting{}) // holds the unit's place
-	}
-	v.current[0].opens = 1
-	v.postings.append(v.current)
+	v.runs.addUnit(v.current, v.termStates)
 	v.current = v.current[:0]
 	v.unit++
 }
 
 func (v *inverter) endFile() {
-	v.filePieces.items = roomFor(v.filePieces.items, chunkRows)
+	const usualPieces = 1 << 14
+	v.runs.endFile()
+	v.filePieces.items = roomFor(v.filePieces.items, usualPieces)
 	v.filePieces.endRow()
 	v.file++
 	v.growCache()
 }
 
 // sections returns both dictionaries. The inverter must then be reset.
-func (v *inverter) sections() [][]byte { return append(v.termSections(), v.pieceSections()...) }
-
-// termSections goes over the log twice: to measure each term's list, then to write it.
-func (v *inverter) termSections() [][]byte {
-	var keys, lists raggedWriter[byte]
-	states, lengths := v.termStates, make([]uint32, len(v.termStates))
-	clear(states)
-	for _, writing := range [...]bool{false, true} {
-		unit := ^uint32(0)
-		for _, chunk := range v.postings.used() {
-			for _, p := range chunk {
-				if unit += uint32(p.opens); p.counts == 0 {
-					continue
-				}
-				state := &states[p.term]
-				if writing {
-					state.at += putPosting(lists.items[state.at:], unit-state.unit, p.counts)
-				} else {
-					state.at += postingSize(unit-state.unit, p.counts)
-					lengths[p.term]++
-				}
-				state.unit = unit
-			}
-		}
-		if !writing {
-			keys, lists = v.openLists(lengths)
-		}
-	}
-	return dictionarySections(keys, lists)
-}
-
-// openLists lays out the lists that were measured, and starts each with its length.
-func (v *inverter) openLists(lengths []uint32) (keys, lists raggedWriter[byte]) {
-	states := v.termStates
-	for term, length := range lengths {
-		if length > 0 {
-			states[term] = termState{at: states[term].at + uvarintSize(length)}
-		}
-	}
-	keys, lists = v.terms.layOut(func(n uint32) *uint32 { return &states[n].at })
-	for term, length := range lengths {
-		if length > 0 {
-			states[term].at += uint32(binary.PutUvarint(lists.items[states[term].at:], uint64(length)))
-		}
-	}
-	return keys, lists
+func (v *inverter) sections() [][]byte {
+	return append(v.runs.sections(&v.terms, v.termStates), v.pieceSections()...)
 }
 
 func (v *inverter) pieceSections() [][]byte {
@@ -317,37 +272,4 @@ func (v *inverter) pieceSections() [][]byte {
 		}
 	}
 	return dictionarySections(keys, lists)
-}
-
-// chunked is a log that grows without copying itself.
-type chunked[T any] struct {
-	chunks [][]T
-	last   int
-}
-
-const chunkRows = 1 << 14
-
-func (c *chunked[T]) append(rows []T) {
-	for len(rows) > 0 {
-		if c.last == len(c.chunks) {
-			c.chunks = append(c.chunks, make([]T, 0, chunkRows))
-		}
-		chunk := &c.chunks[c.last]
-		n := min(len(rows), chunkRows-len(*chunk))
-		*chunk, rows = append(*chunk, rows[:n]...), rows[n:]
-		if len(*chunk) == chunkRows {
-			c.last++
-		}
-	}
-}
-
-func (c *chunked[T]) used() [][]T { return c.chunks[:min(c.last+1, len(c.chunks))] }
-
-func (c *chunked[T]) len() int { return c.last * chunkRows }
-
-func (c *chunked[T]) reset() {
-	for i := range c.chunks {
-		c.chunks[i] = c.chunks[i][:0]
-	}
-	c.last = 0
 }

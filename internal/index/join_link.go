@@ -169,7 +169,7 @@ func (c *crossing) carried(before *Snapshot, old *link.Result) *link.Result {
 	edges := slices.Clone(old.Edges)
 	for i := range edges {
 		for _, end := range [...]*Symbol{&edges[i].From, &edges[i].To} {
-			key := before.unit(*end).key
+			key := before.Unit(*end).key
 			var found bool
 			if end.File, found = c.tree.Find(before.Path(end.File)); found {
 				end.Decl, found = c.tree.Outline(end.File).byKey(key)

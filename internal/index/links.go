@@ -215,7 +215,7 @@ func (s *Snapshot) symbolAt(l *liveLinks, end *endRow) (Symbol, bool) {
 	if !found {
 		return Symbol{}, false
 	}
-	if int(end.hint) < s.DeclCount(FileID(file)) && s.unit(Symbol{File: FileID(file), Decl: end.hint}).key == end.key {
+	if int(end.hint) < s.DeclCount(FileID(file)) && s.Unit(Symbol{File: FileID(file), Decl: end.hint}).key == end.key {
 		return Symbol{File: FileID(file), Decl: end.hint}, true
 	}
 	decl, found := s.Outline(FileID(file)).byKey(end.key)

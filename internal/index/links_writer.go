@@ -74,7 +74,7 @@ func (w *linksWriter) number(symbol Symbol) uint32 {
 	if !known {
 		end := pendingEnd{symbol: symbol, key: uint32(symbol.Decl)}
 		if symbol.File != noFile {
-			end.key = w.snapshot.unit(symbol).key
+			end.key = w.snapshot.Unit(symbol).key
 		}
 		n, w.ends = uint32(len(w.ends)), append(w.ends, end)
 		w.numbers[symbol] = n

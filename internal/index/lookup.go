@@ -24,12 +24,6 @@ func (s *Snapshot) SymbolOf(unit UnitID) Symbol {
 	return c.symbolOf(uint32(unit) - c.baseUnit)
 }
 
-// Unit returns what is stored of a unit, in mapped memory that lasts as long as the snapshot.
-func (s *Snapshot) Unit(unit UnitID) *Unit {
-	c := s.holding(unit)
-	return c.units.at(uint32(unit) - c.baseUnit)
-}
-
 func (s *Snapshot) holding(unit UnitID) *liveContent {
 	return &s.content[sort.Search(len(s.content), func(i int) bool { return s.content[i].baseUnit > uint32(unit) })-1]
 }

@@ -34,8 +34,36 @@ var (
 // In returns the count for one field.
 func (c Counts) In(f Field) int { return int(c >> countShift[f] & countLimit[f]) }
 
-// A stored list is a varint of the number of postings, and then each: a varint of the
-// distance from the previous unit, shifted left to make room for one of these forms.
+// FieldWeights is what one use of a term counts for in each field, to a tenth.
+var FieldWeights = [Fields]float32{Body: 1, Signature: 1.5, Name: 5, Comment: 1.5, Quoted: 1.2, Container: 1.5}
+
+// Frequency is a term's uses, each weighed by its field.
+type Frequency uint32
+
+// OneUse is the frequency of one use in a body.
+const OneUse Frequency = 10
+
+// Uses returns a frequency as a number of uses in a body.
+func (f Frequency) Uses() float32 { return float32(f) * (1 / float32(OneUse)) }
+
+// Frequency weighs the counts.
+func (c Counts) Frequency() Frequency {
+	return Frequency(byteFrequencies[0][c&0xff] + byteFrequencies[1][c>>8])
+}
+
+// byteFrequencies holds what each value stands for in the low byte of Counts, and in the high one.
+var byteFrequencies = func() (table [2][256]uint16) {
+	for field, weight := range FieldWeights {
+		tenths := uint16(weight*float32(OneUse) + 0.5)
+		for value := range Counts(256) {
+			table[0][value] += tenths * uint16(value.In(Field(field)))
+			table[1][value] += tenths * uint16((value << 8).In(Field(field)))
+		}
+	}
+	return table
+}()
+
+// The forms of a stored posting.
 const (
 	onceInBody   = iota // nothing follows
 	onceAsName          // nothing follows
@@ -65,6 +93,8 @@ func postingSize(distance uint32, counts Counts) uint32 {
 	return uvarintSize(distance<<formBits) + extra
 }
 
+// putPosting writes a varint of the distance from the previous declaration, shifted left to
+// make room for the form, and then what the form says.
 func putPosting(dst []byte, distance uint32, counts Counts) uint32 {
 	form, extra := counts.form()
 	n := uint32(binary.PutUvarint(dst, uint64(distance<<formBits|form)))
@@ -76,11 +106,17 @@ func putPosting(dst []byte, distance uint32, counts Counts) uint32 {
 
 // forms says, for each form, how many bytes follow the distance and what they mean.
 var forms = [1 << formBits]struct {
-	extraBytes      uint32
+	extraBytes      uint16
 	stored, implied Counts
 }{
 	onceInBody: {implied: bodyCounts},
 	onceAsName: {implied: asNameCounts},
 	lowByte:    {extraBytes: 1, stored: 0xff},
 	bothBytes:  {extraBytes: 2, stored: 0xffff},
+}
+
+// countsAt reads what follows a posting's opening number. Forms follow no pattern, so it does not branch on them.
+func countsAt(list []byte, at int, opening uint32) (counts Counts, size int) {
+	form, last := &forms[opening%(1<<formBits)], len(list)-1
+	return (Counts(list[min(at, last)])|Counts(list[min(at+1, last)])<<8)&form.stored | form.implied, int(form.extraBytes)
 }

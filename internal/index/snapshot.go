@@ -240,7 +240,8 @@ func (s *Snapshot) DeclCount(file FileID) int {
 	return 0
 }
 
-func (s *Snapshot) unit(symbol Symbol) *Unit {
+// Unit returns what is stored of a declaration, in mapped memory that lasts as long as the snapshot.
+func (s *Snapshot) Unit(symbol Symbol) *Unit {
 	c, row := s.contentOf(symbol.File)
 	if c == nil {
 		return &Unit{}
@@ -250,7 +251,7 @@ func (s *Snapshot) unit(symbol Symbol) *Unit {
 
 // Traits returns a declaration's kind and flags without decoding its file.
 func (s *Snapshot) Traits(symbol Symbol) (facts.Kind, facts.Flags) {
-	unit := s.unit(symbol)
+	unit := s.Unit(symbol)
 	return unit.Kind(), unit.Flags()
 }
 

@@ -2,47 +2,45 @@ package index
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
+
+	"goshawk/internal/facts"
+	"goshawk/internal/varint"
 )
 
-// Posting says that a term stands in a declaration.
-type Posting struct {
-	Unit   UnitID
-	File   FileID
-	Counts Counts
-}
-
-// Shards returns the number of parts whose postings can be read apart. A shard
-// holds whole files, and its units follow those of the shard before.
+// Shards returns the number of parts whose postings can be read apart. A shard holds whole files.
 func (s *Snapshot) Shards() int { return len(s.content) }
+
+// ShardFiles returns a shard's files by row. Use only the rows of runs that [TermList.Runs] gave.
+func (s *Snapshot) ShardFiles(shard int) []FileID { return s.content[shard].files }
+
+// ShardOf returns the shard and the row of a file that was read.
+func (s *Snapshot) ShardOf(file FileID) (shard int, row uint32) {
+	place := s.rows[file].content
+	return int(place.slot - 1), place.row
+}
 
 // TermList is a term's postings in live files, counted but not yet read.
 type TermList struct {
 	snapshot *Snapshot
-	shards   []shardList
+	keys     []uint32 // by shard, the term's number in its dictionary plus one
+	length   int
 }
 
-type shardList struct {
-	key      uint32 // in the shard's dictionary
-	from, to uint32 // among all of the term's postings
-}
-
-// TermList looks a term up. That reads its postings only in shards that have dead rows.
+// TermList looks a term up. That reads its list only in shards that have dead rows.
 func (s *Snapshot) TermList(term string) TermList {
-	l := TermList{snapshot: s, shards: make([]shardList, len(s.content))}
-	var total uint32
-	for i, whole := range s.wholeShards() {
-		c, from := &s.content[i], total
+	l := TermList{snapshot: s, keys: make([]uint32, len(s.content))}
+	for shard, whole := range s.wholeShards() {
+		c := &s.content[shard]
 		key, found := c.terms.number(term)
-		switch {
-		case found && whole:
-			count, _ := binary.Uvarint(c.terms.postings.head(key, binary.MaxVarintLen32))
-			total += uint32(count)
-		case found:
-			total += c.countLive(key)
+		if !found {
+			continue
 		}
-		l.shards[i] = shardList{key: key, from: from, to: total}
+		count, _ := binary.Uvarint(c.terms.postings.head(key, binary.MaxVarintLen32))
+		l.keys[shard], l.length = key+1, l.length+int(count)
+		if !whole {
+			l.length -= c.countDead(c.terms.postings.at(key))
+		}
 	}
 	return l
 }
@@ -58,105 +56,116 @@ func (s *Snapshot) wholeShards() []bool {
 	})
 }
 
-// Len returns the number of postings.
-func (l TermList) Len() int {
-	if len(l.shards) == 0 {
-		return 0
-	}
-	return int(l.shards[len(l.shards)-1].to)
-}
-
-// Bounds returns where one shard's postings stand among all.
-func (l TermList) Bounds(shard int) (from, to int) {
-	return int(l.shards[shard].from), int(l.shards[shard].to)
-}
-
-// Read puts one shard's postings within their Bounds in room for all, and touches nothing else.
-func (l TermList) Read(shard int, all []Posting) {
-	if part := l.shards[shard]; part.from < part.to {
-		reader := l.snapshot.content[shard].postingsOf(part.key)
-		reader.read(all[part.from:part.to])
-	}
-}
-
-// Postings returns a term's postings in live files, in the order of units.
-func (s *Snapshot) Postings(term string) []Posting {
-	list := s.TermList(term)
-	all := make([]Posting, list.Len())
-	for shard := range s.Shards() {
-		list.Read(shard, all)
-	}
-	return all
-}
-
-func (c *liveContent) countLive(key uint32) (count uint32) {
-	var room [256]Posting
-	for reader := c.postingsOf(key); len(reader.rest) > 0; {
-		count += uint32(reader.read(room[:]))
+func (c *liveContent) countDead(list ShardList) (count int) {
+	var postings []Posting
+	for _, run := range list.runs(nil, c.files, false) {
+		postings = list.Postings(postings[:0], run.At, AllDecls)
+		count += len(postings)
 	}
 	return count
 }
 
-// postingReader goes through a stored list.
-type postingReader struct {
-	shard *liveContent
-	rest  []byte
-	unit  uint32 // the last that was read, as the segment numbers it
+// Len returns the number of postings.
+func (l TermList) Len() int { return l.length }
+
+// Runs returns one shard's part of the list, and appends its runs in live files in the order of rows.
+func (l TermList) Runs(dst []Run, shard int) (ShardList, []Run) {
+	if l.keys[shard] == 0 {
+		return nil, dst
+	}
+	c := &l.snapshot.content[shard]
+	list := ShardList(c.terms.postings.at(l.keys[shard] - 1))
+	return list, list.runs(dst, c.files, true)
 }
 
-func (c *liveContent) postingsOf(key uint32) postingReader {
-	list := c.terms.postings.at(key)
-	_, width := binary.Uvarint(list)
-	return postingReader{shard: c, rest: list[width:]}
-}
-
-// read decodes the postings of live files until the room is full or the list ends, and counts them.
-// Sizes and forms follow no pattern, so it takes each posting from one word without branching on them.
-func (r *postingReader) read(room []Posting) (count int) {
-	list, unit, at := r.rest, r.unit, 0
-	rows, files, base := r.shard.unitRows(), r.shard.files, r.shard.baseUnit
-	for at < len(list) && count < len(room) {
-		var word uint64
-		if at+8 <= len(list) {
-			word = binary.LittleEndian.Uint64(list[at:])
-		} else {
-			for i, b := range list[at:] {
-				word |= uint64(b) << (8 * i)
+// Postings yields each declaration that has a term, file by file, with the term's counts in it.
+func (s *Snapshot) Postings(term string) func(yield func(Symbol, Counts) bool) {
+	return func(yield func(Symbol, Counts) bool) {
+		var postings []Posting
+		all := s.TermList(term)
+		for shard := range s.Shards() {
+			list, runs := all.Runs(nil, shard)
+			for _, run := range runs {
+				postings = list.Postings(postings[:0], run.At, AllDecls)
+				for _, p := range postings {
+					if !yield(Symbol{File: s.content[shard].files[run.Row], Decl: p.Decl}, p.Counts) {
+						return
+					}
+				}
 			}
 		}
-		form := &forms[word%(1<<formBits)]
-		ends := ^word & 0x80_80_80_80_80
-		width := bits.TrailingZeros64(ends) + 1
-		v := word & (ends ^ (ends - 1))
-		v = v&0x7f | v>>1&(0x7f<<7) | v>>2&(0x7f<<14) | v>>3&(0x7f<<21) | v>>4&(0x7f<<28)
-		unit, at = unit+uint32(v>>formBits), at+width>>3+int(form.extraBytes)
-		if file := files[rows.of(unit)]; file != noFile {
-			room[count] = Posting{Unit: UnitID(base + unit), File: file, Counts: Counts(word>>(width&63))&form.stored | form.implied}
-			count++
+	}
+}
+
+// ShardList is a term's stored list in one shard, in mapped memory that lasts as long as the snapshot.
+//
+//	list     the number of postings, then a run for each file
+//	run      the distance from the previous row, shifted left for a bit that is set if a summary
+//	         follows; then one posting, or the summary and several
+//	summary  the sum of the postings' frequencies, the highest in whole uses, and their bytes
+//	posting  see putPosting
+//
+// Each number is a varint. Summaries let a search score a file without reading its postings.
+type ShardList []byte
+
+// Run sums up a term's postings in one file.
+type Run struct {
+	Row uint32
+	// At is where it starts in its list.
+	At uint32
+	// Sum is the term's frequency in the file. No one declaration's is above Peak.
+	Sum, Peak Frequency
+}
+
+// Posting says that a term stands in one of a file's declarations.
+type Posting struct {
+	Decl   facts.DeclID
+	Counts Counts
+}
+
+// runs appends the runs of the live files, or those of the dead rows.
+func (l ShardList) runs(dst []Run, files []FileID, live bool) []Run {
+	r := varint.Reader{Data: l}
+	var row uint32
+	for r.Uint(); r.More(); {
+		run := Run{At: uint32(r.At)}
+		opening := r.Uint()
+		if opening&1 != 0 {
+			run.Sum, run.Peak = Frequency(r.Uint()), Frequency(r.Uint())*OneUse
+			size := r.Uint()
+			r.At += int(size)
+		} else {
+			form := r.Uint()
+			counts, size := countsAt(l, r.At, form)
+			run.Sum, r.At = counts.Frequency(), r.At+size
+			run.Peak = run.Sum
+		}
+		if row += opening >> 1; files[row] != noFile == live {
+			run.Row = row
+			dst = append(dst, run)
 		}
 	}
-	r.rest, r.unit = list[at:], unit
-	return count
+	return dst
 }
 
-// unitRows tells the row of a segment's unit without a search. Each cell is for 32 units.
-type unitRows []struct {
-	opening uint32 // a bit for each unit that is the first of its file
-	before  uint32 // the number of files that opened in earlier cells
-}
+// AllDecls is beyond any file's last declaration.
+const AllDecls = ^facts.DeclID(0)
 
-func (c *content) findUnitRows() unitRows {
-	rows := make(unitRows, c.units.len()/32+1)
-	for _, first := range c.firstUnits.all() {
-		rows[first/32].opening |= 1 << (first % 32)
+// Postings appends, in order, those of the run that starts at some place. It stops once it has reached a declaration.
+func (l ShardList) Postings(dst []Posting, at uint32, until facts.DeclID) []Posting {
+	r := varint.Reader{Data: l, At: int(at)}
+	size := uint32(1)
+	if r.Uint()&1 != 0 {
+		_, _, size = r.Uint(), r.Uint(), r.Uint()
 	}
-	for i := 1; i < len(rows); i++ {
-		rows[i].before = rows[i-1].before + uint32(bits.OnesCount32(rows[i-1].opening))
+	var decl facts.DeclID
+	for end := r.At + int(size); r.At < end; {
+		opening := r.Uint()
+		counts, extra := countsAt(l, r.At, opening)
+		decl, r.At = decl+facts.DeclID(opening>>formBits), r.At+extra
+		if dst = append(dst, Posting{decl, counts}); decl >= until {
+			break
+		}
 	}
-	return rows
-}
-
-func (r unitRows) of(unit uint32) uint32 {
-	cell := r[unit/32]
-	return cell.before + uint32(bits.OnesCount32(cell.opening<<(31-unit%32))) - 1
+	return dst
 }

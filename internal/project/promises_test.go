@@ -122,8 +122,8 @@ func describe(t *testing.T, p *project.Project) string {
 		}
 		for _, word := range words {
 			var postings []string
-			for _, posting := range s.Postings(terms.Stem(word)) {
-				postings = append(postings, fmt.Sprint(s.SymbolOf(posting.Unit), posting.Counts))
+			for symbol, counts := range s.Postings(terms.Stem(word)) {
+				postings = append(postings, fmt.Sprint(symbol, counts))
 			}
 			slices.Sort(postings)
 			found, err := grep.Search(t.Context(), s, grep.Query{Pattern: word, Limit: 1000})

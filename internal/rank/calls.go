@@ -81,8 +81,8 @@ func (s *search) noteCallers(p *profile, symbol index.Symbol) {
 	}
 	slices.SortFunc(s.sites, index.CompareSites)
 	for _, site := range s.sites {
-		if unit := s.UnitOf(site.Other); len(p.callers) < maxCallers && !slices.Contains(p.callers, unit) {
-			p.callers = append(p.callers, unit)
+		if len(p.callers) < maxCallers && !slices.Contains(p.callers, site.Other) {
+			p.callers = append(p.callers, site.Other)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func (s *search) spelledInPath(c *Candidate, l *list) string {
 }
 
 func (s *search) mentionsOf(c *Candidate) (reasons []string) {
-	if names := s.declared[c.unit]; len(names) > 0 {
+	if names := s.declared[c.of]; len(names) > 0 {
 		reasons = append(reasons, "declares "+names[0].text)
 	}
 	for i := range s.lists {
@@ -148,7 +148,7 @@ func (s *search) mentionsOf(c *Candidate) (reasons []string) {
 			reasons = append(reasons, "has "+l.phrase)
 		}
 	}
-	if found := s.frames[c.unit]; found.byLine {
+	if found := s.frames[c.of]; found.byLine {
 		reasons = append(reasons, "holds a line that the query names")
 	} else if s.named[c.of.File] != nil {
 		reasons = append(reasons, "the query names its file")

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"context"
-	"slices"
 	"sort"
 	"strings"
 
@@ -16,24 +15,24 @@ func (s *search) describe(ctx context.Context, p *pool) error {
 	if err != nil {
 		return err
 	}
+	totals, lists, words := s.question.totals(), len(s.lists), len(s.question.supported())
 	s.candidates = resized(s.candidates, len(pool))
-	s.gatherCounts(pool)
-	totals, words := s.question.totals(), len(s.question.supported())
-	s.supports = resized(s.supports, len(pool)*words)
-	// The pool is in the order of units. Its places are sorted, as candidates are too large to move about.
-	places := make([]int, len(pool))
-	for i := range places {
-		places[i] = i
+	s.counts, s.supports = zeroed(s.counts, len(pool)*lists), resized(s.supports, len(pool)*words)
+	for i, n := range pool {
+		s.candidates[i] = Candidate{nominated: n.score, prior: s.priorOf(n.File), Path: s.Path(n.File), of: n.Symbol,
+			counts: s.counts[i*lists:][:lists], supports: s.supports[i*words:][:words]}
 	}
-	slices.SortFunc(places, func(a, b int) int { return index.CompareSymbols(pool[a].Symbol, pool[b].Symbol) })
-	for at, i := range places {
-		c, n := &s.candidates[at], pool[i]
-		*c = Candidate{nominated: n.score, prior: s.priorOf(n.File), Path: s.Path(n.File), of: n.Symbol, unit: n.unit,
-			counts: s.counts[i*len(s.lists):][:len(s.lists)], supports: s.supports[i*words:][:words]}
-		unit := s.Unit(n.unit)
-		s.describeWords(c, unit, totals)
-		s.describeMentions(c)
-		describeKind(c, unit)
+	err = s.eachFile(ctx, func(s *search, candidates []Candidate) {
+		s.gatherCounts(candidates)
+		for i := range candidates {
+			c, unit := &candidates[i], s.Unit(candidates[i].of)
+			s.describeWords(c, unit, totals)
+			s.describeMentions(c)
+			describeKind(c, unit)
+		}
+	})
+	if err != nil {
+		return err
 	}
 	s.evidence = Evidence{Candidates: s.candidates, Traits: s.traits(), Unknown: totals.unknown / totals.title, nested: s.query.Nested}
 
@@ -47,27 +46,21 @@ func (s *search) describe(ctx context.Context, p *pool) error {
 	return nil
 }
 
-// gatherCounts finds each list's counts in each nominee.
-func (s *search) gatherCounts(pool []nominee) {
-	s.counts = resized(s.counts, len(pool)*len(s.lists))
-	clear(s.counts)
-	for l := range s.lists {
-		postings := s.postingsOf(&s.lists[l])
-		at := 0
-		for i := 0; i < len(pool) && at < len(postings); i++ {
-			unit := pool[i].unit
-			for step := 1; postings[at].Unit < unit && step > 0; { // gallop, then close in
-				if at+step < len(postings) && postings[at+step].Unit <= unit {
-					at, step = at+step, 2*step
-				} else {
-					step /= 2
-				}
-			}
-			if postings[at].Unit == unit {
-				s.counts[i*len(s.lists)+l] = postings[at].Counts
-			}
+// gatherCounts finds each list's counts in the candidates of one file.
+func (s *search) gatherCounts(candidates []Candidate) {
+	for r, stored := range s.runsOf(candidates[0].of.File) {
+		postings := s.postingsOf(r, stored, candidates[len(candidates)-1].of.Decl)
+		for i := range candidates {
+			candidates[i].counts[r.list] = countsIn(postings, candidates[i].of.Decl)
 		}
 	}
+}
+
+func countsIn(postings []index.Posting, decl facts.DeclID) index.Counts {
+	if at := sort.Search(len(postings), func(i int) bool { return postings[i].Decl >= decl }); at < len(postings) && postings[at].Decl == decl {
+		return postings[at].Counts
+	}
+	return 0
 }
 
 // totals is the mass of a question's words: of all, of the title's, and of those that the tree lacks.
@@ -109,7 +102,7 @@ func scalesOf(unit *index.Unit) (scales fieldScales) {
 func (scales *fieldScales) bm25(counts index.Counts) float32 {
 	var frequency float32
 	for field := range index.Fields {
-		frequency += fieldWeights[field] * scales[field] * float32(counts.In(field))
+		frequency += index.FieldWeights[field] * scales[field] * float32(counts.In(field))
 	}
 	return saturated(frequency)
 }
@@ -169,7 +162,7 @@ func (s *search) describeWords(c *Candidate, unit *index.Unit, t totals) {
 
 func (s *search) describeMentions(c *Candidate) {
 	f := &c.Features
-	for _, n := range s.declared[c.unit] {
+	for _, n := range s.declared[c.of] {
 		outline := s.Outline(c.of.File)
 		worth := n.distinctness()
 		f[declaresName] = max(f[declaresName], worth*n.weight())
@@ -180,7 +173,7 @@ func (s *search) describeMentions(c *Candidate) {
 			f[declaresQualified] = max(f[declaresQualified], flag(owned)+0.7*log1p(pathAgrees(c.Path, n.qualifiers)))
 		}
 	}
-	if found, ok := s.frames[c.unit]; ok {
+	if found, ok := s.frames[c.of]; ok {
 		f[frameByName], f[frameByLine] = flag(found.byName), flag(found.byLine)
 		f[frameInnermost] = 1 / float32(1+found.depth)
 	}

@@ -17,17 +17,22 @@ func (s *search) byFile(yield func(index.FileID, []Candidate) bool) {
 	}
 }
 
+// eachFile does some work on the candidates of each file, on several goroutines.
+func (s *search) eachFile(ctx context.Context, work func(*search, []Candidate)) error {
+	var files [][]Candidate
+	for _, candidates := range s.byFile {
+		files = append(files, candidates)
+	}
+	return s.inParallel(ctx, len(files)/filesPerWorker, len(files), func(s *search, i int) { work(s, files[i]) })
+}
+
 // describeFiles gives each candidate the features of its file.
 func (s *search) describeFiles(ctx context.Context, t totals) error {
 	var title strings.Builder
 	for _, p := range s.question.title {
 		title.WriteString(p.spelling)
 	}
-	var files [][]Candidate
-	for _, candidates := range s.byFile {
-		files = append(files, candidates)
-	}
-	err := s.inParallel(ctx, len(files)/filesPerWorker, len(files), func(s *search, i int) { s.describeFile(files[i], title.String(), t) })
+	err := s.eachFile(ctx, func(s *search, candidates []Candidate) { s.describeFile(candidates, title.String(), t) })
 	if err != nil {
 		return err
 	}
@@ -70,6 +75,10 @@ func (s *search) describeFile(candidates []Candidate, title string, t totals) {
 // describeText scores a file as one document, and measures how much of the source's
 // use of the question's words is in it. It returns the support that the file gives each.
 func (s *search) describeText(f *[Features]float32, file index.FileID, name *fileName, t totals) (around [maxSupported]float32) {
+	s.frequencies = zeroed(s.frequencies, len(s.lists))
+	for r := range s.runsOf(file) {
+		s.frequencies[r.list] = r.sum
+	}
 	words := s.question.words
 	for i := range words {
 		w := &words[i]
@@ -79,7 +88,7 @@ func (s *search) describeText(f *[Features]float32, file index.FileID, name *fil
 		if w.list < 0 {
 			continue
 		}
-		l, inFile := &s.lists[w.list], s.frequencyIn(w.list, file)
+		l, inFile := &s.lists[w.list], s.frequencies[w.list]
 		share := s.shareOfFile(inFile, file)
 		// A misspelt word may share its term with another, and the term counts once.
 		if inFile > 0 && !slices.ContainsFunc(words[i+1:], func(other word) bool { return other.list == w.list }) {
@@ -89,15 +98,15 @@ func (s *search) describeText(f *[Features]float32, file index.FileID, name *fil
 		}
 		if i < maxSupported {
 			around[i] += byFile * share
-			f[fileWordShare] += w.rareShare * roughLog(1+50*min(1, inFile.uses()/float32(l.source.frequency+3))) / 2
+			f[fileWordShare] += w.rareShare * roughLog(1+50*min(1, inFile.Uses()/float32(l.source.frequency+3))) / 2
 		}
 	}
 	var share float32
 	for i := range s.lists {
 		if l := &s.lists[i]; l.identifier > 0 {
-			inFile := s.frequencyIn(i, file)
+			inFile := s.frequencies[i]
 			f[fileIdentifiers] += l.strength * s.shareOfFile(inFile, file) * flag(!l.isWord)
-			share += l.identifier * min(1, inFile.uses()/float32(l.source.frequency+2))
+			share += l.identifier * min(1, inFile.Uses()/float32(l.source.frequency+2))
 		}
 	}
 	f[fileIdentifierShare] = log1p(4*share) / 2
@@ -190,7 +199,7 @@ func (s *search) describeNesting(file index.FileID, candidates []Candidate) {
 		if parent.Decl == 0 {
 			continue
 		}
-		for _, n := range s.declared[s.UnitOf(parent)] {
+		for _, n := range s.declared[parent] {
 			c.Features[ownerNamed] = max(c.Features[ownerNamed], n.weight()*n.distinctness())
 		}
 		if p := s.candidateOf(parent); p != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	"goshawk/internal/index"
@@ -28,7 +27,6 @@ type list struct {
 	term   string
 	hash   uint32
 	stored index.TermList
-	from   int // where it starts in the search's postings
 	// rarity is the inverse document frequency among declarations.
 	rarity float32
 	// strength is what a declaration full of the term scores when the pool is nominated.
@@ -46,33 +44,6 @@ type list struct {
 type variant struct {
 	list     int
 	likeness float32
-}
-
-func (s *search) postingsOf(l *list) []index.Posting { return s.postings[l.from:][:l.stored.Len()] }
-
-// postingsFrom returns a list's postings from a unit on.
-func (s *search) postingsFrom(list int, unit index.UnitID) []index.Posting {
-	postings := s.postingsOf(&s.lists[list])
-	return postings[sort.Search(len(postings), func(i int) bool { return postings[i].Unit >= unit }):]
-}
-
-func (s *search) countsIn(list int, unit index.UnitID) index.Counts {
-	if rest := s.postingsFrom(list, unit); len(rest) > 0 && rest[0].Unit == unit {
-		return rest[0].Counts
-	}
-	return 0
-}
-
-// frequencyIn returns a term's weighted frequency in a file.
-func (s *search) frequencyIn(list int, file index.FileID) (sum frequency) {
-	table := weighted()
-	for _, p := range s.postingsFrom(list, s.UnitOf(index.Symbol{File: file})) {
-		if p.File != file {
-			break
-		}
-		sum += table.of(p.Counts)
-	}
-	return sum
 }
 
 func rarity(holders, total int) float32 {

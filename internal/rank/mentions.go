@@ -136,11 +136,11 @@ func lineNumber(after string) int {
 
 // mentioned is what the question's names and paths stand for in the tree.
 type mentioned struct {
-	declared map[index.UnitID][]*name
+	declared map[index.Symbol][]*name
 	// declaring holds, for each file, the weight of the names that it declares.
 	declaring map[index.FileID]float32
 	named     map[index.FileID]*namedFile
-	frames    map[index.UnitID]frame
+	frames    map[index.Symbol]frame
 	// certain are nominated whatever their terms.
 	certain []index.Symbol
 }
@@ -160,8 +160,8 @@ type frame struct {
 }
 
 func (s *search) resolveMentions() {
-	s.mentioned = mentioned{declared: map[index.UnitID][]*name{}, declaring: map[index.FileID]float32{},
-		named: map[index.FileID]*namedFile{}, frames: map[index.UnitID]frame{}}
+	s.mentioned = mentioned{declared: map[index.Symbol][]*name{}, declaring: map[index.FileID]float32{},
+		named: map[index.FileID]*namedFile{}, frames: map[index.Symbol]frame{}}
 	for i := range s.question.names {
 		s.resolveName(&s.question.names[i])
 	}
@@ -191,8 +191,7 @@ func (s *search) resolveName(n *name) {
 	n.namesakes = len(symbols)
 	previous := noFile
 	for _, symbol := range symbols {
-		unit := s.UnitOf(symbol)
-		s.declared[unit] = append(s.declared[unit], n)
+		s.declared[symbol] = append(s.declared[symbol], n)
 		if symbol.File != previous && len(symbols) <= 8*maxNamesakes {
 			s.declaring[symbol.File] += n.weight() * n.distinctness()
 		}
@@ -257,11 +256,10 @@ func sharedTail(a, b string) (count int, all bool) {
 func (s *search) resolveFrame(file index.FileID, mention pathMention, depth int) {
 	outline := s.Outline(file)
 	mark := func(symbol index.Symbol, found frame) {
-		unit := s.UnitOf(symbol)
-		if known, seen := s.frames[unit]; seen {
+		if known, seen := s.frames[symbol]; seen {
 			found = frame{known.byName || found.byName, known.byLine || found.byLine, known.depth}
 		}
-		s.frames[unit] = found
+		s.frames[symbol] = found
 		s.certain = append(s.certain, symbol)
 	}
 	if mention.line > 0 {

@@ -44,7 +44,6 @@ type Candidate struct {
 	StartLine, EndLine int
 
 	of       index.Symbol
-	unit     index.UnitID
 	counts   []index.Counts // by list
 	supports []support      // by word
 	best     line

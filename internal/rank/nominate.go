@@ -23,7 +23,6 @@ const (
 // nominee is a declaration with its first, rough score.
 type nominee struct {
 	index.Symbol
-	unit  index.UnitID
 	score float32
 }
 
@@ -88,7 +87,7 @@ func (s *search) usualPool() *pool {
 	return &pool{size: 100, perFile: 8}
 }
 
-// nominate fills a pool, and returns it in the order of units. Files with high
+// nominate fills a pool, and returns it in the order of symbols. Files with high
 // ceilings go first, so that the bar soon spares the others from being looked at.
 func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 	var highest float32
@@ -97,14 +96,15 @@ func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 	}
 	shards := len(s.matches)
 	err := s.inParallel(ctx, s.postingCount/postingsPerWorker, bands*shards, func(s *search, job int) {
-		band, m := bands-job/shards, &s.matches[job%shards]
+		band, shard := bands-job/shards, job%shards
+		m := &s.matches[shard]
 		bottom, top := highest*(float32(band-1)/bands), highest*(float32(band)/bands)
 		if top < p.bar() || m.highest <= bottom {
 			return
 		}
-		for i := range m.files {
-			if f := &m.files[i]; f.ceiling > bottom && f.ceiling <= top && f.ceiling >= p.bar() {
-				s.nominateIn(f, m.runs, p)
+		for row, f := range m.files {
+			if f.ceiling > bottom && f.ceiling <= top && f.ceiling >= p.bar() {
+				s.nominateIn(s.ShardFiles(shard)[row], f.boost, p)
 			}
 		}
 	})
@@ -116,32 +116,30 @@ func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 	nominees := p.kept
 	for _, symbol := range s.certain {
 		if len(nominees) < len(p.kept)+maxCertain && s.keepsFile(symbol.File) && s.keeps(symbol) {
-			nominees = append(nominees, nominee{Symbol: symbol, unit: s.UnitOf(symbol)})
+			nominees = append(nominees, nominee{Symbol: symbol})
 		}
 	}
-	slices.SortFunc(nominees, func(a, b nominee) int { return cmp.Or(cmp.Compare(a.unit, b.unit), better(a, b)) })
-	return slices.CompactFunc(nominees, func(a, b nominee) bool { return a.unit == b.unit }), nil
+	slices.SortFunc(nominees, func(a, b nominee) int { return cmp.Or(index.CompareSymbols(a.Symbol, b.Symbol), better(a, b)) })
+	return slices.CompactFunc(nominees, func(a, b nominee) bool { return a.Symbol == b.Symbol }), nil
 }
 
 // nominateIn scores a file's declarations, and offers the pool those that reach its bar.
 // Length and role only lower a score, so they are looked up only for one that is high enough.
-func (s *search) nominateIn(f *matchedFile, runs []run, p *pool) {
-	first := s.UnitOf(index.Symbol{File: f.file})
-	bar, best := p.bar(), s.addUp(f, runs, first)
-	var prior float32
-	if best+f.boost >= bar {
-		prior = s.priorOf(f.file)
+func (s *search) nominateIn(file index.FileID, boost float32, p *pool) {
+	prior := s.priorOf(file)
+	if prior == 0 {
+		return
 	}
+	s.addUp(file)
 	s.nominees = s.nominees[:0]
-	if prior > 0 && (best+f.boost)*prior >= bar {
-		for decl, score := range s.unitScores {
-			if (score+f.boost)*prior < bar || score == 0 {
-				continue
-			}
-			n := nominee{Symbol: index.Symbol{File: f.file, Decl: facts.DeclID(decl)}, unit: first + index.UnitID(decl)}
-			if n.score = (score*brevity(s.Unit(n.unit)) + f.boost) * prior; n.score >= bar {
-				s.nominees = append(s.nominees, n)
-			}
+	bar := p.bar()
+	for decl, score := range s.unitScores {
+		if (score+boost)*prior < bar || score == 0 {
+			continue
+		}
+		n := nominee{Symbol: index.Symbol{File: file, Decl: facts.DeclID(decl)}}
+		if n.score = (score*brevity(s.Unit(n.Symbol)) + boost) * prior; n.score >= bar {
+			s.nominees = append(s.nominees, n)
 		}
 	}
 	if len(s.nominees) > 0 {
@@ -149,20 +147,15 @@ func (s *search) nominateIn(f *matchedFile, runs []run, p *pool) {
 	}
 }
 
-// addUp leaves in unitScores what the terms give each of a file's declarations, and returns the highest.
-func (s *search) addUp(f *matchedFile, runs []run, first index.UnitID) (best float32) {
-	s.unitScores = resized(s.unitScores, s.DeclCount(f.file))
-	table, scores := weighted(), s.unitScores
-	clear(scores)
-	var highest uint32 // the bits of positive numbers are in their order, and quicker to compare
-	for at := f.lastRun; at != 0; at = runs[at].previous {
-		r := runs[at]
-		for _, p := range s.postings[r.from:r.to] {
-			score := scores[p.Unit-first] + r.strength*table.of(p.Counts).saturated()
-			scores[p.Unit-first], highest = score, max(highest, math.Float32bits(score))
+// addUp leaves in unitScores what the terms give each of a file's declarations.
+func (s *search) addUp(file index.FileID) {
+	s.unitScores = zeroed(s.unitScores, s.DeclCount(file))
+	for r, stored := range s.runsOf(file) {
+		strength, scores := s.lists[r.list].strength, s.unitScores
+		for _, p := range s.postingsOf(r, stored, index.AllDecls) {
+			scores[p.Decl] += strength * saturated(p.Counts.Frequency().Uses())
 		}
 	}
-	return math.Float32frombits(highest)
 }
 
 // brevity is at most one, and less for a declaration so long that it holds many terms by chance.

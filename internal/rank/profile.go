@@ -33,8 +33,8 @@ type profile struct {
 	headMeaning, textMeaning, gistMeaning vectors.Direction
 	phrases                               []phrase
 
-	parent          index.UnitID
-	callers         []index.UnitID
+	parent          facts.DeclID
+	callers         []index.Symbol // in order
 	uses, userFiles int
 }
 
@@ -106,7 +106,7 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 		p.head = s.lexicon.appendTokens(p.head, text[d.DocStart:min(d.DocEnd, d.DocStart+maxLineBytes)])
 		p.head = p.head[:min(len(p.head), p.named+headTerms)]
 		p.findMeanings(s.nameOf(symbol.File))
-		p.parent = s.UnitOf(index.Symbol{File: symbol.File, Decl: d.Parent})
+		p.parent = d.Parent
 		s.noteCallers(p, symbol)
 		return p, size
 	})

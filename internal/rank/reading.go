@@ -165,8 +165,7 @@ func (s *search) readAll(ctx context.Context, shortlist []Choice) error {
 // read fills in what a candidate's text says, and the lines to cite.
 func (s *search) read(c *Candidate) {
 	if s.wording == nil {
-		s.wording, s.along = newWording(s.question), resized(s.along, vectors.MaxTerms)
-		clear(s.along)
+		s.wording, s.along = newWording(s.question), zeroed(s.along, vectors.MaxTerms)
 	}
 	p, w, q, f := s.profileOf(c.of), s.wording, s.question, &c.Features
 	f[gistMeaning], f[lineMeaning] = p.gistMeaning.Cosine(&q.titleMeaning), s.likestLine(p)

@@ -17,7 +17,6 @@ const postingsPerWorker, filesPerWorker = 20_000, 8
 
 // scratch is memory that one search after another uses.
 type scratch struct {
-	postings   []index.Posting
 	matches    []matches // by shard
 	candidates []Candidate
 	counts     []index.Counts
@@ -27,13 +26,15 @@ type scratch struct {
 
 // reader is the part of a scratch that one goroutine has to itself.
 type reader struct {
-	places     []uint32 // of each file among those that a shard matches
-	ends       []runEnd
-	unitScores []float32 // by declaration of one file
-	nominees   []nominee
-	sites      []index.Site
-	lineScores []float32
-	lexicon    lexicon
+	runs        []index.Run
+	postings    []index.Posting
+	unitScores  []float32         // by declaration of one file
+	frequencies []index.Frequency // by list, in one file
+	near        []nearby          // by list, around one declaration
+	nominees    []nominee
+	sites       []index.Site
+	lineScores  []float32
+	lexicon     lexicon
 	// wording is nil until the reader reads a candidate for the question.
 	wording *wording
 	along   []float32 // how far each term goes toward the title's meaning, once that is known
@@ -52,9 +53,6 @@ var (
 	spare atomic.Pointer[scratch]
 )
 
-// maxSparePostings bounds the memory that an idle process keeps.
-const maxSparePostings = 4 * postingBudget
-
 func newScratch() *scratch {
 	s := spare.Swap(nil)
 	if s == nil {
@@ -69,7 +67,10 @@ func newScratch() *scratch {
 
 func (s *scratch) release() {
 	clear(s.candidates)
-	if cap(s.postings) > maxSparePostings || !spare.CompareAndSwap(nil, s) {
+	for i := range s.matches {
+		clear(s.matches[i].stored) // they point into the snapshot
+	}
+	if !spare.CompareAndSwap(nil, s) {
 		scratches.Put(s)
 	}
 }
@@ -95,4 +96,10 @@ func resized[T any](items []T, length int) []T {
 		return make([]T, length, max(length, 2*cap(items)))
 	}
 	return items[:length]
+}
+
+func zeroed[T any](items []T, length int) []T {
+	items = resized(items, length)
+	clear(items)
+	return items
 }

@@ -159,12 +159,40 @@ func (l *likeWords) nearest(tokens []token) (most [maxSupported]float32) {
 	return most
 }
 
+// nearby is how a word stands around a declaration.
+type nearby struct {
+	callers  int // that have it
+	inParent index.Counts
+}
+
+// lookAround leaves in near what a declaration's parent and callers have of each word.
+func (s *search) lookAround(symbol index.Symbol, p *profile) {
+	s.near = zeroed(s.near, len(s.lists))
+	for callers := range runs(p.callers, func(a, b *index.Symbol) bool { return a.File == b.File }) {
+		for r, stored := range s.runsOf(callers[0].File) {
+			if !s.lists[r.list].isWord {
+				continue
+			}
+			postings := s.postingsOf(r, stored, callers[len(callers)-1].Decl)
+			for _, caller := range callers {
+				s.near[r.list].callers += int(flag(countsIn(postings, caller.Decl) != 0))
+			}
+		}
+	}
+	for r, stored := range s.runsOf(symbol.File) {
+		if symbol.Decl != 0 && s.lists[r.list].isWord {
+			s.near[r.list].inParent = countsIn(s.postingsOf(r, stored, p.parent), p.parent)
+		}
+	}
+}
+
 // supportByReading adds what a candidate's text, parent and callers say for each word.
 func (s *search) supportByReading(c *Candidate, p *profile, paired wordSet) {
 	likeName, likeHead, likeText := s.like.nearest(p.head[:p.named]), s.like.nearest(p.head), s.like.nearest(p.tokens)
 	var room [maxSupported]support
 	supports := append(room[:0], c.supports...)
 	c.Features[pairedWords] = 0
+	s.lookAround(c.of, p)
 	for i := range supports {
 		w, inPair := &s.question.words[i], flag(paired>>i&1 != 0)
 		c.Features[pairedWords] += 2 * w.rareShare * inPair
@@ -173,12 +201,8 @@ func (s *search) supportByReading(c *Candidate, p *profile, paired wordSet) {
 		if w.list < 0 {
 			continue
 		}
-		for _, caller := range p.callers {
-			supports[i].own += byCallers * flag(s.countsIn(w.list, caller) != 0) / (0.5 + float32(len(p.callers)))
-		}
-		if c.of.Decl != 0 {
-			supports[i].around += byParent * weighted().of(s.countsIn(w.list, p.parent)).saturated()
-		}
+		supports[i].own += byCallers * float32(s.near[w.list].callers) / (0.5 + float32(len(p.callers)))
+		supports[i].around += byParent * saturated(s.near[w.list].inParent.Frequency().Uses())
 	}
 	s.poolSupport(c, supports)
 	c.Features[nameSaid], c.Features[nameUnsaid] = s.said(p.head[:len(p.name.parts)])
