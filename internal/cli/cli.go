@@ -53,10 +53,17 @@ func Main(args []string) int {
 
 	a := &app{args: args, in: os.Stdin, out: newStream(os.Stdout), err: newStream(os.Stderr)}
 	root := a.rootCommand()
+	if command, _, err := root.Find(args); err == nil && command.Name() == "grep" {
+		addGrepHabits(command.Flags())
+		args = withoutLineNumbers(args)
+	}
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return answered
+	}
+	if errors.Is(err, errAmbiguous) {
+		return badUsage
 	}
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")

@@ -2,11 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,12 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"goshawk/internal/daemon"
-	"goshawk/internal/notes"
-	"goshawk/internal/project"
 	"goshawk/internal/tools"
 )
 
@@ -80,7 +71,7 @@ func addFlags(command *cobra.Command, tool *tools.Tool) {
 	}
 }
 
-func flagName(p tools.Param) string { return strings.ReplaceAll(p.Name, "_", "-") }
+func flagName(p tools.Param) string { return strings.TrimPrefix(tools.FlagOf(p.Name), "--") }
 
 func firstSentence(text string) string {
 	sentence, _, _ := strings.Cut(text, ". ")
@@ -134,97 +125,4 @@ func operandArguments(tool *tools.Tool, operands []string) (map[string]any, erro
 		}
 	}
 	return arguments, nil
-}
-
-const maxArgumentBytes = 16 << 20
-
-func (a *app) callCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "call TOOL [JSON]", GroupID: toolGroup, Args: cobra.RangeArgs(1, 2),
-		Short:   "Run any tool and print its JSON result",
-		Long:    "Run any tool, whatever the profile, and print its JSON result.\nWith - for JSON, the arguments are read from standard input.",
-		Example: `  goshawk call search_code '{"pattern": "TODO", "limit": 5}'`,
-		ValidArgsFunction: func(_ *cobra.Command, operands []string, _ string) ([]string, cobra.ShellCompDirective) {
-			var names []string
-			if len(operands) == 0 {
-				for _, tool := range tools.All() {
-					names = append(names, cobra.CompletionWithDesc(tool.Name, firstSentence(tool.Summary)))
-				}
-			}
-			return names, cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: func(command *cobra.Command, operands []string) error {
-			tool, err := tools.Find(operands[0])
-			if err != nil {
-				return err
-			}
-			arguments := []byte(strings.Join(operands[1:], ""))
-			if string(arguments) == "-" {
-				if arguments, err = a.readArguments(); err != nil {
-					return err
-				}
-			}
-			return a.ask(command.Context(), tool, arguments, true)
-		},
-	}
-}
-
-func (a *app) readArguments() ([]byte, error) {
-	decoded := transform.NewReader(a.in, unicode.BOMOverride(transform.Nop))
-	arguments, err := io.ReadAll(io.LimitReader(decoded, maxArgumentBytes+1))
-	if len(arguments) > maxArgumentBytes {
-		return nil, tools.Usagef("the arguments may be at most %d bytes", maxArgumentBytes)
-	}
-	return arguments, err
-}
-
-// ask runs a tool, waiting for its index however long that takes, and prints the answer.
-func (a *app) ask(ctx context.Context, tool *tools.Tool, arguments json.RawMessage, asJSON bool) error {
-	bar := newProgressBar(a.err)
-	answer, err := a.answer(ctx, tools.Request{Tool: tool, Arguments: arguments, Progress: bar.update,
-		Form: tools.Form{JSON: asJSON, Person: !asJSON, Terminal: a.out.style.Terminal, Color: a.out.style.Color}})
-	bar.erase()
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		return a.out.println(answer.Text)
-	}
-	for _, remark := range answer.Remarks {
-		a.err.remark(remark)
-	}
-	if answer.Text != "" {
-		_, err = fmt.Fprintln(a.out.file, answer.Text)
-	}
-	for _, note := range answer.Notes {
-		a.err.remark("note: " + note)
-	}
-	return err
-}
-
-// answer runs a tool in the daemon if there is one, and else here.
-func (a *app) answer(ctx context.Context, request tools.Request) (*tools.Rendered, error) {
-	host, err := tools.NewHost(project.AnyFolder, a.repo)
-	if err != nil {
-		return nil, err
-	}
-	defer host.Close()
-	disconnect, err := a.connect(host, false)
-	if err != nil {
-		return nil, err
-	}
-	defer disconnect()
-	request.Arguments = nameWorkspace(host, request.Arguments)
-	if host.Team == nil && daemon.Serves(host.Settings, request.Tool) {
-		request.ID = notes.NewID()
-		call := daemon.Call{ID: request.ID, Tool: request.Tool.Name, Arguments: request.Arguments, WorkDir: host.Scope.WorkDir, Repo: a.repo, Form: request.Form}
-		if answer, err := daemon.Ask(ctx, host.Settings, call, request.Progress); !errors.Is(err, daemon.ErrAbsent) {
-			return answer, err
-		}
-	}
-	answer, err := host.Run(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return answer.Render(request.Form)
 }

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"goshawk/internal/encoder"
@@ -146,47 +144,4 @@ func survive(err *error) {
 		fmt.Fprintf(os.Stderr, "goshawk: panic: %v\n%s", cause, debug.Stack())
 		*err = fmt.Errorf("a bug in Goshawk stopped this call: %v", cause)
 	}
-}
-
-// Answer is a tool's result, ready to be shown.
-type Answer struct {
-	// WantsJSON is set if the caller passed format=json.
-	WantsJSON bool
-
-	result        Result
-	rendered      *Rendered // in place of result's own forms, if a team server answered
-	wantsMore     bool
-	diagramFormat string
-	// snapshot keeps mapped the memory that the result's strings may point into.
-	snapshot *index.Snapshot
-}
-
-// Notes returns the gaps that bear on the answer.
-func (a *Answer) Notes() []string { return a.result.envelope().Notes }
-
-// JSON returns the answer on one line.
-func (a *Answer) JSON() (_ string, err error) {
-	defer survive(&err)
-	defer runtime.KeepAlive(a.snapshot)
-	if a.rendered != nil {
-		return a.rendered.Text, nil
-	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(a.result)
-	return strings.TrimSuffix(out.String(), "\n"), err
-}
-
-// Text returns the answer as compact rows, or as the diagram that was asked for.
-func (a *Answer) Text(style Style) (_ string, err error) {
-	defer survive(&err)
-	defer runtime.KeepAlive(a.snapshot)
-	if a.rendered != nil {
-		return a.rendered.show(style), nil
-	}
-	if a.diagramFormat != "" {
-		return a.diagram(style), nil
-	}
-	return render(a.result, style, a.wantsMore), nil
 }

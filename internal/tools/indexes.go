@@ -159,7 +159,7 @@ func (r *indexResult) Render(t *Text) {
 		file.render(t)
 	}
 	if len(files) < r.SkippedTotal+r.DegradedTotal {
-		t.Linef("… %d skipped and %d partial in all: check_index_coverage (goshawk coverage) lists them", r.SkippedTotal, r.DegradedTotal)
+		t.Linef("… %d skipped and %d partial in all: %s lists them", r.SkippedTotal, r.DegradedTotal, t.Hint("check_index_coverage"))
 	}
 }
 

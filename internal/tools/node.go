@@ -116,7 +116,7 @@ func (c *Choice) render(t *Text) {
 		t.Linef("%s %s %s", Name(row.QualifiedName), Faint(row.Label), Faint(fmt.Sprintf("lines %d-%d", row.StartLine, row.EndLine)))
 	}
 	if more := c.Candidates - len(c.Suggestions); more > 0 {
-		t.Linef("… %d more: search_graph with name_pattern lists them all", more)
+		t.Linef("… %d more: %s lists them all", more, t.Hint("search_graph with name_pattern"))
 	}
 }
 

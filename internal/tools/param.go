@@ -11,7 +11,8 @@ import (
 // Param is one argument of a tool, read from the tags of a struct field:
 //
 //	arg:"limit"      the name, then any of these after commas:
-//	                 required; more (a value above the default, or above the cap's lines, lifts the cap on text)
+//	                 required; more (a value above the default, or above the cap's lines, lifts the cap on text);
+//	                 unlisted (a terse schema leaves it out)
 //	help:"..."       for flags, the reference page and roomy schemas
 //	default:"8"      as a caller would write it
 //	enum:"a,b"       the values of a string or of a list's items, in any letter case
@@ -30,9 +31,9 @@ type Param struct {
 	Required bool
 	Min, Max int // no upper bound if Max is zero
 
-	itemType string
-	more     bool
-	field    []int
+	itemType       string
+	more, unlisted bool
+	field          []int
 }
 
 // appendParams adds those of a struct, which outer leads to.
@@ -49,7 +50,7 @@ func appendParams(params []Param, t reflect.Type, outer []int) []Param {
 		p := Param{
 			Name: words[0], Type: jsonType(field.Type), field: index,
 			Help: field.Tag.Get("help"), Default: field.Tag.Get("default"), Short: field.Tag.Get("short"),
-			Required: slices.Contains(words[1:], "required"), more: slices.Contains(words[1:], "more"),
+			Required: slices.Contains(words[1:], "required"), more: slices.Contains(words[1:], "more"), unlisted: slices.Contains(words[1:], "unlisted"),
 		}
 		p.Min, _ = strconv.Atoi(cmp.Or(field.Tag.Get("min"), "0"))
 		p.Max, _ = strconv.Atoi(cmp.Or(field.Tag.Get("max"), "0"))
@@ -95,6 +96,9 @@ type Schema struct {
 func (t *Tool) Schema(terse bool) *Schema {
 	object := &Schema{Type: "object", Properties: map[string]*Schema{}}
 	for _, p := range t.Params {
+		if terse && p.unlisted {
+			continue
+		}
 		property := &Schema{Type: p.Type, Enum: p.Enum}
 		if p.Type == "array" {
 			property.Items, property.Enum = &Schema{Type: p.itemType, Enum: p.Enum}, nil

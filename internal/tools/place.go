@@ -41,6 +41,12 @@ func (c *Call) place(given string) (string, source.Explanation, error) {
 	return path, why, err
 }
 
+// liesIn reports whether a path is a place or lies below it. The root is "".
+func liesIn(path, place string) bool {
+	rest, begins := strings.CutPrefix(path, place)
+	return begins && (place == "" || rest == "" || rest[0] == '/')
+}
+
 func saysHere(given string) bool {
 	return given == "." || strings.HasPrefix(filepath.ToSlash(given), "./")
 }

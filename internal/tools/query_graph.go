@@ -105,7 +105,7 @@ func (c *Call) noteGraphGaps(s *index.Snapshot, foundNoCalls bool) {
 		return count
 	})
 	if flawed > 0 {
-		c.Notef("source files skipped or read in part: %d; the missed graph lists them", flawed)
+		c.Notef("source files skipped or read in part: %d; query_graph with graph=missed lists them", flawed)
 	}
 	if unbound := s.Totals().Unresolved; foundNoCalls && unbound > 0 {
 		c.Notef("calls in the project that could not be bound, and so have no CALLS edge: %d; MAY_CALL has their plausible targets", unbound)

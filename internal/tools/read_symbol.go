@@ -123,7 +123,7 @@ func (n *Neighbourhood) render(t *Text) {
 			names = append(names, fmt.Sprintf("%s (%s:%d)", row.symbol(), row.FilePath, row.StartLine))
 		}
 		if total > len(rows) {
-			names = append(names, fmt.Sprintf("%d more by trace_path", total-len(rows)))
+			names = append(names, t.Hint(fmt.Sprintf("%d more by trace_path", total-len(rows))))
 		}
 		if total > 0 {
 			t.Linef("  %s %s", Faint(heading), strings.Join(names, ", "))

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"goshawk/internal/grep"
 	"goshawk/internal/index"
+	"goshawk/internal/terms"
 )
 
 func searchCodeTool() *Tool {
@@ -18,21 +20,23 @@ func searchCodeTool() *Tool {
 		Details: "It gives the lines that a scan of every file would, by path and line. Regular expressions are RE2's and match within one line; " +
 			`\w, \s and \b know only ASCII. ` +
 			"Without limit, a search for lines that would read over 128 MB stops when its page is full, and sets total_is_lower_bound.",
-		Verb: Verb{Usage: "grep PATTERN", Operands: []string{"pattern"},
-			Example: "goshawk grep ErrTimeout\ngoshawk grep -E 'TODO|FIXME' -g '*.go'"},
+		Verb: Verb{Usage: "grep PATTERN [PATH...]", Operands: []string{"pattern", "paths"},
+			Example: "goshawk grep -w ErrTimeout net/http\ngoshawk grep -E 'TODO|FIXME' -g '*.go'"},
 	}, searchCode)
 }
 
 type searchCodeArguments struct {
-	Pattern     string `arg:"pattern,required" help:"text to find"`
-	Regex       bool   `arg:"regex" short:"E" help:"read the pattern as a regular expression"`
-	IgnoreCase  bool   `arg:"ignore_case" short:"i" help:"match any letter case"`
-	FilePattern string `arg:"file_pattern" short:"g" help:"glob that paths must match, such as *.go or src/**/*.ts; a leading ! excludes; join several with commas"`
-	PathFilter  string `arg:"path_filter" help:"regular expression that paths must match"`
-	Mode        string `arg:"mode" enum:"compact,full,files" default:"compact" help:"matching lines, lines with context, or only files"`
-	Context     *int   `arg:"context" max:"100" short:"C" help:"lines to give on each side of a match; 3 in full mode"`
-	Limit       int    `arg:"limit,more" default:"50" min:"1" max:"1000000" short:"n" help:"most rows to give"`
-	Offset      int    `arg:"offset" help:"rows to pass over"`
+	Pattern     string   `arg:"pattern,required" help:"text to find"`
+	Regex       bool     `arg:"regex" short:"E" help:"read the pattern as a regular expression"`
+	IgnoreCase  bool     `arg:"ignore_case" short:"i" help:"match any letter case"`
+	WholeWord   bool     `arg:"whole_word,unlisted" short:"w" help:"match only where no letter, digit or _ of ASCII adjoins"`
+	Paths       []string `arg:"paths,unlisted" help:"files and folders to search; the whole project if left out"`
+	FilePattern string   `arg:"file_pattern" short:"g" help:"glob that paths must match, such as *.go or src/**/*.ts; a leading ! excludes; join several with commas"`
+	PathFilter  string   `arg:"path_filter" help:"regular expression that paths must match"`
+	Mode        string   `arg:"mode" enum:"compact,full,files" default:"compact" help:"matching lines, lines with context, or only files"`
+	Context     *int     `arg:"context" max:"100" short:"C" help:"lines to give on each side of a match; 3 in full mode"`
+	Limit       int      `arg:"limit,more" default:"50" min:"1" max:"1000000" short:"n" help:"most rows to give"`
+	Offset      int      `arg:"offset" help:"rows to pass over"`
 }
 
 type textMatch struct {
@@ -74,6 +78,12 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 	if err := query.Check(); err != nil {
 		return nil, UsageError{err}
 	}
+	if a.WholeWord {
+		if !a.Regex {
+			query.Pattern = regexp.QuoteMeta(query.Pattern)
+		}
+		query.Pattern, query.Regexp = `(?:^|\W)(?:`+query.Pattern+`)(?:\W|$)`, true
+	}
 	switch {
 	case a.Mode == "files":
 		query.Limit = 0
@@ -83,7 +93,10 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 		query.Context = fullModeContext
 	}
 	var r searchCodeResult
-	return &r, c.View(ctx, func(s *index.Snapshot) error {
+	return &r, c.View(ctx, func(s *index.Snapshot) (err error) {
+		if query.Admit, err = c.narrowed(s, admit, a.Paths); err != nil {
+			return err
+		}
 		found, err := grep.Search(ctx, s, query)
 		if err != nil {
 			return err
@@ -108,6 +121,22 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 	})
 }
 
+// narrowed keeps a filter to some files and folders, if any are given. Each must be in the project.
+func (c *Call) narrowed(s *index.Snapshot, admit func(string) bool, given []string) (_ func(string) bool, err error) {
+	if len(given) == 0 {
+		return admit, nil
+	}
+	places := make([]string, len(given))
+	for i := range given {
+		if places[i], err = c.indexedPath(s, given[i]); err != nil {
+			return nil, Usagef("cannot search %q: %w", terms.Clip(given[i], 200), err)
+		}
+	}
+	return func(path string) bool {
+		return slices.ContainsFunc(places, func(place string) bool { return liesIn(path, place) }) && admit(path)
+	}, nil
+}
+
 func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) {
 	beyondASCII := utf8.RuneCountInString(query.Pattern) < len(query.Pattern)
 	c.noteFlaws(s, func(info index.FileInfo) bool {
@@ -117,7 +146,7 @@ func (c *Call) noteUnsearched(s *index.Snapshot, query grep.Query, matches int) 
 		return
 	}
 	if !query.Regexp && (strings.ContainsAny(query.Pattern, `|\^`) || strings.Contains(query.Pattern, ".*")) {
-		c.Notef("the pattern was taken as plain text; set regex for a regular expression")
+		c.Notef("the pattern was taken as plain text; pass regex=true for a regular expression")
 	}
 	c.noteIfNoFile(s, query.Admit)
 }

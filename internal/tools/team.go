@@ -29,23 +29,6 @@ type Forwarded struct {
 	Changes *source.Base
 }
 
-// Form is how an answer will be shown. The zero value is text for an agent.
-type Form struct {
-	JSON   bool `json:"json,omitzero"`
-	Person bool `json:"person,omitzero"`
-	// Terminal and Color are as in [Style]. A team server is not told, as its text may not drive a terminal.
-	Terminal bool `json:"-"`
-	Color    bool `json:"-"`
-}
-
-// Rendered is an answer in one form, as it crosses the network.
-type Rendered struct {
-	Text string `json:"text"`
-	// Remarks are said about the answer to a person, but are no part of it.
-	Remarks []string `json:"remarks,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-}
-
 // Hosted is the project that a team server has opened for one call.
 type Hosted struct {
 	// Workspace names it in the answer.
@@ -66,31 +49,6 @@ type Hosted struct {
 	// Changes, if set, was worked out by the client, which has the whole history.
 	Changes *source.ChangeSet
 	Notes   []string
-}
-
-// Render gives the answer in a form.
-func (a *Answer) Render(form Form) (_ *Rendered, err error) {
-	r := &Rendered{Notes: a.Notes()}
-	style := Style{Person: form.Person, Terminal: form.Terminal, Color: form.Color}
-	if form.Person {
-		style.Remark = func(remark string) { r.Remarks = append(r.Remarks, remark) }
-	}
-	if form.JSON {
-		r.Text, err = a.JSON()
-	} else {
-		r.Text, err = a.Text(style)
-	}
-	return r, err
-}
-
-func (r *Rendered) show(style Style) string {
-	for i := 0; style.Remark != nil && i < len(r.Remarks); i++ {
-		style.Remark(r.Remarks[i])
-	}
-	if style.Terminal {
-		return Visible(r.Text)
-	}
-	return r.Text
 }
 
 // bareResult carries the notes of an answer that is already rendered.

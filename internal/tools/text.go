@@ -186,7 +186,7 @@ func (t *Text) Share(lists ...func()) {
 // Argument spells an argument the way that the reader would pass it.
 func (t *Text) Argument(name string, value any) string {
 	if t.style.Person {
-		flag := "--" + strings.ReplaceAll(name, "_", "-")
+		flag := FlagOf(name)
 		if value == true {
 			return flag
 		}
