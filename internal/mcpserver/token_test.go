@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,4 +21,15 @@ func TestADamagedTokenIsNeverAWeakerOne(t *testing.T) {
 		}
 		damagetest.Untouched(t, what, file, damaged)
 	})
+}
+
+func TestATokenOfTheFirstReleaseOpens(t *testing.T) {
+	const want = "ABCDEFGHIJKLMNOPQRSTUVWX27"
+	file := filepath.Join(t.TempDir(), "http-token")
+	if err := os.WriteFile(file, []byte(want+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if token, err := LoadToken(file); token != want {
+		t.Errorf("the token is %q, %v", token, err)
+	}
 }
