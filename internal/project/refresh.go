@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"goshawk/internal/index"
@@ -56,7 +57,7 @@ func (p *Project) startNext() {
 }
 
 func (p *Project) run(r *refresh) error {
-	listing, err := p.folder.List(source.AskedAt(p.life, r.asked))
+	listing, err := p.list(r)
 	if err != nil {
 		return err
 	}
@@ -66,19 +67,16 @@ func (p *Project) run(r *refresh) error {
 	if p.neighbours {
 		p.shelf.markUsed()
 	}
-	damaged := r.rebuild || base != nil && base.Altered()
+	damaged := r.rebuild || base.Altered()
 	if !damaged && matches && len(r.suspects) == 0 && r.adopted == nil {
 		r.snapshot = base
 		return nil
 	}
 	if damaged {
 		p.discard()
-		base = nil
+		base = p.store.Empty()
 	}
 	p.shelf.prepare()
-	if base == nil {
-		base = p.store.Newer(p.store.Empty())
-	}
 	first := base.Len() == 0
 	if r.adopted != nil {
 		base = r.adopted
@@ -106,6 +104,21 @@ func (p *Project) run(r *refresh) error {
 		p.workers.Go(func() { p.compact(r.snapshot) })
 	}
 	return nil
+}
+
+// list lists the files. If there is no base yet, it opens the stored index meanwhile.
+func (p *Project) list(r *refresh) (*source.Listing, error) {
+	var opening sync.WaitGroup
+	defer opening.Wait()
+	if p.base == nil { // only refreshes write it, and they take turns
+		opening.Go(func() {
+			stored := p.store.Newer(p.store.Empty())
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.base = stored
+		})
+	}
+	return p.folder.List(source.AskedAt(p.life, r.asked))
 }
 
 // discard forgets the index at once, so that a rebuild that fails is not followed by an update of it.

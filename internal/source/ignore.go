@@ -102,18 +102,23 @@ func (r *rules) match(file string, isFolder bool) gitignore.MatchResult {
 	name := file[strings.LastIndexByte(file, '/')+1:]
 	for layer := r; layer != nil; layer = layer.below {
 		if anyHintFits(layer.hintsByLastByte[name[len(name)-1]], file, name) || anyHintFits(layer.otherHints, file, name) {
-			if isFolder {
-				file += "/"
-			}
-			// Many folders share the matcher of a lower layer. All that the layers above can
-			// change in its verdict is to take back the ignoring of a folder on the way.
-			if rule := layer.matcher().MatchDetail(file); !rule.Ignored || layer == r {
-				return rule
-			}
-			return r.matcher().MatchDetail(file)
+			return r.decide(layer, file[:len(file)-len(name)], name, isFolder)
 		}
 	}
 	return gitignore.MatchResult{}
+}
+
+// decide matches an entry of a folder that no pattern above some layer can match. Many folders
+// share that layer's matcher, which will do unless the layers above take back a folder that it ignores.
+func (r *rules) decide(layer *rules, folder, name string, isFolder bool) gitignore.MatchResult {
+	if isFolder {
+		name += "/"
+	}
+	rule := layer.matcher().MatchDetail(folder + name)
+	if rule.Ignored && layer != r && folder != "" && layer.matcher().Match(folder) {
+		return r.matcher().MatchDetail(folder + name)
+	}
+	return rule
 }
 
 func describeRule(rule gitignore.MatchResult) string {

@@ -254,3 +254,9 @@ func TestOneQuestionListsOnce(t *testing.T) {
 	}
 	s.expect(f, "a", "b")
 }
+
+func TestAFolderThatIsTakenBackKeepsItsFiles(t *testing.T) {
+	s := newSandbox(t, ".gitignore", "out/\n*.log\n!keep.log\n/*.txt", "a/.gitignore", "!out/")
+	s.touch("a/out/x.log", "a/out/keep.log", "a/out/y.txt", "b/out/y.txt")
+	s.expect(s.open(Options{}), ".gitignore", "a/.gitignore", "a/out/keep.log", "a/out/y.txt")
+}
