@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -215,7 +214,7 @@ func (f *Folder) compare(c *Change, old blob, read bool) bool {
 	if c.Opaque {
 		c.Old, c.New = nil, nil
 	}
-	return c.Kind != Modified || c.Opaque || isEnvFile(path.Base(c.Path)) || !bytes.Equal(c.Old, c.New)
+	return c.Kind != Modified || c.Opaque || !bytes.Equal(c.Old, c.New) || mayHideSecrets(c.Path, c.New)
 }
 
 // pairMoves joins a deleted file and an added one with the same text, which git does only once both are staged.

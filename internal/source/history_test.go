@@ -170,3 +170,11 @@ func TestChangesOfAWatchedFolderFollowFilesIndexAndHead(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeToAHiddenValueIsListed(t *testing.T) {
+	const secret = "kind: Secret\ndata:\n  a: "
+	s := newSandbox(t, "s.yaml", secret+"old")
+	s.commit("first")
+	s.write("s.yaml", secret+"new")
+	s.expectChanges(Base{}, fmt.Sprintf("unstaged modified s.yaml>s.yaml %q>%[1]q", secret+hiddenValue))
+}

@@ -43,6 +43,9 @@ func TestSecretsAreHiddenAndLinesKept(t *testing.T) {
 	for _, c := range [][3]string{
 		{".env", "# note\nA=1\nexport B = \"two\nlines=\"\n#C=old\nD=\nstray\n", "# note\nA=***\nexport B =***\n\n#C=***\nD=\n***\n"},
 		{"deploy/prod.env", "A: b", "A:***"},
+		{"prod.auto.tfvars", "# note\na = \"b\"\nkeys = [\n  \"abc==\",\n  \"me:pw\"\n]\nm = {\n  c = 1\n}\nd = <<E\nsecret\nE\n",
+			"# note\na =***\nkeys = [\n***\n***\n]\nm = {\n  c =***\n}\nd =***\n***\n***\n"},
+		{".streamlit/secrets.toml", "a = 'b'", "a =***"},
 		{"k.pem", begin + "\n" + line + "\nxy==\n" + end + "\nafter", begin + "\n" + stars + "\n****\n" + end + "\nafter"},
 		{"cut.pem", begin + "\n" + line + "\n" + line, begin + "\n" + stars + "\n" + stars},
 		{"k.json", `"` + begin + `\n` + line + `\nxy==\n` + end + `"`, `"` + begin + `\n` + stars + `\n****\n` + end + `"`},
@@ -130,6 +133,8 @@ func TestCredentialFilesAreKnownByTheirPaths(t *testing.T) {
 	for file, want := range map[string]bool{
 		"ID_RSA": true, "ops/.ssh/deploy": true, ".aws/credentials": true, ".kube/config": true, ".docker/config.json": true,
 		"prod.tfstate.backup": true, ".cargo/credentials.toml": true,
+		"app/credentials.json": true, "application_default_credentials.json": true, "prod.tfvars.json": true, "me_accessKeys.csv": true,
+		"credentials.go": false, "credentials.schema.json": false, "locales/auth.json": false,
 		"credentials": false, ".aws/task.json": false, ".docker/Dockerfile": false, ".cargo/config": false, "ssh/client.go": false,
 	} {
 		if isKeyFile(file) != want {

@@ -12,11 +12,17 @@ func isKeyFile(file string) bool {
 	name = strings.ToLower(name)
 	switch name {
 	case "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk",
-		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc", ".dockercfg", ".s3cfg", ".vault-token":
+		".netrc", "_netrc", ".pgpass", ".git-credentials", ".htpasswd", ".pypirc", ".dockercfg", ".s3cfg", ".vault-token",
+		".boto", ".my.cnf", ".terraformrc", "terraform.rc", "credentials.tfrc.json", "kubeconfig", "rclone.conf",
+		"credentials.json", "secrets.json", "client_secret.json", "client_secrets.json", "accesstokens.json":
+		return true
+	}
+	if hasAnySuffix(name, ".credentials.json", "_credentials.json", "-credentials.json", ".tfvars.json", "_accesskeys.csv",
+		".apps.googleusercontent.com.json") {
 		return true
 	}
 	switch path.Ext(strings.TrimSuffix(name, ".backup")) {
-	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".tfstate":
+	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".tfstate", ".kubeconfig":
 		return true
 	}
 	// Projects keep ordinary files in most of these folders too.
@@ -27,23 +33,32 @@ func isKeyFile(file string) bool {
 		return name == "credentials" || name == "credentials.toml"
 	case ".kube", ".docker":
 		return name == "config" || name == "config.json"
+	case ".composer":
+		return name == "auth.json"
 	}
 	return false
 }
 
-// isEnvFile reports whether a file's values are secret, though its keys are not.
-func isEnvFile(name string) bool {
-	startsWith := func(prefix string) bool {
-		return len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
+// hasSecretValues reports whether a file's values are secret, though its keys are not.
+func hasSecretValues(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	switch name {
+	case ".flaskenv", ".dev.vars", ".npmrc", ".secrets", "secrets.toml", ".secrets.toml", "secrets.properties":
+		return true
 	}
-	return strings.EqualFold(path.Ext(name), ".env") || startsWith(".env.") || startsWith(".env-") || startsWith(".env_") ||
-		startsWith(".envrc") || name == ".env~" || name == ".flaskenv" || name == ".dev.vars" || name == ".npmrc"
+	return hasAnySuffix(name, ".env", ".env~", ".tfvars", ".tfvars~", ".tfvars.bak", ".tfvars.backup") ||
+		hasAnyPrefix(name, ".env.", ".env-", ".env_", ".envrc")
+}
+
+// mayHideSecrets reports whether two versions of a file can differ although both read as this text.
+func mayHideSecrets(file string, text []byte) bool {
+	return hasSecretValues(file) || mayHoldSecretObjects(file, text) || bytes.Contains(text, []byte(keyMarker))
 }
 
 // hideSecrets keeps every line in its place. It may overwrite text.
 func hideSecrets(file string, text []byte) []byte {
 	hidePrivateKeys(text)
-	if isEnvFile(path.Base(file)) {
+	if hasSecretValues(file) {
 		return hideValues(text)
 	}
 	if mayHoldSecretObjects(file, text) {
@@ -52,7 +67,7 @@ func hideSecrets(file string, text []byte) []byte {
 	return text
 }
 
-// hideValues keeps only the keys and the plain comments of a .env file.
+// hideValues keeps only the keys, the plain comments and the lone brackets of a file of assignments.
 func hideValues(text []byte) []byte {
 	const hidden = "***"
 	out := make([]byte, 0, len(text))
@@ -66,23 +81,26 @@ func hideValues(text []byte) []byte {
 			if closes(content, open) {
 				open = 0
 			}
-		case len(trimmed) == 0 || trimmed[0] == '#' && separator < 0:
+		case isLayout(trimmed) || trimmed[0] == '#' && separator < 0:
 			out = append(out, content...)
-		case separator < 0 || len(bytes.Trim(content[separator:], "= \t")) == 0 && !isVariableName(content[:separator]):
-			out = append(out, hidden...) // a stray value, or padded base64
+		case separator < 0 || bytes.ContainsAny(content[:separator], `"'`) ||
+			len(bytes.Trim(content[separator:], "= \t")) == 0 && !isVariableName(content[:separator]):
+			out = append(out, hidden...) // a stray value, an item of a list, or padded base64
+		case isLayout(content[separator+1:]):
+			out = append(out, content...)
 		default:
-			out = append(out, content[:separator+1]...)
-			if value := bytes.TrimSpace(content[separator+1:]); len(value) > 0 {
-				out = append(out, hidden...)
-				if strings.IndexByte("\"'`", value[0]) >= 0 && trimmed[0] != '#' && !closes(value[1:], value[0]) {
-					open = value[0]
-				}
+			out = append(append(out, content[:separator+1]...), hidden...)
+			value := bytes.TrimSpace(content[separator+1:])
+			if strings.IndexByte("\"'`", value[0]) >= 0 && trimmed[0] != '#' && !closes(value[1:], value[0]) {
+				open = value[0]
 			}
 		}
 		out = append(out, line[len(content):]...)
 	}
 	return out
 }
+
+func isLayout(text []byte) bool { return len(bytes.Trim(bytes.TrimSpace(text), "[]{},")) == 0 }
 
 func isVariableName(key []byte) bool {
 	key = bytes.TrimPrefix(bytes.TrimSpace(key), []byte("export "))
@@ -105,25 +123,26 @@ const (
 	// A line of a key is at least keyRun characters of base64, and at most
 	// keyGap bytes of headers, quotes or indentation lie before it.
 	keyRun, keyGap = 40, 300
+	// keyMarker starts with a rare letter, from which a search is fastest.
+	keyMarker = "VATE KEY"
 )
 
 // hidePrivateKeys overwrites the body of each PEM, OpenSSH or PGP private key,
 // be it a file of its own or a string in code. Code that only names the markers is kept.
 func hidePrivateKeys(text []byte) {
-	const marker = "VATE KEY" // the search is fastest from a rare letter
 	for at := 0; ; {
-		n := bytes.Index(text[at:], []byte(marker))
+		n := bytes.Index(text[at:], []byte(keyMarker))
 		if n < 0 {
 			return
 		}
 		before := text[max(at, at+n-len("BEGIN SSH2 ENCRYPTED PRI")) : at+n]
-		at += n + len(marker)
+		at += n + len(keyMarker)
 		rest := bytes.TrimPrefix(text[at:], []byte(" BLOCK"))
 		if !bytes.Contains(before, []byte("BEGIN ")) || !bytes.HasPrefix(bytes.TrimPrefix(rest, []byte(" ")), []byte("----")) {
 			continue
 		}
 		body := bytes.TrimLeft(rest, " -")
-		if next := bytes.Index(body, []byte(marker)); next >= 0 {
+		if next := bytes.Index(body, []byte(keyMarker)); next >= 0 {
 			body = body[:next]
 		}
 		body, _, ended := bytes.Cut(body, []byte("----"))
