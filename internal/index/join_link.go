@@ -41,7 +41,7 @@ type crossLinksKey struct{}
 // crossLinks returns the edges between members, which are found on first use.
 func (s *Snapshot) crossLinks() *liveLinks {
 	return Memo(s, crossLinksKey{}, func() *liveLinks {
-		stamp, path := s.joint.fingerprint(), filepath.Join(s.store.dir, crossLinksName)
+		stamp, path := s.joint.fingerprint(), filepath.Join(s.joint.firstStore().dir, crossLinksName)
 		found := readCrossLinks(path, stamp)
 		if found == nil {
 			writer := linksWriter{snapshot: s, numbers: map[Symbol]uint32{}}
@@ -56,6 +56,12 @@ func (s *Snapshot) crossLinks() *liveLinks {
 		live.files[0] = 0 // its one owner stands for every file
 		return &live
 	})
+}
+
+// firstStore passes over a mere folder around the members, which has no index.
+func (j *joint) firstStore() *Store {
+	first := slices.IndexFunc(j.members, func(m Member) bool { return m.Snapshot.Len() > 0 })
+	return j.members[max(first, 0)].Snapshot.store
 }
 
 // fingerprint stands for the text of every member. It is stored in place of the segment's clues.
