@@ -22,17 +22,22 @@ type knownCandidates struct {
 	files []Change
 }
 
-// candidates is [git.candidates], which checks every file, and so is asked only if something
-// was touched since the last time. The listing must have been made before the call.
-func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, commit string) ([]Change, error) {
+// candidates is [git.candidates], which is asked only if something was touched since the last time. The
+// listing must have been made before the call. It leaves out the folders of other repositories.
+func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, commit string, others []string) ([]Change, error) {
 	head, err := g.head(ctx)
 	if err != nil {
 		return nil, err
 	}
 	now, known := workState{weak.Make(listing), noteInput(filepath.Join(r.private, "index")), head, commit}, r.lastCandidates.Load()
 	if known == nil || known.workState != now {
+		suspects, err := r.suspects(ctx, g, listing, now.index.stamp)
+		if err != nil {
+			return nil, err
+		}
+		suspects = slices.DeleteFunc(suspects, func(file string) bool { return hasAnyPrefix(r.base+file, others...) })
 		known = &knownCandidates{workState: now}
-		if known.files, err = g.candidates(ctx, commit, r.above); err != nil {
+		if known.files, err = g.candidates(ctx, commit, r.above, suspects); err != nil {
 			return nil, err
 		}
 		r.lastCandidates.Store(known)
@@ -40,8 +45,9 @@ func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, c
 	return slices.Clone(known.files), nil
 }
 
-// candidates lists the files that may differ from a commit. Their paths are relative to git's folder.
-func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, error) {
+// candidates lists the files that may differ from a commit: those that do in git's index, and
+// the edited ones among some suspects. All paths are relative to git's folder.
+func (g *git) candidates(ctx context.Context, commit, above string, suspects []string) ([]Change, error) {
 	found := map[string]Change{}
 	if commit == "" {
 		emptyTree, err := g.run(ctx, "", "hash-object", "-t", "tree", "--stdin")
@@ -59,10 +65,9 @@ func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, e
 		if strings.HasPrefix(fields[0], "R") {
 			c.Path, fields = fields[2], fields[1:]
 		}
-		found[c.Path] = c
+		found[c.Path], suspects = c, append(suspects, c.Path, c.OldPath)
 	}
-	out, err = g.run(ctx, "", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", ".")
-	if err != nil {
+	if out, err = g.status(ctx, suspects); err != nil {
 		return nil, err
 	}
 	renamedFrom := map[string]bool{}
@@ -84,6 +89,19 @@ func (g *git) candidates(ctx context.Context, commit, above string) ([]Change, e
 		}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
+}
+
+// status returns what "git status" says of at least some paths.
+func (g *git) status(ctx context.Context, paths []string) (string, error) {
+	// Git matches every file against each path, so with more of them checking all files is quicker.
+	const mostPaths = 48
+	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) == 0 {
+		return "", nil
+	} else if len(paths) > mostPaths {
+		paths = []string{"."}
+	}
+	options := []string{"--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--"}
+	return g.run(ctx, "", "status", append(options, paths...)...)
 }
 
 // stageOf reads the column of "git status" that describes the work tree.

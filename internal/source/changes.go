@@ -57,7 +57,8 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 	set := &ChangeSet{}
 	var outer *git
 	var outerCommit string
-	for _, folder := range slices.Sorted(maps.Keys(repos)) {
+	folders := slices.Sorted(maps.Keys(repos))
+	for i, folder := range folders {
 		g, err := newGit(ctx, f.absolute(folder))
 		var commit, description string
 		if err == nil && outerCommit != "" {
@@ -68,7 +69,7 @@ func (f *Folder) Changes(ctx context.Context, base Base) (*ChangeSet, error) {
 		}
 		var candidates []Change
 		if err == nil {
-			candidates, err = repos[folder].candidates(ctx, g, listing, commit)
+			candidates, err = repos[folder].candidates(ctx, g, listing, commit, folders[i+1:])
 		}
 		if err == nil {
 			err = f.addChanges(ctx, set, repos[folder], g, commit, candidates)

@@ -12,6 +12,7 @@ import (
 func TestASlowGitDoesNotHoldUpListing(t *testing.T) {
 	s, bin := newSandbox(t, "a", "text"), newSandbox(t)
 	s.commit("first")
+	s.write("a", "edited")
 	git, err := exec.LookPath("git")
 	s.must(err)
 	// "git status" waits until the gate has been opened and closed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func (s sandbox) expectChanges(base Base, want ...string) {
@@ -177,4 +178,25 @@ func TestAChangeToAHiddenValueIsListed(t *testing.T) {
 	s.commit("first")
 	s.write("s.yaml", secret+"new")
 	s.expectChanges(Base{}, fmt.Sprintf("unstaged modified s.yaml>s.yaml %q>%[1]q", secret+hiddenValue))
+}
+
+func TestOnlyFilesWithOtherStampsThanGitsAreSuspect(t *testing.T) {
+	s := newSandbox(t)
+	kept := []string{"a", "a b", "a.c", "gone", "sub/edited", "sub/same"}
+	s.touch(kept...)
+	past := time.Now().Add(-time.Hour)
+	for _, file := range kept {
+		s.must(os.Chtimes(s.path(file), past, past))
+	}
+	s.commit("first")
+	s.must(os.Remove(s.path("gone")))
+	s.write("a-new", "", "sub/edited", "sub/EDITED\n", "z", "")
+	for folder, want := range map[string][]string{"": {"a-new", "gone", "sub/edited", "z"}, "sub": {"edited"}} {
+		f := s.in(folder).open(Options{})
+		listing := s.list(f)
+		got, err := f.outer.suspects(t.Context(), f.outer.git, listing, noteInput(s.path(".git/index")).stamp)
+		if !slices.Equal(got, want) || err != nil {
+			t.Errorf("in %q: %q, %v; want %q", folder, got, err, want)
+		}
+	}
 }

@@ -195,8 +195,10 @@ func (n *node) appendEntries(entries []Entry) []Entry {
 }
 
 func (n *node) findFile(file string) (int, bool) {
-	return slices.BinarySearchFunc(n.files, file, func(e Entry, file string) int { return strings.Compare(e.Path, file) })
+	return slices.BinarySearchFunc(n.files, file, compareEntry)
 }
+
+func compareEntry(e Entry, file string) int { return strings.Compare(e.Path, file) }
 
 // descend returns the deepest folder on the way to a path, and the name in it that comes next.
 func (n *node) descend(file string) (*node, string) {
