@@ -137,6 +137,11 @@ func (r *resolver) linkDecorator(ref *facts.Ref) {
 func (r *resolver) linkCall(ref *facts.Ref) {
 	u := r.home
 	e := u.Exprs[ref.Expr]
+	if callee := u.Exprs[e.X]; callee.Op == facts.Generic {
+		if table := r.eval(u, callee.X, asCallee); table.isVariable() { // table[key](), which only looks generic
+			r.emitTo(ref, Reads, table, table.via)
+		}
+	}
 	named := r.callee(u, e)
 	if named.isVariable() && !u.policy.dynamic {
 		r.emitTo(ref, Reads, named, named.via)
