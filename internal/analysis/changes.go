@@ -13,6 +13,7 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
 	"goshawk/internal/notes/observed"
+	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
 
@@ -66,10 +67,12 @@ type Reached struct {
 	graph.Row
 	// Hop is its distance from the nearest seed; 0 for a test that was itself changed.
 	Hop int `json:"hop"`
-	// Via is the type of the last edge, or MENTIONS where it still names something that is gone.
+	// Via is the type of the last edge, MENTIONS for a use of the name that is bound to nothing, or REGISTRY.
 	Via string `json:"via,omitempty"`
 	// Through is the declaration at the other end of that edge.
 	Through string `json:"through,omitempty"`
+	// Guess is set if some step of the way is not proven.
+	Guess bool `json:"guess,omitempty"`
 }
 
 // Impact is what a set of changes touches and endangers.
@@ -79,8 +82,12 @@ type Impact struct {
 	Impacted, Tests List[Reached]
 	// Changed holds the seeds that still exist and whose code is not what it was.
 	Changed []graph.Node
-	// TestFiles are the files of Tests, in the same order.
-	TestFiles []string
+	// TestFiles are the files of Tests, in the same order. PossibleTestFiles are those of other tests,
+	// which import a changed file, lie behind a guess, or are far off where nearer ones exist.
+	TestFiles, PossibleTestFiles []string
+	// Untested is set if no test is seen to reach some changed function. TrailEnds are where the search for one then stopped.
+	Untested  bool
+	TrailEnds []string
 	Risk      Risk
 	// Unbound counts the calls that have the name of a changed function and no edge at all.
 	Unbound int
@@ -116,41 +123,33 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	if err != nil {
 		return nil, err
 	}
-	seeds := make([]*seed, len(edits))
-	searches, linker := 0, snapshot.Linker()
-	for i, e := range edits {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		s := place(g, e)
-		if old := s.vacated(g); old != nil {
-			if searches++; searches <= maxSearches {
-				s.dangling = slices.DeleteFunc(stillNaming(g, linker, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
-			}
-		}
-		seeds[i] = s
+	seeds, searches, err := seedsOf(ctx, g, edits)
+	if err != nil {
+		return nil, err
 	}
 	w := newWalk(g, reach.Observed, seeds)
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
 	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || searches > maxSearches, Unbound: w.unbound(seeds)}
-	tested := w.tested()
+	tested, proven := w.tested(true), w.tested(false)
 	imported := w.addImporters(seeds, tested)
-	tests := w.tests()
-	impact.Impacted, impact.Tests = listOf(w.impacted(reach), w.describe), listOf(tests, w.describe)
-	impact.TestFiles = []string{}
-	listed := map[index.FileID]bool{}
-	for _, test := range tests {
-		if !listed[test.File] {
-			listed[test.File], impact.TestFiles = true, append(impact.TestFiles, g.Path(test.File))
-		}
-	}
+	needed := nearTest
 	for _, s := range seeds {
-		impact.Seeds = append(impact.Seeds, w.assess(s, testReach{tested[s.symbol], imported[s.symbol.File]}))
+		needed = max(needed, proven[s.symbol])
+	}
+	tests, possible := w.tests(needed)
+	impact.Impacted, impact.Tests = listOf(w.impacted(reach), w.describe), listOf(tests, w.describe)
+	impact.TestFiles, impact.PossibleTestFiles = w.testFiles(tests, possible)
+	for _, s := range seeds {
+		impact.Seeds = append(impact.Seeds, w.assess(s, testReach{proven[s.symbol], tested[s.symbol] > 0, imported[s.symbol.File]}))
 		if s.exists && !strings.HasSuffix(s.change, "comments") {
 			impact.Changed = append(impact.Changed, graph.NodeOf(s.symbol))
+			impact.Untested = impact.Untested || !s.IsTest && s.kind.IsCallable() && s.change != moved && tested[s.symbol] == 0
 		}
+	}
+	if impact.Untested {
+		impact.TrailEnds = w.trailEnds(tested)
 	}
 	slices.SortStableFunc(impact.Seeds, func(a, b Seed) int {
 		return cmp.Or(b.Risk.points-a.Risk.points, trueFirst(!a.IsTest, !b.IsTest), b.FanIn-a.FanIn)
@@ -159,14 +158,35 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	return impact, nil
 }
 
+// seedsOf places edits in the graph. It counts the searches for dangling users that they call for.
+func seedsOf(ctx context.Context, g *graph.Graph, edits []edit) (seeds []*seed, searches int, err error) {
+	linker := g.Linker()
+	for _, e := range edits {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		s := place(g, e)
+		if old := s.vacated(g); old != nil {
+			if searches++; searches <= maxSearches {
+				s.dangling = slices.DeleteFunc(stillNaming(g, linker, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
+			}
+		}
+		seeds = append(seeds, s)
+	}
+	return seeds, searches, nil
+}
+
 func editsOf(ctx context.Context, g *graph.Graph, changes []source.Change) ([]edit, error) {
 	const filesPerWorker = 16
 	found := make([][]edit, len(changes))
+	task := overlay.Begin(g.Snapshot, "comparing declarations", len(changes))
+	defer task.End()
 	err := index.Parallel(ctx, index.Workers(len(changes), filesPerWorker), len(changes), func(jobs func(func(int) bool)) error {
 		var reader lang.Reader
 		defer reader.Close()
 		for i := range jobs {
 			found[i] = editsIn(g, &reader, changes[i])
+			task.Advance()
 		}
 		return nil
 	})

@@ -124,7 +124,7 @@ func (s *Survey) vocabulary(files []index.FileID) vocabulary {
 		add(path.Dir(name), say/2)
 		add(strings.TrimSuffix(path.Base(name), path.Ext(name)), say/2)
 		var declared []string
-		for symbol, unit := range s.declarations(files[i : i+1]) {
+		for symbol, unit := range s.declarations(files[i]) {
 			if isTypeOrCallable(unit) {
 				outline := s.g.Outline(symbol.File)
 				declared = append(declared, outline.Text(outline.Decls[symbol.Decl].Name))

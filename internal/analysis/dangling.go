@@ -76,9 +76,7 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 		}
 	}
 	for i, user := range users {
-		for decls := g.Outline(user.File).Decls; users[i].Decl != 0 && !decls[users[i].Decl].IsNode(); {
-			users[i].Decl = decls[users[i].Decl].Parent
-		}
+		users[i] = g.NodeAround(user).Symbol()
 	}
 	slices.SortFunc(users, index.CompareSymbols)
 	return slices.Compact(users)

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -18,18 +17,15 @@ import (
 // calledUnseen marks what the language or a framework calls without naming it.
 const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abstract | facts.Constructor | facts.Test
 
-// DeadCode lists the functions for which there is no sign of any use, the longest first.
-// It also counts those that it leaves out only because they are public.
-func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls) (dead List[graph.Row], public int, err error) {
-	var unusedPublic atomic.Int32
+// DeadCode lists the functions for which there is no sign of any use, the longest first:
+// those that only the project could call or, if public is set, those that others could too.
+func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls, public bool) (List[graph.Row], error) {
 	all, err := s.gather(ctx, "looking for dead code", func(file index.FileID) (found []ranked) {
 		judge := fileJudge{g: s.g, file: file}
-		for symbol, unit := range s.declarations([]index.FileID{file}) {
+		for symbol, unit := range s.declarations(file) {
 			switch {
-			case !unit.Kind().IsCallable() || unit.Flags().Has(calledUnseen) || s.users[s.g.UnitOf(symbol)].Load() > 0 || judge.isLinked(symbol):
-			case seen.MayHaveRun(graph.NodeOf(symbol)):
-			case judge.isPublic(symbol):
-				unusedPublic.Add(1)
+			case !unit.Kind().IsCallable() || unit.Flags().Has(calledUnseen) || s.users[s.g.UnitOf(symbol)].Load() > 0:
+			case judge.isPublic(symbol) != public || judge.isLinked(symbol) || seen.MayHaveRun(graph.NodeOf(symbol)):
 			case !judge.mayBeUsed(symbol):
 				start, end := s.g.Span(graph.NodeOf(symbol))
 				found = append(found, ranked{symbol, end - start})
@@ -37,7 +33,7 @@ func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls) (dead List[
 		}
 		return found
 	})
-	return listOf(all, func(r ranked) graph.Row { return rowOf(s.g, r.Symbol) }), int(unusedPublic.Load()), err
+	return listOf(all, func(r ranked) graph.Row { return rowOf(s.g, r.Symbol) }), err
 }
 
 // fileJudge weighs the functions of one file, loading its facts and text only if it must.

@@ -14,7 +14,7 @@ func (w *walk) addStranded(s *seed) {
 	for _, base := range w.formerBases(s) {
 		for _, call := range w.g.Sites(nil, base, index.In, 1<<link.Calls|1<<link.CallReference) {
 			if s.exists {
-				w.uses[call.Other] = append(w.uses[call.Other], s.symbol)
+				w.uses[call.Other] = append(w.uses[call.Other], use{s.symbol, true})
 			}
 			w.add(step{Symbol: call.Other, hop: 1, via: link.MayCall.String(), through: base, guessed: true})
 		}

@@ -120,7 +120,7 @@ func isCallable(u *index.Unit) bool { return u.Kind().IsCallable() }
 // Complexity lists the functions that branch, by cyclomatic complexity.
 func (s *Survey) Complexity(ctx context.Context) (List[Hotspot], error) {
 	all, err := s.gather(ctx, "measuring complexity", func(file index.FileID) (found []ranked) {
-		for symbol, unit := range s.declarations([]index.FileID{file}) {
+		for symbol, unit := range s.declarations(file) {
 			if !unit.Kind().IsCallable() {
 				continue
 			}

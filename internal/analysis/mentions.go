@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,15 +16,11 @@ import (
 // mentions yields the declarations whose code or strings spell a name, though the graph
 // binds it to nothing there. It finds the uses that no edge can show: of what was
 // deleted, by reflection, from templates and settings. Only admitted files are searched.
-func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) func(yield func(index.Symbol) bool) {
+func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) iter.Seq[index.Symbol] {
 	return func(yield func(index.Symbol) bool) {
-		words := terms.Of(name)
-		if len(words) == 0 {
-			return
-		}
 		var text []byte
-		textOf := ^index.FileID(0)
-		for symbol, counts := range g.Postings(words[len(words)-1]) {
+		loaded := ^index.FileID(0)
+		for symbol, counts := range spelling(g, name) {
 			inCode := counts.In(index.Body)+counts.In(index.Quoted) > 0 || counts.In(index.Signature) > 0 && counts.In(index.Name) == 0
 			if !inCode || !admit(symbol.File) || isProse(g, symbol.File) {
 				continue
@@ -30,18 +28,72 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) func(y
 			if bindsName(g, symbol, name) {
 				continue
 			}
-			if textOf != symbol.File {
-				text, textOf = g.Text(symbol.File), symbol.File
+			if loaded != symbol.File {
+				text, loaded = g.Text(symbol.File), symbol.File
 			}
 			// The index folds case and endings, so the text has the last word.
-			d := &g.Outline(symbol.File).Decls[symbol.Decl]
-			start, end := min(int(d.Start), len(text)), min(int(d.End), len(text))
-			declares := g.Outline(symbol.File).Text(d.Name) == name
-			if count := countWord(terms.View(text[start:end]), name); (count > 1 || count == 1 && !declares) && !yield(symbol) {
+			outline := g.Outline(symbol.File)
+			declares := outline.Text(outline.Decls[symbol.Decl].Name) == name
+			if count := countWord(textOf(g, symbol, text), name); (count > 1 || count == 1 && !declares) && !yield(symbol) {
 				return
 			}
 		}
 	}
+}
+
+// maxSpellers bounds the declarations whose text is searched for uses of one field.
+const maxSpellers = 2000
+
+// UnboundUses returns, in order, the lines that spell a field or variable as a member of something and
+// have no edge to anything of its name. If the name is too common to search everywhere, cut is set.
+func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
+	name, language := g.Name(n), g.Language(n.Symbol().File)
+	var spellers []index.Symbol
+	for symbol, counts := range spelling(g, name) {
+		if counts.In(index.Body) > 0 && link.CanCall(g.Language(symbol.File), language) {
+			spellers = append(spellers, symbol)
+		}
+	}
+	slices.SortFunc(spellers, index.CompareSymbols)
+	var text []byte
+	loaded := ^index.FileID(0)
+	for _, speller := range first(spellers, maxSpellers) {
+		// An edge that is no call is stored at its first line only, so a declaration with one is taken to mean that throughout.
+		if bindsName(g, speller, name) {
+			continue
+		}
+		if loaded != speller.File {
+			text, loaded = g.TextInto(speller.File, text), speller.File
+		}
+		sites = append(sites, unboundIn(g, speller, text, name)...)
+	}
+	return slices.Compact(sites), len(spellers) > maxSpellers
+}
+
+// unboundIn returns the uses of a member's name in a declaration's own text.
+func unboundIn(g *graph.Graph, user index.Symbol, text []byte, name string) (sites []index.Site) {
+	line, counted := 1, 0
+	for start, end := range g.Outline(user.File).Own(user.Decl) {
+		own := terms.View(text[min(int(start), len(text)):min(int(end), len(text))])
+		for after := range wordEnds(own, name) {
+			if before := own[:after-len(name)]; !strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "->") {
+				continue
+			}
+			at := int(start) + after
+			line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at
+			sites = append(sites, index.Site{Other: g.NodeAround(user).Symbol(), Line: uint32(line)})
+		}
+	}
+	return sites
+}
+
+// spelling returns the postings of the declarations that may spell a name.
+func spelling(g *graph.Graph, name string) iter.Seq2[index.Symbol, index.Counts] {
+	words := terms.Of(name)
+	if len(words) == 0 {
+		return func(func(index.Symbol, index.Counts) bool) {}
+	}
+	return g.Postings(words[len(words)-1])
 }
 
 // isProse is false for text of no known language, which may be a template or a linker's script.
@@ -57,15 +109,31 @@ func bindsName(g *graph.Graph, symbol index.Symbol, name string) bool {
 	})
 }
 
-func countWord(text, word string) (count int) {
-	for at := 0; ; {
-		n := strings.Index(text[at:], word)
-		if n < 0 {
-			return count
-		}
-		start := at + n
-		if at = start + len(word); (start == 0 || !terms.InWord(text[start-1])) && (at == len(text) || !terms.InWord(text[at])) {
-			count++
+// textOf cuts a declaration out of its file's text.
+func textOf(g *graph.Graph, symbol index.Symbol, file []byte) string {
+	d := &g.Outline(symbol.File).Decls[symbol.Decl]
+	return terms.View(file[min(int(d.Start), len(file)):min(int(d.End), len(file))])
+}
+
+// wordEnds yields the offset after each place where a text has a whole word.
+func wordEnds(text, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; word != ""; {
+			n := strings.Index(text[at:], word)
+			if n < 0 {
+				return
+			}
+			start := at + n
+			if at = start + len(word); (start == 0 || !terms.InWord(text[start-1])) && (at == len(text) || !terms.InWord(text[at])) && !yield(at) {
+				return
+			}
 		}
 	}
+}
+
+func countWord(text, word string) (count int) {
+	for range wordEnds(text, word) {
+		count++
+	}
+	return count
 }

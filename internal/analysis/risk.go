@@ -24,7 +24,8 @@ func (r *Risk) add(points int, format string, a ...any) {
 
 // testReach is how near tests come to a seed.
 type testReach struct {
-	hops     int  // 0 if none reaches it
+	hops     int  // 0 if none is proven to reach it
+	possibly bool // whether one may
 	imported bool // whether one at least imports its file
 }
 
@@ -34,7 +35,7 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 	result := Seed{Row: s.Row, Change: s.change, Risk: Risk{Reasons: []string{}}}
 	folders := map[string]bool{}
 	if s.exists {
-		for _, site := range w.dependents(s.symbol) {
+		for _, site := range append(w.dependents(s.symbol), w.spellers[s.symbol]...) {
 			if !site.guess && !g.IsTest(graph.NodeOf(site.Other)) {
 				result.FanIn++
 				folders[graph.Parent(g.Path(site.Other.File))] = true
@@ -53,8 +54,8 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 			risk.add(2, "was public")
 		}
 	case s.change == added:
-		if tests.hops == 0 && s.kind.IsCallable() {
-			risk.add(1, "no test reaches it")
+		if !tests.possibly && s.kind.IsCallable() {
+			risk.add(1, "no test is seen to reach it")
 		}
 	default:
 		risk.weighUse(s, result.FanIn, folders)
@@ -86,13 +87,14 @@ func (r *Risk) weighUse(s *seed, fanIn int, folders map[string]bool) {
 }
 
 func (r *Risk) weighTests(s *seed, tests testReach) {
-	const near = 3
 	switch hops := tests.hops; {
+	case hops == 0 && tests.possibly:
+		r.add(1, "tests may reach it, but none is proven to")
 	case hops == 0 && tests.imported:
 		r.add(1, "tests import its file, but none is seen to reach it")
 	case hops == 0 && (s.kind.IsCallable() || r.points > 0):
-		r.add(2, "no test reaches it")
-	case hops > near:
+		r.add(2, "no test is seen to reach it")
+	case hops > nearTest:
 		r.add(1, "the nearest test is %d hops away", hops)
 	case hops > 0:
 		r.add(0, "tested within %s", counted(hops, "hop"))

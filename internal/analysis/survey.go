@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -104,15 +105,13 @@ func (s *Survey) eachFile(ctx context.Context, doing string, newVisitor func() f
 	})
 }
 
-// declarations yields the nodes of some files that are not the files themselves.
-func (s *Survey) declarations(files []index.FileID) func(yield func(index.Symbol, *index.Unit) bool) {
+// declarations yields a file's nodes, other than the file itself.
+func (s *Survey) declarations(file index.FileID) iter.Seq2[index.Symbol, *index.Unit] {
 	return func(yield func(index.Symbol, *index.Unit) bool) {
-		for _, file := range files {
-			units := s.g.Units(file)
-			for id := range units {
-				if units[id].IsNode() && !yield(index.Symbol{File: file, Decl: facts.DeclID(id)}, &units[id]) {
-					return
-				}
+		units := s.g.Units(file)
+		for id := range units {
+			if units[id].IsNode() && !yield(index.Symbol{File: file, Decl: facts.DeclID(id)}, &units[id]) {
+				return
 			}
 		}
 	}

@@ -117,6 +117,8 @@ type Edge struct {
 	// Strategy and Line, the first that gives the edge, are set where code gives it.
 	Strategy link.Strategy
 	Line     uint32
+	// Repeats is set if later lines give it too; see Lines.
+	Repeats bool
 }
 
 // Other returns the end that is reached by following the edge in a direction.
@@ -173,12 +175,13 @@ func (g *Graph) codeEdges(dst []Edge, n Node, direction Direction, types TypeSet
 	var few [32]index.Site
 	sites := g.Sites(few[:0], n.Symbol(), direction, stored)
 	slices.SortFunc(sites, index.CompareSites)
-	for i, site := range sites {
-		if i > 0 && site.Other == sites[i-1].Other && site.Type == sites[i-1].Type {
-			continue
-		}
+	for len(sites) > 0 {
+		site := sites[0]
 		edge := between(n, NodeOf(site.Other), direction, EdgeType(site.Type))
 		edge.Line, edge.Strategy = site.Line, site.Strategy
+		for ; len(sites) > 0 && sites[0].Other == site.Other && sites[0].Type == site.Type; sites = sites[1:] {
+			edge.Repeats = sites[0].Line != site.Line
+		}
 		if types.Has(edge.Type) {
 			dst = append(dst, edge)
 		}

@@ -113,12 +113,7 @@ func (g *Graph) atLine(place string) (Node, bool) {
 	if err != nil || !found || !g.Indexed(file) {
 		return 0, false
 	}
-	outline := g.Outline(file)
-	decl := outline.Enclosing(line)
-	for decl != 0 && !outline.Decls[decl].IsNode() {
-		decl = outline.Decls[decl].Parent
-	}
-	return NodeOf(index.Symbol{File: file, Decl: decl}), true
+	return g.NodeAround(index.Symbol{File: file, Decl: g.Outline(file).Enclosing(line)}), true
 }
 
 // nameWords splits a name at its punctuation, leaving out parameters and a twin's number.

@@ -11,6 +11,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 )
 
 // Graph is the graph of one snapshot. It is safe for concurrent use, under index.Guard.
@@ -61,6 +62,20 @@ func (n Node) IsDecl() bool { return n.InFile() && n.Symbol().Decl != 0 }
 
 // IsNode reports whether a declaration is a node. Prototypes and nameless sections are not.
 func (g *Graph) IsNode(symbol index.Symbol) bool { return g.Units(symbol.File)[symbol.Decl].IsNode() }
+
+// IsVariable reports whether a node is a field or a variable.
+func (g *Graph) IsVariable(n Node) bool {
+	if !n.IsDecl() {
+		return false
+	}
+	kind, _ := g.Traits(n.Symbol())
+	return kind == facts.Field || kind == facts.Variable
+}
+
+// NodeAround returns a declaration if it is a node, or else the nearest around it that is, or its file.
+func (g *Graph) NodeAround(symbol index.Symbol) Node {
+	return NodeOf(index.Symbol{File: symbol.File, Decl: overlay.NodeAround(g.Outline(symbol.File).File, symbol.Decl)})
+}
 
 // The labels that are no kind of declaration.
 const (

@@ -15,15 +15,16 @@ import (
 // provider adds a layer of nodes and edges, which is built only when a question needs it.
 type provider struct {
 	labels, properties []string
-	// types are those of its edges. Asking a node of code for one of them builds the layer.
-	types TypeSet
-	build func(*index.Snapshot) *overlay.Layer
+	// types are those of its edges, and intoCode those that may end at a node of code.
+	// Asking such a node for an edge that it could have builds the layer.
+	types, intoCode TypeSet
+	build           func(*index.Snapshot) *overlay.Layer
 }
 
 var providers = [...]provider{
-	{labels: []string{services.RouteLabel, services.ChannelLabel}, types: Services, build: services.Layer,
+	{labels: []string{services.RouteLabel, services.ChannelLabel}, types: Services, intoCode: 1<<AsyncCalls | 1<<DataFlows, build: services.Layer,
 		properties: []string{"method", "path", "protocol", "framework", "transport"}},
-	{labels: []string{infra.ResourceLabel, infra.EnvVarLabel}, types: 1<<Configures | 1<<DependsOn | 1<<Reads, build: infra.Layer,
+	{labels: []string{infra.ResourceLabel, infra.EnvVarLabel}, types: 1<<Configures | 1<<DependsOn | 1<<Reads, intoCode: 1 << DependsOn, build: infra.Layer,
 		properties: []string{"kind", "tool", "namespace", "is_external"}},
 }
 
@@ -57,6 +58,7 @@ type layerEdge struct {
 	lines      []int
 	confidence string
 	endLine    uint32
+	verbs      overlay.Verbs
 }
 
 type layerKey int
@@ -87,7 +89,7 @@ func mergeEdges(given []overlay.Edge, group index.FileID) (merged []layerEdge) {
 	all := make([]layerEdge, len(given))
 	for i, e := range given {
 		all[i] = layerEdge{Edge: Edge{From: node(e.From), To: node(e.To), Type: types[e.Type], Line: e.Line, Strategy: link.ByImport},
-			confidence: e.Confidence, endLine: e.EndLine}
+			confidence: e.Confidence, endLine: e.EndLine, verbs: e.Verbs}
 	}
 	slices.SortStableFunc(all, func(a, b layerEdge) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line))
@@ -96,8 +98,10 @@ func mergeEdges(given []overlay.Edge, group index.FileID) (merged []layerEdge) {
 		if len(merged) == 0 || !merged[len(merged)-1].joins(e.Edge) {
 			merged = append(merged, e)
 		}
-		if last := &merged[len(merged)-1]; e.Line != 0 {
+		last := &merged[len(merged)-1]
+		if last.verbs |= e.verbs; e.Line != 0 {
 			last.lines = slices.Compact(append(last.lines, int(e.Line)))
+			last.Repeats = len(last.lines) > 1
 		}
 	}
 	return merged
@@ -135,7 +139,8 @@ func (g *Graph) layerEdges(n Node, direction Direction, types TypeSet) iter.Seq[
 			types &^= Types(Reads)
 		}
 		for number, p := range providers {
-			if n.Symbol().File != firstLayerGroup+index.FileID(number) && (!n.InFile() || p.types&types == 0) {
+			atCode := [...]TypeSet{Out: p.types, In: p.intoCode}[direction]
+			if n.Symbol().File != firstLayerGroup+index.FileID(number) && (!n.InFile() || atCode&types == 0) {
 				continue
 			}
 			for _, e := range g.layer(number).edges[direction][n] {
@@ -165,6 +170,11 @@ func (g *Graph) layerEdge(wanted Edge) layerEdge {
 // Confidence returns high, medium or low for an edge that was matched rather than proven, and else "".
 func (g *Graph) Confidence(e Edge) string {
 	return g.layerEdge(e).confidence
+}
+
+// Verbs returns the HTTP methods for which an edge holds.
+func (g *Graph) Verbs(e Edge) overlay.Verbs {
+	return cmp.Or(g.layerEdge(e).verbs, overlay.AllVerbs)
 }
 
 // EndLine returns the last line of the anonymous function that gives an edge, or zero if a whole declaration does.

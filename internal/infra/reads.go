@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
+	"goshawk/internal/overlay"
 	"goshawk/internal/services"
 )
 
@@ -43,6 +44,14 @@ var spellings = [...]spelling{
 // variableReads returns the places that read environment variables.
 func variableReads(s *index.Snapshot) []services.EnvRead {
 	found := slices.Clone(services.EnvReads(s))
+	for i, read := range found {
+		// The facts give an initialiser's calls to the code around the variable, which says less.
+		if holder := siteAt(s, read.In.File, int(read.Line)); holder.In.Decl > read.In.Decl {
+			if kind, _ := s.Traits(holder.In); kind == facts.Variable || kind == facts.Field {
+				found[i].Site = holder
+			}
+		}
+	}
 	var reader lang.Reader
 	defer reader.Close()
 	for i := range spellings {
@@ -56,16 +65,16 @@ func variableReads(s *index.Snapshot) []services.EnvRead {
 				continue
 			}
 			for _, name := range index.FileMemo(s, file, way, func() []mention { return way.find(&reader, s.Language(file), s.Text(file)) }) {
-				outline := s.Outline(file)
-				decl := outline.Enclosing(name.line)
-				for decl != 0 && !outline.Decls[decl].IsNode() {
-					decl = outline.Decls[decl].Parent
-				}
-				found = append(found, services.EnvRead{Name: name.name, Site: services.Site{In: index.Symbol{File: file, Decl: decl}, Line: uint32(name.line)}})
+				found = append(found, services.EnvRead{Name: name.name, Site: siteAt(s, file, name.line)})
 			}
 		}
 	}
 	return found
+}
+
+func siteAt(s *index.Snapshot, file index.FileID, line int) services.Site {
+	outline := s.Outline(file)
+	return services.Site{In: index.Symbol{File: file, Decl: overlay.NodeAround(outline.File, outline.Enclosing(line))}, Line: uint32(line)}
 }
 
 // matches searches only from the lines with a mark, as a pattern is far slower than a search for plain text.

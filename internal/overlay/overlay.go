@@ -3,7 +3,10 @@
 // did not touch, and a Task tells those who wait what is being built.
 package overlay
 
-import "goshawk/internal/index"
+import (
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+)
 
 // Layer is some nodes, and edges among them and the nodes of code.
 // Their order must depend on the snapshot's files alone.
@@ -31,6 +34,14 @@ type End struct {
 	Code index.Symbol
 }
 
+// NodeAround returns a declaration if it is a node, or else the nearest around it that is, or zero for the file.
+func NodeAround(file *facts.File, decl facts.DeclID) facts.DeclID {
+	for decl != 0 && !file.Decls[decl].IsNode() {
+		decl = file.Decls[decl].Parent
+	}
+	return decl
+}
+
 // Edge joins two ends. Several of one type between the same ends are one edge with several lines.
 type Edge struct {
 	From, To End
@@ -42,7 +53,15 @@ type Edge struct {
 	EndLine uint32
 	// Confidence is high, medium or low for an edge that was matched, and empty for one that is proven.
 	Confidence string
+	// Verbs, if set, are the only ones that the request is made with, or that the handler serves.
+	Verbs Verbs
 }
+
+// Verbs is a set of HTTP methods.
+type Verbs uint8
+
+// AllVerbs holds every method.
+const AllVerbs = ^Verbs(0)
 
 // Add appends a node and returns it as an End.
 func (l *Layer) Add(n Node) End {

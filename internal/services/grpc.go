@@ -51,7 +51,7 @@ func (v *surveyor) readProtos(files []index.FileID) {
 		for id := range outline.Decls {
 			if d := &outline.Decls[id]; d.Kind == facts.Interface {
 				var methods []rpcMethod
-				for _, rpc := range v.functionsIn(index.Symbol{File: file, Decl: facts.DeclID(id)}, func(string) bool { return true }) {
+				for _, rpc := range v.allFunctionsIn(index.Symbol{File: file, Decl: facts.DeclID(id)}) {
 					methods = append(methods, rpcMethod{outline.Text(outline.Decls[rpc.In.Decl].Name), rpc.Site})
 				}
 				v.addService(outline.Text(outline.Package), outline.Text(d.Name), methods)

@@ -156,7 +156,7 @@ func (f function) anonymous(call *invocation) Handler {
 			}
 		}
 	}
-	return Handler{site, max(site.Line, f.lastLine(f.expr))}
+	return Handler{Site: site, EndLine: max(site.Line, f.lastLine(f.expr))}
 }
 
 // wrappedHandlers returns the function that a call wraps or binds, or else the project's function that makes the handler.
@@ -201,7 +201,9 @@ func (e *evaluator) classHandlers(typ index.Symbol) []Handler {
 	}
 	handlers := []Handler{e.handlerAt(typ)}
 	for _, verb := range verbs {
-		handlers = append(handlers, e.methodNamed(typ, strings.ToLower(verb))...)
+		for _, h := range e.methodNamed(typ, strings.ToLower(verb)) {
+			handlers = append(handlers, Handler{Site: h.Site, Method: verb})
+		}
 	}
 	return handlers
 }
@@ -217,6 +219,10 @@ func (e *evaluator) methodNamed(typ index.Symbol, name string) []Handler {
 		}
 	}
 	return nil
+}
+
+func (e *evaluator) allFunctionsIn(holder index.Symbol) []Handler {
+	return e.functionsIn(holder, func(string) bool { return true })
 }
 
 // functionsIn returns some of the functions that are written directly in a declaration.

@@ -267,7 +267,7 @@ func (v *surveyor) servesAsClass(call *invocation) bool {
 	if call.family != "php" {
 		return call.family == "python"
 	}
-	methods := v.functionsIn(call.site.In, func(string) bool { return true })
+	methods := v.allFunctionsIn(call.site.In)
 	return v.methodNamed(call.site.In, "__invoke") != nil && !slices.ContainsFunc(methods, func(method Handler) bool {
 		return slices.ContainsFunc(annotations(call.frame, method.In.Decl), func(a *invocation) bool { return a.name == call.name })
 	})

@@ -177,7 +177,6 @@ func (v *surveyor) expandViewSet(on *handle, call *invocation, r *rule) outcome 
 		return outcome{}
 	}
 	typ, own := index.Symbol(set), v.scopeOf(call, r)
-	f := v.frameOf(typ.File)
 	key := "pk"
 	if m := v.resolver.Member(typ, "lookup_field"); m.Decl != 0 {
 		key = cmp.Or(v.textsOf(v.meant(m)).first(), key)
@@ -185,7 +184,8 @@ func (v *surveyor) expandViewSet(on *handle, call *invocation, r *rule) outcome 
 	own.member = ":" + key
 	on.scope = on.then(own)
 	var routes []served
-	bases := strings.ToLower(strings.Join(v.libraryBases(typ, 0), " ")) + " "
+	ancestors, foreign := v.ancestry(typ, 0)
+	bases := strings.ToLower(strings.Join(foreign, " "))
 	for _, a := range restActions("django") {
 		route := a.under(*on)
 		route.action, route.handlers = "", v.methodNamed(typ, a.name)
@@ -198,19 +198,28 @@ func (v *surveyor) expandViewSet(on *handle, call *invocation, r *rule) outcome 
 			routes = append(routes, route)
 		}
 	}
-	for _, method := range v.functionsIn(typ, func(string) bool { return true }) {
-		for _, a := range annotations(f, method.In.Decl) {
-			if a.name == "action" {
-				routes = append(routes, v.extraAction(a, method, *on))
-			}
-		}
-	}
+	routes = append(routes, v.extraActions(typ, ancestors, *on)...)
 	if at := on.origin; at.expr == 0 || v.flag(newInvocation(v.frameOf(at.File).operand(at.expr)), "trailing_slash") != "false" {
 		for _, route := range routes {
 			route.on.steps = append(slices.Clip(route.on.steps), literal("//"))
 		}
 	}
 	return outcome{commit: func(site Site) { v.addServed(routes, site) }}
+}
+
+// extraActions serves the methods with @action that a view set writes, or inherits and does not override.
+func (v *surveyor) extraActions(typ index.Symbol, ancestors []index.Symbol, on handle) (routes []served) {
+	for _, holder := range append(ancestors, typ) {
+		f := v.frameOf(holder.File)
+		for _, method := range v.allFunctionsIn(holder) {
+			for _, a := range annotations(f, method.In.Decl) {
+				if a.name == "action" && (holder == typ || slices.Contains(v.methodNamed(typ, f.Text(f.Decls[method.In.Decl].Name)), method)) {
+					routes = append(routes, v.extraAction(a, method, on))
+				}
+			}
+		}
+	}
+	return routes
 }
 
 func (v *surveyor) extraAction(annotation *invocation, method Handler, on handle) served {
@@ -223,15 +232,16 @@ func (v *surveyor) extraAction(annotation *invocation, method Handler, on handle
 	return route
 }
 
-// libraryBases returns the names of a class's ancestors that are not the project's.
-func (v *surveyor) libraryBases(typ index.Symbol, depth int) (names []string) {
+// ancestry returns the ancestors of a class that are the project's, and the names of the others.
+func (v *surveyor) ancestry(typ index.Symbol, depth int) (own []index.Symbol, foreign []string) {
 	f := v.frameOf(typ.File)
 	for _, id := range f.Items(f.Decls[typ.Decl].Bases) {
 		if base, isOwn := v.eval(f.operand(id)).(class); !isOwn {
-			names = append(names, f.nameOf(id))
+			foreign = append(foreign, f.nameOf(id))
 		} else if depth < maxAncestors {
-			names = append(names, v.libraryBases(index.Symbol(base), depth+1)...)
+			further, names := v.ancestry(index.Symbol(base), depth+1)
+			own, foreign = append(append(own, index.Symbol(base)), further...), append(foreign, names...)
 		}
 	}
-	return names
+	return own, foreign
 }

@@ -52,6 +52,8 @@ type Handler struct {
 	Site
 	// EndLine is set for an anonymous function, which is only the lines from Line to there.
 	EndLine uint32
+	// Method is set for a function of a class that serves only the HTTP method that it is named for.
+	Method string
 }
 
 // Name is the route's name in the graph.

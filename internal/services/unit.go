@@ -7,6 +7,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
 
@@ -136,10 +137,7 @@ func (u *unit) refTo(id facts.ExprID) *facts.Ref {
 
 // site returns the place of a line in a declaration, which may be no node.
 func (u *unit) site(in facts.DeclID, line uint32) Site {
-	for in != 0 && !u.Decls[in].IsNode() {
-		in = u.Decls[in].Parent
-	}
-	return Site{index.Symbol{File: u.id, Decl: in}, line}
+	return Site{index.Symbol{File: u.id, Decl: overlay.NodeAround(u.File, in)}, line}
 }
 
 // around returns, innermost first, the anonymous functions that hold an expression.

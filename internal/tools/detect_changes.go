@@ -42,14 +42,16 @@ type detectChangesResult struct {
 	Base         string   `json:"base"`
 	ChangedFiles []string `json:"changed_files"`
 	// Changes says more of each of ChangedFiles.
-	Changes    []analysis.FileChange `json:"changes"`
-	Seeds      []analysis.Seed       `json:"seed_symbols,omitzero"`
-	Impacted   []analysis.Reached    `json:"impacted,omitzero"`
-	Tests      []analysis.Reached    `json:"tests,omitzero"`
-	TestFiles  []string              `json:"test_files,omitzero"`
-	Routes     []routeRow            `json:"routes,omitzero"`
-	Companions []analysis.Companion  `json:"usually_changed_too,omitzero"`
-	Risk       *analysis.Risk        `json:"risk,omitzero"`
+	Changes   []analysis.FileChange `json:"changes"`
+	Seeds     []analysis.Seed       `json:"seed_symbols,omitzero"`
+	Impacted  []analysis.Reached    `json:"impacted,omitzero"`
+	Tests     []analysis.Reached    `json:"tests,omitzero"`
+	TestFiles []string              `json:"test_files,omitzero"`
+	// Possible are the last of TestFiles: those that may reach a change, and hold none of Tests.
+	Possible   []string             `json:"possible_test_files,omitzero"`
+	Routes     []routeRow           `json:"routes,omitzero"`
+	Companions []analysis.Companion `json:"usually_changed_too,omitzero"`
+	Risk       *analysis.Risk       `json:"risk,omitzero"`
 	// Pages says, by key, which part of each list is given.
 	Pages map[string]Page `json:"pages"`
 	Envelope
@@ -104,7 +106,8 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 func (r *detectChangesResult) fill(impact *analysis.Impact, offset, limit int) {
 	r.Risk = &impact.Risk
 	r.Seeds, r.Pages["seed_symbols"] = paged(impact.Seeds, offset, limit)
-	r.TestFiles, r.Pages["test_files"] = paged(impact.TestFiles, offset, limit)
+	r.TestFiles, r.Pages["test_files"] = paged(slices.Concat(impact.TestFiles, impact.PossibleTestFiles), offset, limit)
+	r.Possible, r.Pages["possible_test_files"] = paged(impact.PossibleTestFiles, offset, limit)
 	r.Impacted, r.Tests = impact.Impacted.Page(offset, limit), impact.Tests.Page(offset, limit)
 	r.Pages["impacted"] = pageAt(offset, len(r.Impacted), impact.Impacted.Total)
 	r.Pages["tests"] = pageAt(offset, len(r.Tests), impact.Tests.Total)
@@ -121,6 +124,10 @@ func (r *detectChangesResult) addRoutes(ctx context.Context, g *graph.Graph, imp
 func (c *Call) noteImpactGaps(s *index.Snapshot, files []source.Change, impact *analysis.Impact) {
 	if impact.Cut {
 		c.Notef("the changes reach so much of the project that the search stopped early; run all the tests")
+	}
+	if impact.Untested {
+		c.Notef("tests are found along calls and requests, so one that gets to a change through a callback, reflection or another process is not seen%s",
+			after("; the trail ends at ", impact.TrailEnds))
 	}
 	if impact.Unbound > 0 {
 		c.Notef("%d calls with the name of a changed symbol could not be bound, so more may depend on it; trace_path lists them", impact.Unbound)
@@ -163,11 +170,16 @@ func (r *detectChangesResult) Render(t *Text) {
 			}
 		},
 		func() {
-			if len(r.TestFiles) > 0 && r.Pages["tests"].Total > fewTests {
-				shown := r.TestFiles[:min(len(r.TestFiles), fewTests)]
-				t.Linef("%s %s", Name("test files, nearest first:"), joinSome(shown, r.Pages["test_files"].Total-r.Pages["test_files"].Offset))
+			sure := r.Pages["test_files"].Total - r.Pages["possible_test_files"].Total - r.Pages["test_files"].Offset
+			if sure > 0 && r.Pages["tests"].Total > fewTests {
+				t.Linef("%s %s", Name("test files, nearest first:"), joinSome(r.TestFiles[:min(len(r.TestFiles), sure, fewTests)], sure))
 			}
 			list("tests to run", "tests", len(r.Tests), func(i int) { writeReached(t, r.Tests[i]) })()
+		},
+		func() {
+			if page := r.Pages["possible_test_files"]; len(r.Possible) > 0 {
+				t.Linef("%s %s", Name("other test files that may reach a change:"), joinSome(r.Possible[:min(len(r.Possible), fewTests)], page.Total-page.Offset))
+			}
 		})
 }
 
@@ -201,6 +213,9 @@ func writeReached(t *Text, r analysis.Reached) {
 	_, through, inFile := strings.Cut(r.Through, "::")
 	if !inFile {
 		through = r.Through
+	}
+	if r.Guess && r.Via != graph.MayCall.String() {
+		through += ", a guess"
 	}
 	writeRowWith(t, r.Row, fmt.Sprintf("hop %d, %s %s", r.Hop, r.Via, through))
 }

@@ -48,6 +48,7 @@ type architectureResult struct {
 	Clusters     []analysis.Cluster    `json:"clusters,omitzero"`
 	Cycles       []analysis.Cycle      `json:"cycles,omitzero"`
 	DeadCode     []graph.Row           `json:"dead_code,omitzero"`
+	UnusedPublic []graph.Row           `json:"unused_public,omitzero"`
 	Clones       []analysis.Clone      `json:"clones,omitzero"`
 	FileTree     []analysis.TreeEntry  `json:"file_tree,omitzero"`
 	// Pages says, by aspect, which part of its list is given.
@@ -90,6 +91,8 @@ func (q *architectureQuery) rows(aspect string) int {
 	switch {
 	case aspect == "channels":
 		return q.rows("routes")
+	case aspect == "unused_public":
+		return q.rows("dead_code")
 	case slices.Contains(q.Aspects, aspect):
 		rows = asked
 	case slices.Contains(q.Aspects, "all"):
@@ -149,14 +152,11 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		if q.wantsOverview() {
 			r.Overview, r.Members = new(survey.Overview()), membersOf(s)
 		}
-		deadCode := func() (analysis.List[graph.Row], error) {
-			dead, public, err := survey.DeadCode(ctx, c.observedCalls(ctx, s))
-			if public > 0 {
-				c.Notef("left out of dead code: %d public functions with no proven use in the project; query_graph lists candidates: "+
-					"MATCH (f:Function|Method {is_exported:true}) WHERE NOT f.is_test AND NOT (f)<-[:CALLS|MAY_CALL|CALL_REFERENCE|OBSERVED_CALLS]-() RETURN f", public)
+		unused := func(public bool) func() (analysis.List[graph.Row], error) {
+			return func() (analysis.List[graph.Row], error) {
+				c.noteFlaws(s, isUnreadText)
+				return survey.DeadCode(ctx, c.observedCalls(ctx, s), public)
 			}
-			c.noteFlaws(s, isUnreadText)
-			return dead, err
 		}
 		addAspect(q, "languages", "languages", &r.Languages, sure(survey.Languages), writeLanguage)
 		addAspect(q, "packages", packagesHeading, &r.Packages, sure(survey.Packages), writePackage)
@@ -174,7 +174,8 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "layers", "layers (each mainly uses those below)", &r.Layers, sure(survey.Layers), writeLayer)
 		addAspect(q, "clusters", "clusters (files that work together)", &r.Clusters, sure(survey.Clusters), writeCluster)
 		addAspect(q, "cycles", "cycles", &r.Cycles, within(ctx, survey.Cycles), writeCycle)
-		addAspect(q, "dead_code", "dead code (functions with no sign of use)", &r.DeadCode, deadCode, writeRow)
+		addAspect(q, "dead_code", "dead code (private functions with no sign of use)", &r.DeadCode, unused(false), writeRow)
+		addAspect(q, "unused_public", "public functions with no sign of use (a library or another project may call them)", &r.UnusedPublic, unused(true), writeRow)
 		addAspect(q, "clones", "clones (near copies, whatever their names)", &r.Clones, within(ctx, survey.Clones), writeClone)
 		addAspect(q, "file_tree", "file tree (shallowest first)", &r.FileTree, sure(survey.FileTree), writeTreeEntry)
 		return q.err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"goshawk/internal/facts"
 	"goshawk/internal/graph"
 	"goshawk/internal/nearest"
 	"goshawk/internal/rank"
@@ -53,14 +54,20 @@ func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice 
 // resolveTwins is resolve, but takes the twins of one file for one symbol. The most called comes first.
 func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, choice *Choice) ([]graph.Node, error) {
 	nodes := g.Resolve(name)
-	// A symbol that matches only in another spelling yields to a channel that matches exactly.
-	isSpelled := func(n graph.Node) bool { return strings.Contains(name, g.Name(n)) || strings.Contains(name, ":") }
+	// A heading, or a symbol in another spelling, yields to a channel or environment variable that matches exactly.
+	isSpelled := func(n graph.Node) bool {
+		return strings.Contains(name, g.Name(n)) && g.Label(n) != facts.Section.Label() || strings.Contains(name, ":") && !strings.HasPrefix(name, "env:")
+	}
 	if isURL(name) || !slices.ContainsFunc(nodes, isSpelled) {
 		if endpoints := endpointsNamed(g, name); endpoints != nil {
 			nodes = endpoints
+		} else if variables := variablesNamed(g, name); variables != nil {
+			nodes = variables
 		} else if len(nodes) == 0 && isURL(name) && g.Complete() {
 			return nil, fmt.Errorf("no known route serves %q; get_architecture (goshawk arch routes) lists them", terms.Clip(name, 200))
 		}
+	} else if name == strings.ToUpper(name) && slices.ContainsFunc(nodes, g.IsVariable) && variablesNamed(g, name) != nil {
+		c.Notef("%s is also an environment variable: trace env:%[1]s", name)
 	}
 	if !g.AreTwins(nodes) {
 		n, err := c.choose(ctx, g, name, nodes, choice)

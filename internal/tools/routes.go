@@ -10,6 +10,8 @@ import (
 	"goshawk/internal/analysis"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/infra"
+	"goshawk/internal/overlay"
 	"goshawk/internal/services"
 	"goshawk/internal/source"
 	"goshawk/internal/trace"
@@ -121,6 +123,26 @@ func (c *Call) noteUnevaluated(s *index.Snapshot, folder string) *unevaluated {
 	return counts
 }
 
+// noteLostRequests names the requests that traced code makes and that lead to no route.
+func (c *Call) noteLostRequests(g *graph.Graph, starts []graph.Node, steps []trace.Step) {
+	traced := map[graph.Node]bool{}
+	for _, start := range starts {
+		traced[start] = true
+	}
+	for _, step := range steps {
+		traced[step.Node] = true
+	}
+	var lost []string
+	for _, r := range services.Of(g.Snapshot).Requests {
+		if r.Routes == nil && traced[graph.NodeOf(r.In)] {
+			lost = append(lost, fmt.Sprintf("%s:%d (%s %s)", g.Path(r.In.File), r.Line, r.Method, cmp.Or(r.Path, "to a URL that could not be evaluated")))
+		}
+	}
+	if len(lost) > 0 {
+		c.Notef("the traced code makes requests that lead to no known route: %s", joinSome(lost[:min(len(lost), fewCallers)], len(lost)))
+	}
+}
+
 // routesReaching returns, nearest first, the routes whose handlers are some nodes or call them within a few hops.
 func routesReaching(ctx context.Context, g *graph.Graph, nodes []graph.Node) (routes []graph.Node, err error) {
 	const hops = 5
@@ -147,6 +169,26 @@ func routeRowsOf(g *graph.Graph, routes []graph.Node) []routeRow {
 // isURL reports whether a name is a URL or its path, after any method.
 func isURL(name string) bool {
 	return strings.HasPrefix(name, "/") && !strings.Contains(name, "::") || strings.Contains(name, " /") || strings.Contains(name, "://")
+}
+
+// verbsNamed returns the HTTP method that leads a route's name, or all of them.
+func verbsNamed(name string) overlay.Verbs {
+	method, _, _ := strings.Cut(strings.TrimSpace(name), " ")
+	return services.VerbsOf(strings.ToUpper(method))
+}
+
+func isEndpoint(g *graph.Graph, n graph.Node) bool {
+	return n.InLayer() && (g.Label(n) == services.RouteLabel || g.Label(n) == services.ChannelLabel)
+}
+
+// variablesNamed returns the environment variable that has a name or a qualified name, if there is one.
+func variablesNamed(g *graph.Graph, name string) (nodes []graph.Node) {
+	for n := range g.Nodes(infra.EnvVarLabel) {
+		if g.Name(n) == name || g.QualifiedName(n) == name {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
 }
 
 // endpointsNamed returns the routes and channels that a person may mean: by a whole name, or a route by its path or a URL that it serves.

@@ -1,11 +1,14 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"goshawk/internal/analysis"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/notes/observed"
@@ -17,6 +20,7 @@ func tracePathTool() *Tool {
 		Name: "trace_path", OtherNames: []string{"trace_call_path"},
 		Summary: "Who calls a function and what it calls, from proven edges. Use before changing one. data_flow follows its arguments.",
 		Details: "Calls through an interface or base class are followed and marked OVERRIDE. Same-name calls that could not be bound are listed as unresolved. " +
+			"For a field, variable, interface or environment variable, the callers are its readers, writers or implementations. " +
 			"cross_service also goes through routes and channels, and a trace may start at one, as in 'GET /users/{id}'.",
 		Verb: Verb{Usage: "trace SYMBOL", Operands: []string{"function_name"},
 			Example: "goshawk trace Server.Shutdown\ngoshawk trace parse --direction inbound --depth 1"},
@@ -43,6 +47,8 @@ type traceRow struct {
 	Via string `json:"via"`
 	// Line is in the file of the edge's source: the caller.
 	Line int `json:"line"`
+	// Lines has them all, if there are several.
+	Lines []int `json:"lines,omitempty"`
 	// From is the node of the hop before, or the overridden method that stands in for it.
 	From     string       `json:"from"`
 	Flows    []trace.Flow `json:"flows,omitempty"`
@@ -80,6 +86,8 @@ type tracePathResult struct {
 	Envelope
 
 	observed *observed.Calls
+	// listsUses is set if Callers holds the readers, writers or heirs of something that is not called.
+	listsUses bool
 }
 
 func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathResult, error) {
@@ -88,7 +96,8 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 	if err != nil {
 		return nil, err
 	}
-	if types == 0 && !wantsObserved {
+	isDefault := types == 0 && !wantsObserved
+	if isDefault {
 		types, wantsObserved = graph.Types(graph.Calls), true
 	}
 	var r tracePathResult
@@ -103,29 +112,25 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 		r.Function = new(rowOf(g, start))
 		query := trace.Query{Starts: starts, Depth: a.Depth, Types: types,
 			IncludeTests: a.IncludeTests || g.IsTest(start)}
-		if query.Answers = a.Mode == "cross_service" || start.InLayer(); query.Answers {
+		if query.Answers = a.Mode == "cross_service" || isEndpoint(g, start); query.Answers {
 			query.Types |= graph.Requests
-			c.noteUnevaluated(s, "")
+			query.Verbs = verbsNamed(a.FunctionName)
 		}
 		if r.observed = c.observedCalls(ctx, s); wantsObserved {
 			query.Observed = r.observed.Edges
 		}
 		if a.Direction != "outbound" {
-			query.Direction = graph.In
-			if r.Callers, r.CallersTotal, err = r.follow(ctx, g, query, a); err != nil {
+			if err := r.traceInbound(ctx, c, g, query, isDefault, a); err != nil {
 				return err
-			}
-			r.addUnresolved(g, query, a)
-			c.noteOtherUses(g, start, query.Types)
-			if r.CallersTotal == 0 && !query.Answers && g.Degree(start, graph.Out, graph.Answers) > 0 {
-				c.Notef("it handles a route or listens on a channel: mode cross_service follows those")
 			}
 		}
 		if a.Direction != "inbound" {
-			query.Direction = graph.Out
-			if r.Callees, r.CalleesTotal, err = r.follow(ctx, g, query, a); err != nil {
+			if err := r.traceOutbound(ctx, c, g, query, a); err != nil {
 				return err
 			}
+		}
+		if query.Answers {
+			c.noteUnevaluated(s, "")
 		}
 		r.Page = Page{Total: r.CallersTotal + r.CalleesTotal, Offset: a.Offset,
 			HasMore: max(r.CallersTotal, r.CalleesTotal, r.UnresolvedTotal) > a.Offset+a.Limit}
@@ -133,12 +138,42 @@ func tracePath(ctx context.Context, c *Call, a *tracePathArguments) (*tracePathR
 	})
 }
 
-// follow returns a page of one direction's rows, and how many there are.
-func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trace.Query, a *tracePathArguments) ([]traceRow, int, error) {
+// traceInbound lists the callers or, by default, the other users of something that is not called.
+func (r *tracePathResult) traceInbound(ctx context.Context, c *Call, g *graph.Graph, query trace.Query, isDefault bool, a *tracePathArguments) error {
+	start := query.Starts[0]
+	if query.Direction = graph.In; isDefault && !isEndpoint(g, start) {
+		uses, onward := trace.Uses(g, start)
+		if query.Uses, r.listsUses = uses, uses != 0; onward {
+			query.Types |= uses
+		}
+	}
 	found, err := walkOrFollow(ctx, g, query, a)
 	if err != nil {
-		return nil, 0, err
+		return err
 	}
+	r.Callers, r.CallersTotal = r.rowsOf(g, found, query, a)
+	r.addUnresolved(g, query, slices.Concat(g.UnresolvedCalls(start), c.unboundUses(g, query, found.Steps)), a)
+	c.noteOtherUses(g, start, query.Types|query.Uses)
+	if r.CallersTotal == 0 && !query.Answers && g.Degree(start, graph.Out, graph.Answers) > 0 {
+		c.Notef("it handles a route or listens on a channel: mode cross_service follows those")
+	}
+	return nil
+}
+
+func (r *tracePathResult) traceOutbound(ctx context.Context, c *Call, g *graph.Graph, query trace.Query, a *tracePathArguments) error {
+	query.Direction = graph.Out
+	found, err := walkOrFollow(ctx, g, query, a)
+	if err != nil {
+		return err
+	}
+	if r.Callees, r.CalleesTotal = r.rowsOf(g, found, query, a); query.Answers {
+		c.noteLostRequests(g, query.Starts, found.Steps)
+	}
+	return nil
+}
+
+// rowsOf returns a page of one direction's rows, and how many there are.
+func (r *tracePathResult) rowsOf(g *graph.Graph, found trace.Result, query trace.Query, a *tracePathArguments) ([]traceRow, int) {
 	r.TestsLeftOut += found.TestsLeftOut
 	steps, page := paged(found.Steps, a.Offset, a.Limit)
 	rows, reader := make([]traceRow, len(steps)), g.Reader()
@@ -146,6 +181,9 @@ func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trac
 		rows[i] = traceRow{nodeRow: rowOf(g, step.Node), Hop: step.Hop, Via: step.Edge.Type.String(),
 			From: g.QualifiedName(step.Previous()), Flows: step.Flows}
 		rows[i].Observation, rows[i].Line = observe(r.observed, step.Edge)
+		if step.Edge.Repeats && step.Flows == nil {
+			rows[i].Lines = g.Lines(step.Edge)
+		}
 		if a.IncludeEvidence && step.Edge.Line != 0 {
 			rows[i].Evidence = &evidence{Strategy: step.Edge.Strategy.String(), Lines: g.Lines(step.Edge), Text: reader.SourceLine(step.Edge)}
 		}
@@ -156,7 +194,7 @@ func (r *tracePathResult) follow(ctx context.Context, g *graph.Graph, query trac
 			rows[i].Risk = [...]string{"CRITICAL", "HIGH", "MEDIUM", "LOW"}[min(step.Hop, 4)-1]
 		}
 	}
-	return rows, page.Total, nil
+	return rows, page.Total
 }
 
 func walkOrFollow(ctx context.Context, g *graph.Graph, query trace.Query, a *tracePathArguments) (trace.Result, error) {
@@ -177,8 +215,34 @@ func walkOrFollow(ctx context.Context, g *graph.Graph, query trace.Query, a *tra
 	return trace.Follow(ctx, g, query, parameters)
 }
 
-func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, a *tracePathArguments) {
-	sites := g.UnresolvedCalls(query.Starts[0])
+// unboundUses returns the lines that may use the traced variable, or one that is set from the traced environment variable.
+func (c *Call) unboundUses(g *graph.Graph, query trace.Query, steps []trace.Step) (sites []index.Site) {
+	if (query.Types|query.Uses)&graph.Types(graph.Reads, graph.Writes, graph.Usage) == 0 {
+		return nil
+	}
+	holders := query.Starts[:1:1]
+	for _, step := range steps {
+		if step.Edge.To.InLayer() && step.Edge.Type == graph.Reads {
+			holders = append(holders, step.Node)
+		}
+	}
+	for _, n := range holders {
+		if g.IsVariable(n) {
+			uses, cut := analysis.UnboundUses(g, n)
+			if sites = append(sites, uses...); cut {
+				c.Notef("%s is too common a name to look everywhere for uses that could not be bound; search_code finds them all", g.Name(n))
+			}
+		}
+	}
+	return sites
+}
+
+func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, sites []index.Site, a *tracePathArguments) {
+	start := query.Starts[0]
+	slices.SortFunc(sites, func(a, b index.Site) int {
+		return cmp.Or(index.CompareSymbols(a.Other, b.Other), cmp.Compare(a.Line, b.Line))
+	})
+	sites = slices.CompactFunc(sites, func(a, b index.Site) bool { return a.Other == b.Other && a.Line == b.Line })
 	if !query.IncludeTests {
 		before := len(sites)
 		sites = slices.DeleteFunc(sites, func(site index.Site) bool { return g.IsTest(graph.NodeOf(site.Other)) })
@@ -188,7 +252,7 @@ func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, a *tr
 	r.Unresolved, r.UnresolvedTotal = make([]unresolvedCall, len(shown)), page.Total
 	for i, site := range shown {
 		caller := graph.NodeOf(site.Other)
-		r.Unresolved[i] = unresolvedCall{rowOf(g, caller), int(site.Line), Observation{Observed: r.observed.Count(caller, query.Starts[0])}}
+		r.Unresolved[i] = unresolvedCall{rowOf(g, caller), int(site.Line), Observation{Observed: r.observed.Count(caller, start)}}
 	}
 }
 
@@ -216,19 +280,23 @@ func (r *tracePathResult) Render(t *Text) {
 	}
 	t.Linef("%s %s %s", r.Function.place(), r.Function.symbol(), Faint(r.Function.Label))
 	var lists []func()
+	inbound, unbound := "callers", "calls of the same name that may be callers"
+	if r.listsUses {
+		inbound, unbound = "users", "uses of the name that could not be bound"
+	}
 	if r.Callers != nil {
-		lists = append(lists, func() { r.renderRows(t, "callers", r.Callers, r.CallersTotal) })
+		lists = append(lists, func() { r.renderRows(t, inbound, r.Callers, r.CallersTotal) })
 	}
 	if r.UnresolvedTotal > 0 {
 		lists = append(lists, func() {
-			t.Linef("%s (%d calls of the same name that may be callers)", Name("unresolved"), r.UnresolvedTotal)
+			t.Linef("%s (%d %s)", Name("unresolved"), r.UnresolvedTotal, unbound)
 			t.List(pageAt(r.Offset, len(r.Unresolved), r.UnresolvedTotal), len(r.Unresolved), func(i int) {
 				call := r.Unresolved[i]
 				t.Linef("  %s in %s%s", Place(fmt.Sprintf("%s:%d", call.FilePath, call.Line)), call.symbol(), Faint(call.words()))
 			})
 		})
 	}
-	if r.Callees != nil {
+	if r.Callees != nil && (r.CalleesTotal > 0 || !r.listsUses) {
 		lists = append(lists, func() { r.renderRows(t, "callees", r.Callees, r.CalleesTotal) })
 	}
 	if r.TestsLeftOut > 0 {
@@ -241,7 +309,7 @@ func (r *tracePathResult) renderRows(t *Text, heading string, rows []traceRow, t
 	t.Linef("%s (%d)", Name(heading), total)
 	t.List(pageAt(r.Offset, len(rows), total), len(rows), func(i int) {
 		row := rows[i]
-		t.Linef("  %d %s %s %s", row.Hop, row.place(), row.symbol(), Faint(r.explain(row, heading == "callers")))
+		t.Linef("  %d %s %s %s", row.Hop, row.place(), row.symbol(), Faint(r.explain(row, heading != "callees")))
 		for _, flow := range row.Flows {
 			t.Linef("      line %d: %s -> %s", flow.Line, flow.Argument, flow.Parameter)
 		}
@@ -249,6 +317,14 @@ func (r *tracePathResult) renderRows(t *Text, heading string, rows []traceRow, t
 			t.Linef("      %s %s", e.Text, Faint(fmt.Sprintf("(by %s, lines %v)", e.Strategy, e.Lines)))
 		}
 	})
+}
+
+func (row traceRow) lineWords() string {
+	const most = 8
+	if row.Lines == nil {
+		return fmt.Sprintf("line %d", row.Line)
+	}
+	return "lines " + joinSome(describeEach(row.Lines[:min(len(row.Lines), most)], strconv.Itoa), len(row.Lines))
 }
 
 // explain says how a row is joined to the one before it.
@@ -266,11 +342,11 @@ func (r *tracePathResult) explain(row traceRow, inbound bool) string {
 	case row.Line == 0:
 		words = "from " + from
 	case row.From == r.Function.QualifiedName:
-		words = fmt.Sprintf("line %d", row.Line)
+		words = row.lineWords()
 	case inbound:
-		words = fmt.Sprintf("line %d, to %s", row.Line, from)
+		words = row.lineWords() + ", to " + from
 	default:
-		words = fmt.Sprintf("from %s, line %d", from, row.Line)
+		words = "from " + from + ", " + row.lineWords()
 	}
 	if row.Via != graph.Calls.String() && row.Via != graph.Override.String() {
 		words = row.Via + " " + words

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
+	"goshawk/internal/overlay"
 )
 
 // Query says where to start and what to follow.
@@ -19,6 +20,10 @@ type Query struct {
 	Types     graph.TypeSet
 	// Answers also goes between routes or channels and the code that answers them. They cost no hop.
 	Answers bool
+	// Verbs, if set, keeps a trace that starts at a route to the requests and handlers of some HTTP methods.
+	Verbs overlay.Verbs
+	// Uses are followed too, but only at the starts and at fields and variables, which pass a value on.
+	Uses graph.TypeSet
 	// IncludeTests also lists test code, and goes on through it.
 	IncludeTests bool
 	// Observed, if set, gives the calls that were seen at run time. They are followed where no other edge leads.
@@ -54,11 +59,12 @@ type Result struct {
 // Walk lists what can be reached from the starts. A call of an overridden
 // method counts as a call of its overriders, and a call of a constructor as one of its type.
 func Walk(ctx context.Context, g *graph.Graph, query Query) (Result, error) {
-	w := walker{Graph: g, Query: query, listed: map[graph.Node]bool{}, expanded: map[graph.Node]bool{}}
+	w := walker{Graph: g, Query: query, listed: map[graph.Node]bool{}, expanded: map[graph.Node]bool{}, asked: map[graph.Node]overlay.Verbs{}}
 	w.Types = w.Types.WithCrossing()
 	frontier := slices.Clone(query.Starts)
 	for _, start := range query.Starts {
 		frontier = append(frontier, constructors(g, start)...)
+		w.asked[start] = query.Verbs
 	}
 	for w.hop = 1; w.hop <= query.Depth && len(frontier) > 0; w.hop++ {
 		for _, n := range frontier {
@@ -84,6 +90,8 @@ type walker struct {
 	hop              int
 	listed, expanded map[graph.Node]bool
 	next             []graph.Node
+	// asked holds the verbs with which each route was reached.
+	asked map[graph.Node]overlay.Verbs
 }
 
 // expand lists a node's neighbours. If the node only stands in for one that overrides it, crossed is that edge.
@@ -92,8 +100,16 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 		return
 	}
 	w.expanded[n] = true
-	for _, edge := range w.Edges(nil, n, w.Direction, w.Types) {
-		if crossed != nil && (!isCall(edge) || w.isSuperCall(edge)) {
+	types := w.Types
+	if w.Uses != 0 && (slices.Contains(w.Starts, n) || w.IsVariable(n)) {
+		types |= w.Uses
+	}
+	edges := w.edgesAsAsked(n, w.Direction, types)
+	for i, edge := range edges {
+		// A node is listed once, and that it writes says more than that it reads.
+		alsoWrites := edge.Type == graph.Reads && i+1 < len(edges) &&
+			edges[i+1].Type == graph.Writes && edges[i+1].Other(w.Direction) == edge.Other(w.Direction)
+		if alsoWrites || crossed != nil && (!isCall(edge) || w.isSuperCall(edge)) {
 			continue
 		}
 		if crossed != nil && w.admit(n) {
@@ -154,15 +170,14 @@ func (w *walker) isSuperCall(call graph.Edge) bool {
 }
 
 func (w *walker) list(step Step) bool {
-	if !w.admit(step.Node) {
-		return false
+	admitted := w.admit(step.Node)
+	if step.Hop = w.hop; admitted {
+		w.Steps, w.next = append(w.Steps, step), append(w.next, step.Node)
 	}
-	step.Hop = w.hop
-	w.Steps, w.next = append(w.Steps, step), append(w.next, step.Node)
-	if w.Answers && step.Node.InLayer() {
-		w.expand(step.Node, nil)
+	if w.Answers && step.Node.InLayer() && (w.IncludeTests || !w.IsTest(step.Node)) {
+		w.enter(step.Node, w.Graph.Verbs(step.Edge))
 	}
-	return true
+	return admitted
 }
 
 // admit reports whether a node is to be listed, which it is only once.
@@ -176,6 +191,23 @@ func (w *walker) admit(n graph.Node) bool {
 		return false
 	}
 	return true
+}
+
+// Uses returns the types of edge that answer "who uses this?" for a node that nothing calls, and whether they are
+// to be followed past the first hop, as a type's heirs are. For a function, or anything that is called, there are none.
+func Uses(g *graph.Graph, n graph.Node) (types graph.TypeSet, onward bool) {
+	if n.InLayer() {
+		return graph.Types(graph.Reads, graph.Configures, graph.DependsOn), false
+	}
+	isCalled := func(n graph.Node) bool { return g.Degree(n, graph.In, graph.Types(graph.Calls).WithCrossing()) > 0 }
+	kind, _ := g.Traits(n.Symbol())
+	if !n.IsDecl() || kind.IsCallable() || isCalled(n) || slices.ContainsFunc(constructors(g, n), isCalled) {
+		return 0, false
+	}
+	if heirs := graph.Types(graph.Implements, graph.Inherits); g.Degree(n, graph.In, heirs) > 0 {
+		return heirs, true
+	}
+	return graph.Types(graph.Reads, graph.Writes, graph.Usage), false
 }
 
 func constructors(g *graph.Graph, n graph.Node) (found []graph.Node) {
