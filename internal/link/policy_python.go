@@ -17,6 +17,7 @@ func pythonPolicy() *policy {
 		inFolder:             inPythonFolder,
 		hiddenFromStar:       hiddenFromPythonStar,
 		unbound:              pytestFixture,
+		lentMember:           djangoMember,
 		linkImplementers:     linkProtocol,
 		classScope:           true,
 		inheritsConstructors: true,
@@ -132,6 +133,15 @@ func locatePythonModule(r *resolver, u *unit, imp facts.Import) value {
 		}
 		return folder
 	})
+	found := pythonAbsolute(r, start, name)
+	if found.form == foreign && name == djangoConf {
+		return r.foreignNamed(u.policy.word(name), isPath)
+	}
+	return found
+}
+
+// pythonAbsolute finds a module by its whole name, for code whose outermost package lies in the folder start.
+func pythonAbsolute(r *resolver, start, name string) value {
 	return shared(r, "python import", start+"\x00"+name, func(r *resolver) value {
 		top, rest, _ := strings.Cut(strings.ReplaceAll(name, ".", "/"), "/")
 		for _, stem := range pythonTopLevel(r, start, top) {
@@ -148,8 +158,7 @@ func isPythonPackage(r *resolver, folder string) bool {
 	return exists
 }
 
-// pythonTopLevel lists where the first name of an absolute import may be, for
-// code whose outermost package lies in the folder start.
+// pythonTopLevel lists where the first name of an absolute import may be.
 func pythonTopLevel(r *resolver, start, top string) []string {
 	var folders []string // packages with no __init__.py, which count only if nothing else does
 	for folder := start; ; folder = folderOf(folder) {
