@@ -18,10 +18,13 @@ import (
 //	strings                   length, then an S2 block
 //	string ends, decls        tables
 //	the other tables
+//	padding                   so that any cell can be loaded as four bytes
 //
-// so an outline is a prefix of it. A table is a row count, then for each row a
-// bit mask of the columns that differ from the row above, and each of those
-// differences as a signed varint.
+// so an outline is a prefix of it. A table is a row count, two bits for each
+// cell, and then each cell's zigzag difference from the one above, in the 0, 1,
+// 2 or 4 bytes that its bits say. Unlike varints, that is read without a branch.
+
+const padding = 4
 
 // Extent says how much of a File to encode or decode.
 type Extent int
@@ -48,7 +51,7 @@ func (f *File) Append(dst []byte, extent Extent) []byte {
 	for _, t := range f.tables(extent) {
 		dst = t.encode(dst)
 	}
-	return dst
+	return append(dst, make([]byte, padding)...)
 }
 
 // Decode reads what Append wrote, to the same extent or a smaller one. It
@@ -72,7 +75,7 @@ func (f *File) Decode(data []byte, extent Extent) error {
 	for _, t := range f.tables(extent) {
 		t.decode(&d)
 	}
-	if d.At > len(data) {
+	if d.At+padding > len(data) {
 		return ErrEncoding
 	}
 	return nil
@@ -118,54 +121,59 @@ func (r rows[T]) encode(dst []byte) []byte {
 }
 
 func (r rows[T]) decode(d *varint.Reader) {
+	_, width := r.cells()
 	n := int(d.Uint())
-	if n > len(d.Data)-d.At { // every row takes at least a byte
+	if codesSize(n*width) > len(d.Data)-d.At {
 		d.At, n = len(d.Data)+1, 0
 	}
 	*r.slice = slices.Grow((*r.slice)[:0], n)[:n]
-	cells, width := r.cells()
-	decodeCells(d, cells, width)
+	if cells, _ := r.cells(); n > 0 {
+		d.At += decodeCells(d.Data[d.At:], cells, width)
+	}
 }
 
-// maxColumns is the number of bits in a row's mask.
-const maxColumns = 32
+func codesSize(cells int) int { return (cells + 3) / 4 }
+
+// The number of bytes that each code stands for, a mask for them, and the code for each length in bits.
+var (
+	sizeOfCode = [4]uint8{0, 1, 2, 4}
+	maskOfCode = [4]uint32{0, 0xff, 0xffff, 0xffffffff}
+	codeOfBits = [33]uint8{0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3}
+)
 
 func encodeCells(dst []byte, cells []uint32, width int) []byte {
-	var zero [maxColumns]uint32
-	for above := zero[:width]; len(cells) > 0; above, cells = cells[:width], cells[width:] {
-		row := cells[:width]
-		if width == 1 { // a single column needs no mask
-			dst = varint.AppendDelta(dst, row[0]-above[0])
-			continue
+	start, at := len(dst), codesSize(len(cells))
+	dst = slices.Grow(dst, at+4*len(cells))
+	out := dst[start:cap(dst)]
+	clear(out[:at])
+	for i, delta := range cells {
+		if i >= width {
+			delta -= cells[i-width]
 		}
-		var mask uint32
-		for i, v := range row {
-			if v != above[i] {
-				mask |= 1 << i
-			}
-		}
-		dst = binary.AppendUvarint(dst, uint64(mask))
-		for ; mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros32(mask)
-			dst = varint.AppendDelta(dst, row[i]-above[i])
-		}
+		zigzag := delta<<1 ^ uint32(int32(delta)>>31)
+		code := codeOfBits[bits.Len32(zigzag)]
+		out[i>>2] |= code << (i & 3 * 2)
+		binary.LittleEndian.PutUint32(out[at:at+4], zigzag)
+		at += int(sizeOfCode[code&3])
 	}
-	return dst
+	return dst[:start+at]
 }
 
-func decodeCells(d *varint.Reader, cells []uint32, width int) {
-	var zero [maxColumns]uint32
-	for above := zero[:width]; len(cells) > 0; above, cells = cells[:width], cells[width:] {
-		row := cells[:width]
-		mask := uint32(1)
-		if width == 1 {
-			row[0] = above[0]
-		} else {
-			copy(row, above)
-			mask = d.Uint() & (1<<width - 1)
+// decodeCells returns how many bytes the cells took, which is more than there are if data was cut short.
+func decodeCells(data []byte, cells []uint32, width int) (at int) {
+	at = codesSize(len(cells))
+	for i := range cells {
+		if at+4 > len(data) {
+			return len(data) + 1
 		}
-		for ; mask != 0; mask &= mask - 1 {
-			row[bits.TrailingZeros32(mask)] += d.Delta()
+		code := data[i>>2] >> (i & 3 * 2) & 3
+		zigzag := binary.LittleEndian.Uint32(data[at:at+4]) & maskOfCode[code]
+		at += int(sizeOfCode[code])
+		cell := zigzag>>1 ^ -(zigzag & 1)
+		if i >= width {
+			cell += cells[i-width]
 		}
+		cells[i] = cell
 	}
+	return at
 }
