@@ -82,10 +82,13 @@ func (g *Graph) Select(ctx context.Context, s Selection, few int) (nodes []Node,
 	if len(labels) == 0 {
 		labels = []string{""}
 	}
+	holders := sync.OnceValues(func() ([]index.FileID, error) { return g.mayDeclare(ctx, s) })
 	for _, label := range labels {
 		if _, isDecl := declKind(label); !isDecl && label != "" {
 			g.selectPlaces(s, label, &all)
-		} else if err := g.selectDecls(ctx, s, label, &all); err != nil {
+		} else if files, err := holders(); err != nil {
+			return nil, 0, err
+		} else if err := g.selectDecls(ctx, s, label, files, &all); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -106,12 +109,23 @@ func (g *Graph) selectPlaces(s Selection, label string, all *leaders) {
 	all.join(own)
 }
 
-func (g *Graph) selectDecls(ctx context.Context, s Selection, label string, all *leaders) error {
-	const filesPerWorker = 64
-	files, err := g.Nominate(ctx, s.Holding)
-	if err != nil {
-		return err
+// mayDeclare returns, in order, the files that may hold a declaration of a selection.
+func (g *Graph) mayDeclare(ctx context.Context, s Selection) (files []index.FileID, err error) {
+	names := wholeNames(s.Name)
+	if names == nil {
+		return g.Nominate(ctx, s.Holding)
 	}
+	for _, name := range names {
+		for _, symbol := range g.Declared(nil, name) {
+			files = append(files, symbol.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+func (g *Graph) selectDecls(ctx context.Context, s Selection, label string, files []index.FileID, all *leaders) error {
+	const filesPerWorker = 64
 	var mu sync.Mutex
 	return index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
 		own := leaders{few: all.few}
