@@ -76,13 +76,18 @@ func (st *Store) readManifest() (header manifestHeader, m manifest, err error) {
 		return header, m, err
 	}
 	from := openContainer(data)
-	var encoded column[byte]
 	var paths ragged[byte]
 	var rows column[fileRow]
-	encoded.take(&from)
+	err = header.take(&from)
 	paths.take(&from)
 	rows.take(&from)
 	m = manifest{paths: raggedWriter[byte]{starts: paths.starts.all(), items: paths.items.all()}, rows: rows.all()}
-	err = json.Unmarshal(encoded.all(), &header)
 	return header, m, err
+}
+
+// take reads the header from a manifest's first section.
+func (h *manifestHeader) take(from *container) error {
+	var encoded column[byte]
+	encoded.take(from)
+	return json.Unmarshal(encoded.all(), h)
 }

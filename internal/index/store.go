@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/edsrzf/mmap-go"
 	"github.com/gofrs/flock"
 
 	"goshawk/internal/lang"
@@ -232,7 +233,20 @@ func (st *Store) publish(s *Snapshot) error {
 // Summarize describes the index stored in dir.
 func Summarize(dir string) (summary Summary, err error) {
 	err = Guard(func() error {
-		header, _, err := (&Store{dir: dir}).readManifest()
+		file, err := os.OpenInRoot(dir, manifestName)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		// Mapped, as the header is a small part of it.
+		data, err := mmap.Map(file, mmap.RDONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = data.Unmap() }()
+		var header manifestHeader
+		from := openContainer(data)
+		err = header.take(&from)
 		summary = header.Summary
 		return err
 	})
