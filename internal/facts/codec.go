@@ -58,6 +58,29 @@ func (f *File) Append(dst []byte, extent Extent) []byte {
 // reuses f's memory and keeps no reference to data.
 func (f *File) Decode(data []byte, extent Extent) error {
 	d := varint.Reader{Data: data}
+	if err := f.decodeStrings(&d); err != nil {
+		return err
+	}
+	f.Spans = f.Spans[:0]
+	for _, t := range f.tables(extent) {
+		t.decode(&d)
+	}
+	if d.At+padding > len(data) {
+		return ErrEncoding
+	}
+	return nil
+}
+
+// Strings returns all the strings of an encoded file as one text, in buffer if it has room.
+func Strings(buffer, data []byte) ([]byte, error) {
+	f := File{text: buffer}
+	err := f.decodeStrings(&varint.Reader{Data: data})
+	return f.text, err
+}
+
+// decodeStrings reads the header and the strings.
+func (f *File) decodeStrings(d *varint.Reader) (err error) {
+	data := d.Data
 	f.Package, f.Condition, f.Gap, f.GapLine = Str(d.Uint()), Str(d.Uint()), Gap(d.Uint()), d.Uint()
 	if d.At+4 > len(data) {
 		return ErrEncoding
@@ -67,15 +90,7 @@ func (f *File) Decode(data []byte, extent Extent) error {
 	if d.At > len(data) {
 		return ErrEncoding
 	}
-	var err error
 	if f.text, err = s2.Decode(f.text[:cap(f.text)], data[start:d.At]); err != nil {
-		return ErrEncoding
-	}
-	f.Spans = f.Spans[:0]
-	for _, t := range f.tables(extent) {
-		t.decode(&d)
-	}
-	if d.At+padding > len(data) {
 		return ErrEncoding
 	}
 	return nil

@@ -17,7 +17,7 @@ type Selection struct {
 	Name, QualifiedName *regexp.Regexp
 	// Admit chooses paths.
 	Admit func(path string) bool
-	// Holding describes text that the file of any selected declaration holds, to spare looking in the others.
+	// Holding describes text that the name of any selected declaration holds, to spare looking in other files.
 	Holding       index.Filter
 	NoEntryPoints bool
 	// Counted are the edges that make a node's degree, in and out together.
@@ -113,7 +113,7 @@ func (g *Graph) selectPlaces(s Selection, label string, all *leaders) {
 func (g *Graph) mayDeclare(ctx context.Context, s Selection) (files []index.FileID, err error) {
 	names := wholeNames(s.Name)
 	if names == nil {
-		return g.Nominate(ctx, s.Holding)
+		return g.NominateNames(ctx, s.Holding)
 	}
 	for _, name := range names {
 		for _, symbol := range g.Declared(nil, name) {
