@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/source"
-	"goshawk/internal/terms"
 )
 
 // The most that one read gives.
@@ -34,13 +31,6 @@ type readArguments struct {
 	End   int    `arg:"end" help:"last line, inclusive"`
 	// Symbol may also be given as Path, as the command line does.
 	Symbol string `arg:"symbol" help:"name or qualified name of a declaration, in place of a range"`
-}
-
-type outlineRow struct {
-	Symbol    string `json:"symbol"`
-	Kind      string `json:"kind"`
-	StartLine int    `json:"start_line"`
-	EndLine   int    `json:"end_line"`
 }
 
 type readResult struct {
@@ -113,61 +103,6 @@ func read(ctx context.Context, c *Call, a *readArguments) (*readResult, error) {
 	return r, err
 }
 
-type missingFileError struct{ error }
-
-func isMissingFile(err error) bool {
-	_, missing := errors.AsType[missingFileError](err)
-	return missing
-}
-
-// findFile returns the listed file that the arguments name, moving a ":START-END" suffix into them.
-func (c *Call) findFile(ctx context.Context, a *readArguments) (string, error) {
-	bare, start, end, hasLines := cutLines(a.Path)
-	if !hasLines || a.Start+a.End > 0 {
-		return c.listedFile(ctx, a.Path)
-	}
-	// A file's own name may end so, and then comes first.
-	path, err := c.listedFile(ctx, bare)
-	if err != nil || c.exists(path+a.Path[len(bare):]) {
-		if whole, err := c.listedFile(ctx, a.Path); !isMissingFile(err) {
-			return whole, err
-		}
-	}
-	a.Start, a.End = start, end
-	return path, err
-}
-
-func (c *Call) exists(path string) bool {
-	member, own := c.workspace.Holder(path)
-	_, err := member.Folder().Read(own, nil)
-	return err == nil
-}
-
-func (c *Call) listedFile(ctx context.Context, given string) (string, error) {
-	// A path from the root that is right spares a command the listing of every file.
-	if path, err := c.workspace.CleanPath(given); err == nil && !saysHere(given) {
-		member, own := c.workspace.Holder(path)
-		if folder, onDisk := member.Folder().(*source.Folder); onDisk && folder.ListsAlone(ctx, own) {
-			return path, nil
-		}
-	}
-	if err := c.workspace.List(ctx); err != nil {
-		return "", err
-	}
-	path, why, err := c.place(given)
-	switch {
-	case err != nil:
-		return "", err
-	case why.Standing == source.Missing:
-		return "", missingFileError{errors.New(why.Reason)}
-	case why.Standing != source.Included:
-		return "", errors.New(why.Reason)
-	case why.IsFolder:
-		return "", fmt.Errorf("%s is a folder; name a file", given)
-	}
-	return path, nil
-}
-
 // fill takes lines start to end of a text, zero meaning its edge. If it cannot take all, it says what is left.
 func (r *readResult) fill(text []byte, start, end int) (cut string, err error) {
 	if r.TotalLines = bytes.Count(text, []byte("\n")); len(text) > 0 && text[len(text)-1] != '\n' {
@@ -203,45 +138,6 @@ func (r *readResult) fill(text []byte, start, end int) (cut string, err error) {
 	}
 	r.Content, r.Truncated = string(content), cut != ""
 	return strings.TrimSpace(cut), nil
-}
-
-// outline lists a file's declarations, leaving out the lesser ones if there are too many.
-func (c *Call) outline(s *index.Snapshot, r *readResult) error {
-	file, found := s.Find(r.Path)
-	if r.Outline = nil; !found {
-		return nil
-	}
-	outline := s.Outline(file)
-	var all, major []outlineRow
-	for id := range facts.DeclID(len(outline.Decls)) {
-		if d := &outline.Decls[id]; d.Name != 0 && d.Kind != facts.Extension {
-			all = append(all, outlineRow{terms.Clip(outline.Path(id), 200), d.Kind.Label(), int(d.StartLine), int(d.EndLine)})
-			if d.Kind != facts.Field && d.Kind != facts.Variable && d.Kind != facts.Macro {
-				major = append(major, all[len(all)-1])
-			}
-		}
-	}
-	if len(all) == 0 {
-		return nil
-	}
-	r.Outline = all
-	if len(major) > 0 && len(all) > maxReadLines/2 {
-		r.Outline = major
-	}
-	const rowOverhead = 24
-	room := maxReadCharacters
-	for i, row := range r.Outline {
-		if room -= len(row.Symbol) + rowOverhead; room < 0 || i == maxReadLines {
-			r.Outline = r.Outline[:i]
-			break
-		}
-	}
-	c.Notef("%s has %d lines, so this is its outline; pass start and end for text", r.Path, r.TotalLines)
-	if len(r.Outline) < len(all) {
-		c.Notef("%d more declarations are left out: search_graph with file_pattern lists them all", len(all)-len(r.Outline))
-	}
-	c.noteFlaw(s.File(file))
-	return nil
 }
 
 func (r *readResult) Render(t *Text) {
