@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,8 @@ const maxBytes = 256 << 20
 type Pair struct {
 	Caller string `json:"caller"`
 	Callee string `json:"callee"`
-	Count  int64  `json:"count"`
+	// Count may be spelt 5, 5.0 or "5".
+	Count json.Number `json:"count"`
 }
 
 // The formats of a trace.
@@ -77,7 +79,7 @@ func (b *builder) finish() (notes.Trace, error) {
 	switch {
 	case len(b.Calls) == 0:
 		return b.Trace, fmt.Errorf("it holds no call: no %s", map[string]string{
-			pairsFormat: "pair", otlpFormat: "OTLP span whose parent is there too (pairs go in one JSON list)", pprofFormat: "sample with two named functions"}[b.Format])
+			pairsFormat: "pair with a count above 0", otlpFormat: "OTLP span whose parent is there too (pairs go in one JSON list)", pprofFormat: "sample with two named functions"}[b.Format])
 	case len(b.Calls) > notes.MaxCalls || len(b.Frames) > notes.MaxFrames:
 		return b.Trace, fmt.Errorf("a trace may have at most %d different calls among %d functions", notes.MaxCalls, notes.MaxFrames)
 	}
@@ -89,10 +91,13 @@ func FromPairs(pairs []Pair) (notes.Trace, error) {
 	b := newBuilder(pairsFormat)
 	for i, p := range pairs {
 		caller, callee := strings.TrimSpace(p.Caller), strings.TrimSpace(p.Callee)
-		if caller == "" || callee == "" || p.Count < 0 {
-			return b.Trace, fmt.Errorf("pair %d needs a caller, a callee and a count that is not negative", i+1)
+		count, err := cmp.Or(p.Count, "1").Float64()
+		if caller == "" || callee == "" || err != nil || count < 0 || count != math.Trunc(count) {
+			return b.Trace, fmt.Errorf("pair %d needs a caller, a callee and a count that is whole and not negative", i+1)
 		}
-		b.add(b.frame(caller, "", 0), b.frame(callee, "", 0), max(p.Count, 1))
+		if count > 0 {
+			b.add(b.frame(caller, "", 0), b.frame(callee, "", 0), int64(min(count, notes.MaxCount)))
+		}
 	}
 	return b.finish()
 }
@@ -133,7 +138,7 @@ func fromJSON(data []byte) (notes.Trace, error) {
 	case bytes.HasPrefix(data, []byte("[")):
 		var pairs []Pair
 		if err := json.Unmarshal(data, &pairs); err != nil {
-			return notes.Trace{}, err
+			return notes.Trace{}, fmt.Errorf("it is not a JSON list of pairs: %w", err)
 		}
 		return FromPairs(pairs)
 	}

@@ -58,6 +58,15 @@ func TestRecursionCountsOnceAndNamelessFramesJoinNothing(t *testing.T) {
 	}
 }
 
+func TestCountsOfPairs(t *testing.T) {
+	for count, want := range map[string]int64{`5`: 5, `5.0`: 5, `"5"`: 5, `1e3`: 1000, `null`: 1, `0`: 0, `-1`: 0, `2.5`: 0, `"many"`: 0} {
+		trace, err := Read(strings.NewReader(`[{"caller":"a","callee":"b","count":` + count + `}]`))
+		if (err != nil) != (want == 0) || err == nil && trace.Calls[0].Count != want {
+			t.Errorf("%s gives %v, %v", count, trace.Calls, err)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(profileOf(f, "a b ? c"))
 	f.Add([]byte(`[{"caller":"a","callee":"b","count":9223372036854775807},{"caller":"a","callee":"b"}]`))
