@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"goshawk/internal/loopback"
 	"goshawk/internal/mcpserver"
 	"goshawk/internal/project"
 	"goshawk/internal/tools"
@@ -92,7 +93,7 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 }
 
 func (a *app) serveHTTP(ctx context.Context, server *mcpserver.Server, host *tools.Host, f serveFlags) error {
-	if !mcpserver.IsLoopback(f.host) {
+	if !loopback.Is(f.host) {
 		return tools.Usagef("--host must be a loopback address, as source would cross the network unencrypted; use an SSH tunnel from another machine")
 	}
 	_, err := host.Scope.Launch()
@@ -115,5 +116,5 @@ func (a *app) serveHTTP(ctx context.Context, server *mcpserver.Server, host *too
 	if err := a.out.println("http://" + listener.Addr().String() + "/mcp"); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, token)
+	return loopback.Serve(ctx, listener, server.Handler(token))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"goshawk/internal/mcpserver"
+	"goshawk/internal/loopback"
 	"goshawk/internal/settings"
 	"goshawk/internal/team/server"
 	"goshawk/internal/tools"
@@ -25,7 +25,7 @@ func (a *app) serveTeam(ctx context.Context, host *tools.Host, profile tools.Pro
 			return err
 		}
 	}
-	if !mcpserver.IsLoopback(f.host) && !strings.HasPrefix(config.URL, "https://") {
+	if !loopback.Is(f.host) && !strings.HasPrefix(config.URL, "https://") {
 		return tools.Usagef("to listen beyond this machine, set team_url to the server's https:// address, " +
 			"and either team_tls_cert and team_tls_key or put a proxy in front that encrypts")
 	}

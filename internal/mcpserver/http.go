@@ -2,50 +2,27 @@ package mcpserver
 
 import (
 	"bytes"
-	"context"
 	"crypto/subtle"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"goshawk/internal/loopback"
 )
 
-const (
-	sessionIdleTimeout = 24 * time.Hour
-	headerTimeout      = 10 * time.Second
-	connectionIdle     = 2 * time.Minute
-)
-
-// IsLoopback reports whether a host name or address, without a port, means this machine.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
-// Serve answers HTTP requests on the listener until the context ends.
-func (s *Server) Serve(ctx context.Context, listener net.Listener, token string) error {
-	server := &http.Server{Handler: s.Handler(token), ReadHeaderTimeout: headerTimeout, IdleTimeout: connectionIdle}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
-}
+const sessionIdleTimeout = 24 * time.Hour
 
 // Handler serves /mcp to holders of the bearer token, and /healthz to anyone on this machine.
 func (s *Server) Handler(token string) http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	routes.Handle("/mcp", requireToken(token, http.MaxBytesHandler(s.everyRevision(), maxRequestBytes)))
-	return RequireLocal(routes)
+	return loopback.Only(routes)
 }
 
 // Stateless serves MCP with no sessions, so that any of several servers may take any request.
@@ -54,21 +31,6 @@ func (s *Server) Stateless() http.Handler {
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
 		// A proxy on the same machine passes on its public name as the Host.
 		Stateless: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
-	})
-}
-
-// RequireLocal keeps web pages out: a rebound DNS name shows in Host, and any other site in Origin.
-func RequireLocal(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin := r.Header.Get("Origin")
-		switch {
-		case !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
-			http.Error(w, "the Host header must name this machine", http.StatusForbidden)
-		case origin != "" && origin != "http://"+r.Host:
-			http.Error(w, "requests from other origins are refused", http.StatusForbidden)
-		default:
-			next.ServeHTTP(w, r)
-		}
 	})
 }
 

@@ -55,8 +55,8 @@ func setupWorkspaceTool() *Tool {
 }
 
 type setupArguments struct {
-	Language         string `arg:"language" help:"the main language; detected if left out. All languages are indexed"`
-	BuildTool        string `arg:"buildTool" help:"the build tool; detected if left out"`
+	Language         string `arg:"language" help:"a name to report in place of the detected one. All languages are indexed"`
+	BuildTool        string `arg:"buildTool" help:"a name to report in place of the detected one"`
 	IncludeUntracked *bool  `arg:"include_untracked" help:"also upload files that git does not track, from now on"`
 	Join             string `arg:"join" help:"ID of a workspace to use in place of the one with this repository's repoId"`
 }

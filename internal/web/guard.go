@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"goshawk/internal/mcpserver"
+	"goshawk/internal/loopback"
 )
 
 // policy admits the server's own scripts and styles, and forbids every way of turning a string into markup.
@@ -16,7 +16,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 func guard(next http.Handler) http.Handler {
-	local := mcpserver.RequireLocal(next)
+	local := loopback.Only(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy)

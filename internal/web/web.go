@@ -10,7 +10,6 @@ import (
 	"context"
 	"crypto/rand"
 	"embed"
-	"errors"
 	"net"
 	"net/http"
 	"path"
@@ -18,6 +17,7 @@ import (
 	"time"
 
 	"goshawk/internal/index"
+	"goshawk/internal/loopback"
 	"goshawk/internal/tools"
 	"goshawk/internal/web/listing"
 )
@@ -26,8 +26,6 @@ import (
 var files embed.FS
 
 const (
-	headerTimeout   = 10 * time.Second
-	connectionIdle  = 2 * time.Minute
 	maxRequestBytes = 4 << 20
 	ticketLifetime  = time.Minute
 )
@@ -73,12 +71,7 @@ func linkTo(address net.Addr, secret string) string {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	// If this fails, so will the page's first request, which says why.
 	go func() { _ = s.host.View(ctx, s.root, nil, func(*index.Snapshot) error { return nil }) }()
-	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: headerTimeout, IdleTimeout: connectionIdle}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return loopback.Serve(ctx, listener, s.Handler())
 }
 
 // Handler serves the page, its scripts and its questions.

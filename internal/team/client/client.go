@@ -11,14 +11,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"goshawk/internal/mcpserver"
+	"goshawk/internal/loopback"
 	"goshawk/internal/settings"
 	"goshawk/internal/team/telemetry"
 	"goshawk/internal/team/wire"
@@ -49,7 +48,7 @@ type Client struct {
 // New returns the client of the server at an address. With watch, it pushes edits as they are saved.
 func New(address string, config settings.Settings, watch bool, version string) (*Client, error) {
 	address = baseAddress(address)
-	if err := checkAddress(address); err != nil {
+	if err := loopback.OrEncrypted(address); err != nil {
 		return nil, err
 	}
 	if config.Team.Remote != "" && baseAddress(config.Team.Remote) != address {
@@ -75,14 +74,6 @@ func New(address string, config settings.Settings, watch bool, version string) (
 
 func baseAddress(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(address, "/"), "/mcp")
-}
-
-func checkAddress(address string) error {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "https" && (parsed.Scheme != "http" || !mcpserver.IsLoopback(parsed.Hostname())) {
-		return fmt.Errorf("%q must be an address such as https://goshawk.example.com; plain http is only for this machine", address)
-	}
-	return nil
 }
 
 // Close stops pushing. What is left is pushed before the next question.

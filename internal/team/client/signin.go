@@ -13,6 +13,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"goshawk/internal/loopback"
 	"goshawk/internal/team/wire"
 	"goshawk/internal/tools"
 )
@@ -169,7 +170,7 @@ func (c *Client) Login(ctx context.Context, enrolment string) (tools.SignIn, err
 }
 
 func startDeviceFlow(ctx context.Context, how wire.SignIn) (*deviceFlow, error) {
-	if err := checkAddress(how.Issuer); err != nil {
+	if err := loopback.OrEncrypted(how.Issuer); err != nil {
 		return nil, err
 	}
 	found, err := oidc.NewProvider(ctx, how.Issuer)
@@ -177,6 +178,9 @@ func startDeviceFlow(ctx context.Context, how wire.SignIn) (*deviceFlow, error) 
 		return nil, err
 	}
 	config := oauth2.Config{ClientID: how.ClientID, Endpoint: found.Endpoint(), Scopes: []string{oidc.ScopeOpenID, "email", "profile", oidc.ScopeOfflineAccess}}
+	if err := cmp.Or(loopback.OrEncrypted(config.Endpoint.DeviceAuthURL), loopback.OrEncrypted(config.Endpoint.TokenURL)); err != nil {
+		return nil, fmt.Errorf("its endpoints for the device flow: %w", err)
+	}
 	device, err := config.DeviceAuth(ctx)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"goshawk/internal/loopback"
 	"goshawk/internal/mcpserver"
 	"goshawk/internal/team/jobs"
 	"goshawk/internal/team/store"
@@ -55,6 +56,10 @@ func New(backend *Backend, host *tools.Host, profile tools.Profile, url, version
 	config := backend.config
 	if (config.Issuer == "") != (config.ClientID == "") {
 		return nil, errors.New("team_oidc_issuer and team_oidc_client_id must be set together")
+	}
+	// Whoever could change the provider's keys on their way here could sign in as anyone.
+	if err := loopback.OrEncrypted(config.Issuer); err != nil && config.Issuer != "" {
+		return nil, fmt.Errorf("team_oidc_issuer: %w", err)
 	}
 	queue, err := jobs.NewQueue(backend.node.Store)
 	s := &Server{
