@@ -25,7 +25,7 @@ func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
 			return build()
 		}
 		path := filepath.Join(s.store.dir, fmt.Sprintf("%016x.%s", Memo(s, fingerprintKey{}, s.fingerprint), name))
-		if Guard(func() error { return readKept(path, &value) }) == nil {
+		if readKept(path, func(data []byte) error { return json.Unmarshal(data, &value) }) == nil {
 			return value, nil
 		}
 		if value, err = build(); err != nil {
@@ -52,15 +52,17 @@ func Carried[T any](s *Snapshot, key any) *atomic.Pointer[T] {
 	return slot
 }
 
-func readKept(path string, into any) error {
+func readKept(path string, decode func([]byte) error) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	from := openContainer(data)
-	var encoded column[byte]
-	encoded.take(&from)
-	return json.Unmarshal(encoded.all(), into)
+	return Guard(func() error {
+		from := openContainer(data)
+		var encoded column[byte]
+		encoded.take(&from)
+		return decode(encoded.all())
+	})
 }
 
 type fingerprintKey struct{}

@@ -1,7 +1,11 @@
 package index
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
+	"fmt"
+	"path/filepath"
 
 	"goshawk/internal/source"
 )
@@ -47,11 +51,35 @@ func (s *Snapshot) LogOf(ctx context.Context, length int) ([]source.Commit, erro
 		cache.head, cache.commits = head, map[int][]source.Commit{}
 	}
 	if _, known := cache.commits[length]; !known && head != "" {
-		commits, err := history.Log(ctx, length)
+		commits, err := s.store.storedLog(ctx, history, head, length)
 		if err != nil {
 			return nil, err
 		}
 		cache.commits[length] = commits
 	}
 	return cache.commits[length], nil
+}
+
+// A stored log's name starts with logPrefix. It outlasts snapshots, as an edit does not change it.
+const logPrefix = "log."
+
+// storedLog spares each command a long run of git. The file is a container that holds the head and the commits as gob.
+func (st *Store) storedLog(ctx context.Context, history source.History, head string, length int) ([]source.Commit, error) {
+	// A shorter log is quick to read, and may be a shallow clone's, which can grow under the same head.
+	const minStored = 1000
+	var stored struct {
+		Head    string
+		Commits []source.Commit
+	}
+	path := filepath.Join(st.dir, fmt.Sprint(logPrefix, length))
+	decode := func(data []byte) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) }
+	if readKept(path, decode) == nil && stored.Head == head {
+		return stored.Commits, nil
+	}
+	commits, err := history.Log(ctx, length)
+	var encoded bytes.Buffer
+	if stored.Head, stored.Commits = head, commits; err == nil && len(commits) >= minStored && gob.NewEncoder(&encoded).Encode(stored) == nil {
+		_ = writeFile(path, newDraft(encoded.Bytes()).reader()) // it can be read again
+	}
+	return commits, err
 }

@@ -3,6 +3,9 @@ package index_test
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"goshawk/internal/source"
@@ -12,10 +15,11 @@ import (
 type scriptedHistory struct {
 	source.Tree
 	source.History
-	log func() ([]source.Commit, error)
+	head string
+	log  func() ([]source.Commit, error)
 }
 
-func (*scriptedHistory) Head(context.Context) (string, error) { return "head", nil }
+func (h *scriptedHistory) Head(context.Context) (string, error) { return "head" + h.head, nil }
 
 func (h *scriptedHistory) Log(context.Context, int) ([]source.Commit, error) { return h.log() }
 
@@ -47,4 +51,30 @@ func TestWaitingForAnotherReaderOfTheLogCanBeCancelled(t *testing.T) {
 	}
 	_, err = snapshot.Log(t.Context())
 	check(t, err)
+}
+
+func TestALongLogIsStoredUntilTheHeadMoves(t *testing.T) {
+	dir, root, reads := t.TempDir(), t.TempDir(), 0
+	files, err := source.OpenFolder(root, source.Options{})
+	check(t, err)
+	tree := &scriptedHistory{Tree: files, log: func() ([]source.Commit, error) {
+		reads++
+		return slices.Repeat([]source.Commit{{Subject: "\xff", Files: []string{"a"}}}, 2000), nil
+	}}
+	ask := func(after string, want int) {
+		t.Helper()
+		snapshot, err := update(t, dir, tree)
+		check(t, err)
+		commits, err := snapshot.Log(t.Context())
+		if check(t, err); reads != want || len(commits) != 2000 || commits[1999].Subject != "\xff" {
+			t.Errorf("after %s: %d commits in %d reads, want %d reads", after, len(commits), reads, want)
+		}
+	}
+	ask("the start", 1)
+	check(t, os.WriteFile(filepath.Join(root, "new.go"), []byte("package a"), 0o600))
+	ask("an edit", 1)
+	tree.head = "2"
+	ask("a commit", 2)
+	check(t, os.WriteFile(filepath.Join(dir, "log.3000"), []byte("damaged"), 0o600))
+	ask("damage", 3)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -202,7 +203,7 @@ func (st *Store) publish(s *Snapshot) error {
 	}
 	used := map[string]bool{}
 	for _, entry := range entries {
-		used[filepath.Join(st.dir, entry.Name())] = entry.Name() == manifestName || entry.Name() == lockName
+		used[filepath.Join(st.dir, entry.Name())] = entry.Name() == manifestName || entry.Name() == lockName || strings.HasPrefix(entry.Name(), logPrefix)
 	}
 	for _, segment := range s.segments() {
 		// Another writer may have had no use for it. A file that has the name of a new segment may be a damaged one.
