@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
 
@@ -40,6 +41,7 @@ type CoChanges struct {
 
 // CoChanges counts them in the snapshot's log. Outside git the error is source.ErrNoHistory.
 func (g *Graph) CoChanges(ctx context.Context) (*CoChanges, error) {
+	defer overlay.Begin(g.Snapshot, "reading the history", 0).End()
 	commits, err := g.Log(ctx)
 	if err != nil {
 		return nil, err

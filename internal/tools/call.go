@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"goshawk/internal/index"
 	"goshawk/internal/notes"
+	"goshawk/internal/overlay"
 	"goshawk/internal/project"
 	"goshawk/internal/source"
 )
@@ -27,7 +29,8 @@ type Call struct {
 	snapshot *index.Snapshot
 	notes    []string
 	// steps counts the statuses that have been told.
-	steps int
+	steps   int
+	stepsMu sync.Mutex
 	// notesDB is the local user's, once it has been opened.
 	notesDB *notes.DB
 }
@@ -97,6 +100,8 @@ func (c *Call) Notef(format string, a ...any) {
 
 // status tells a waiting caller what the tool is doing.
 func (c *Call) status(doing string) {
+	c.stepsMu.Lock()
+	defer c.stepsMu.Unlock()
 	if c.steps++; c.request.Progress != nil {
 		c.request.Progress(index.Progress{Done: c.steps, Status: doing})
 	}
@@ -176,11 +181,14 @@ func (c *Call) viewWorkspace(ctx context.Context, need project.Need, read func(*
 	return open.View(ctx, need, c.afresh(read))
 }
 
-// afresh drops the notes of an earlier attempt before each read.
+// afresh drops the notes of an earlier attempt before each read, and reports on anything slow that the read builds.
 func (c *Call) afresh(read func(*index.Snapshot) error) func(*index.Snapshot) error {
 	earlier := len(c.notes)
 	return func(s *index.Snapshot) error {
 		c.snapshot, c.notes = s, c.notes[:earlier]
+		if c.request.Progress != nil {
+			defer overlay.Watch(s, c.status)()
+		}
 		return read(s)
 	}
 }

@@ -62,6 +62,7 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 	if err != nil {
 		return nil, err
 	}
+	c.status("asking git what has changed")
 	set, err := c.changes(ctx, open, a.base())
 	if err != nil {
 		return nil, err

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"goshawk/internal/index"
+	"goshawk/internal/overlay"
 	"goshawk/internal/project"
 )
 
@@ -185,6 +187,27 @@ func TestACallEndsWhateverItsToolDoes(t *testing.T) {
 		if _, err := host.Run(c.ctx, Request{Tool: tool, Arguments: []byte(`{"query":"q"}`)}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
+	}
+}
+
+func TestWhatAViewBuildsIsReportedAsProgress(t *testing.T) {
+	host := testHost(t, project.KnownFolders, t.TempDir())
+	ctx, heard := context.WithCancel(t.Context())
+	defer heard()
+	tool := sampleTool(func(_ context.Context, c *Call, _ *sampleArguments) (*sampleResult, error) {
+		return &sampleResult{}, c.View(t.Context(), func(s *index.Snapshot) error {
+			defer overlay.Begin(s, "thinking", 0).End()
+			<-ctx.Done()
+			return nil
+		})
+	})
+	_, err := host.Run(t.Context(), Request{Tool: tool, Arguments: []byte(`{"query":"q"}`), Progress: func(p index.Progress) {
+		if p.Status == "thinking" {
+			heard()
+		}
+	}})
+	if err != nil {
+		t.Error(err)
 	}
 }
 
