@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"weak"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // workState is all that decides which files of a repository differ from a commit.
@@ -31,13 +33,17 @@ func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, c
 	}
 	now, known := workState{weak.Make(listing), noteInput(filepath.Join(r.private, "index")), head, commit}, r.lastCandidates.Load()
 	if known == nil || known.workState != now {
-		suspects, err := r.suspects(ctx, g, listing, now.index.stamp)
-		if err != nil {
+		var suspects []string
+		var indexed []Change
+		var both errgroup.Group
+		both.Go(func() (err error) { suspects, err = r.suspects(ctx, g, listing, now.index.stamp); return err })
+		both.Go(func() (err error) { indexed, err = g.differingInIndex(ctx, commit); return err })
+		if err := both.Wait(); err != nil {
 			return nil, err
 		}
 		suspects = slices.DeleteFunc(suspects, func(file string) bool { return hasAnyPrefix(r.base+file, others...) })
 		known = &knownCandidates{workState: now}
-		if known.files, err = g.candidates(ctx, commit, r.above, suspects); err != nil {
+		if known.files, err = g.candidates(ctx, indexed, r.above, suspects); err != nil {
 			return nil, err
 		}
 		r.lastCandidates.Store(known)
@@ -45,10 +51,8 @@ func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, c
 	return slices.Clone(known.files), nil
 }
 
-// candidates lists the files that may differ from a commit: those that do in git's index, and
-// the edited ones among some suspects. All paths are relative to git's folder.
-func (g *git) candidates(ctx context.Context, commit, above string, suspects []string) ([]Change, error) {
-	found := map[string]Change{}
+// differingInIndex lists the files that git's index does not have as a commit does.
+func (g *git) differingInIndex(ctx context.Context, commit string) (found []Change, err error) {
 	if commit == "" {
 		emptyTree, err := g.run(ctx, "", "hash-object", "-t", "tree", "--stdin")
 		if err != nil {
@@ -65,9 +69,20 @@ func (g *git) candidates(ctx context.Context, commit, above string, suspects []s
 		if strings.HasPrefix(fields[0], "R") {
 			c.Path, fields = fields[2], fields[1:]
 		}
+		found = append(found, c)
+	}
+	return found, nil
+}
+
+// candidates lists the files that may differ from a commit: those that do in git's index, and
+// the edited ones among some suspects. All paths are relative to git's folder.
+func (g *git) candidates(ctx context.Context, indexed []Change, above string, suspects []string) ([]Change, error) {
+	found := map[string]Change{}
+	for _, c := range indexed {
 		found[c.Path], suspects = c, append(suspects, c.Path, c.OldPath)
 	}
-	if out, err = g.status(ctx, suspects); err != nil {
+	out, err := g.status(ctx, suspects)
+	if err != nil {
 		return nil, err
 	}
 	renamedFrom := map[string]bool{}
