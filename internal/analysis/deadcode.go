@@ -75,7 +75,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	if len(terms.Of(name)) == 0 || strings.ContainsFunc(name, func(c rune) bool { return c < 0x80 && !terms.InWord(byte(c)) && c != '#' }) {
 		return true // its mentions cannot be searched for
 	}
-	if j.hasLiveTwin(symbol, name) {
+	if kind, _ := j.g.Traits(symbol); kind == facts.Method && j.mayOverride(symbol) || j.hasLiveTwin(symbol, name) {
 		return true
 	}
 	for other := range mentions(j.g, strings.TrimPrefix(name, "#"), j.visibleTo(symbol)) {
@@ -89,7 +89,6 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	d := &j.facts.Decls[symbol.Decl]
 	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
 	return slices.ContainsFunc(j.facts.Refs, func(r facts.Ref) bool { return r.Kind == facts.Decorates && r.In == symbol.Decl }) ||
-		d.Kind == facts.Method && j.mayOverride(symbol) ||
 		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).NestsMethods ||
 		hasAny(doc, "//export ", "//go:") ||
 		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
@@ -137,8 +136,9 @@ func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
 // mayOverride reports whether a library might call a method: it belongs to an object
 // with no class, or to a type with a supertype that is not in the project.
 func (j *fileJudge) mayOverride(method index.Symbol) bool {
-	d := &j.facts.Decls[method.Decl]
-	switch parent := &j.facts.Decls[d.Parent]; {
+	decls := j.g.Outline(j.file).Decls
+	d := &decls[method.Decl]
+	switch parent := &decls[d.Parent]; {
 	case d.Flags.Has(facts.FileLocal) || d.OwnerName != 0:
 		return false
 	case parent.Kind == facts.Extension:
@@ -149,12 +149,8 @@ func (j *fileJudge) mayOverride(method index.Symbol) bool {
 	const maxAncestors = 32
 	types := []index.Symbol{{File: j.file, Decl: d.Parent}}
 	for i := 0; i < len(types) && i < maxAncestors; i++ {
-		if j.g.Outline(types[i].File).Decls[types[i].Decl].Bases == 0 {
-			continue
-		}
-		all := j.g.Facts(types[i].File, facts.Linkable)
 		known := j.g.Sites(nil, types[i], index.Out, 1<<link.Inherits|1<<link.Implements)
-		if len(known) < len(all.Items(all.Decls[types[i].Decl].Bases)) {
+		if len(known) < countBases(j.g, types[i]) {
 			return true
 		}
 		for _, site := range known {
@@ -162,6 +158,19 @@ func (j *fileJudge) mayOverride(method index.Symbol) bool {
 		}
 	}
 	return false
+}
+
+type basesKey facts.DeclID
+
+// countBases returns how many supertypes a type names.
+func countBases(g *graph.Graph, typ index.Symbol) int {
+	if g.Outline(typ.File).Decls[typ.Decl].Bases == 0 {
+		return 0
+	}
+	return index.FileMemo(g.Snapshot, typ.File, basesKey(typ.Decl), func() int {
+		all := g.Facts(typ.File, facts.Linkable)
+		return len(all.Items(all.Decls[typ.Decl].Bases))
+	})
 }
 
 // isBuiltFromParts reports whether a file may put a name together: from a string, as

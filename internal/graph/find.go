@@ -13,16 +13,17 @@ import (
 
 // Named returns, in order, the declarations that have exactly some name.
 func (g *Graph) Named(name string) []Node {
-	return slices.DeleteFunc(g.namedLike(name), func(n Node) bool { return g.Name(n) != name })
+	return slices.DeleteFunc(g.namedLike(name, nil), func(n Node) bool { return g.Name(n) != name })
 }
 
-// namedLike returns the declarations that have a name, give or take case and underscores.
-func (g *Graph) namedLike(name string) []Node {
+var separators = strings.NewReplacer("_", "", "-", "")
+
+// namedLike returns the declarations that have a name, give or take case and underscores. admit may be nil.
+func (g *Graph) namedLike(name string, admit func(index.Symbol) bool) []Node {
 	var nodes []Node
-	plain := strings.NewReplacer("_", "", "-", "")
 	for _, symbol := range g.Declared(nil, name) {
-		if n := NodeOf(symbol); g.IsNode(symbol) {
-			if found := g.Name(n); found == name || strings.EqualFold(plain.Replace(found), plain.Replace(name)) {
+		if n := NodeOf(symbol); g.IsNode(symbol) && (admit == nil || admit(symbol)) {
+			if found := g.Name(n); found == name || strings.EqualFold(separators.Replace(found), separators.Replace(name)) {
 				nodes = append(nodes, n)
 			}
 		}
@@ -78,7 +79,11 @@ func (g *Graph) Resolve(name string) []Node {
 	}
 	dotted := strings.Replace(name, "#", ".", 1) // as Javadoc and Ruby write a method
 	qualifiers, bare := words[:len(words)-1], words[len(words)-1]
-	candidates := slices.Concat(g.namedLike(bare), g.namedLike(name[strings.LastIndexAny(name, ":.")+1:]), g.namedLike(name))
+	var candidates []Node
+	admit := g.mayBeQualifiedBy(qualifiers)
+	for _, spelling := range slices.Compact([]string{bare, name[strings.LastIndexAny(name, ":.")+1:], name}) {
+		candidates = append(candidates, g.namedLike(spelling, admit)...)
+	}
 	slices.Sort(candidates)
 	candidates = slices.Compact(candidates)
 	for _, matches := range []func(Node) bool{
@@ -92,6 +97,22 @@ func (g *Graph) Resolve(name string) []Node {
 		}
 	}
 	return nil
+}
+
+// mayBeQualifiedBy rules out, without reading their files, most of the thousands of fields that can share a name.
+// If something has the last qualifier's name, a field that is meant lies in a file that declares it, or has it in its path.
+func (g *Graph) mayBeQualifiedBy(qualifiers []string) func(index.Symbol) bool {
+	if len(qualifiers) == 0 {
+		return nil
+	}
+	owner, declaring := strings.ToLower(qualifiers[len(qualifiers)-1]), map[index.FileID]bool{}
+	for _, symbol := range g.Declared(nil, qualifiers[len(qualifiers)-1]) {
+		declaring[symbol.File] = true
+	}
+	return func(symbol index.Symbol) bool {
+		kind, _ := g.Traits(symbol)
+		return kind != facts.Field || len(declaring) == 0 || declaring[symbol.File] || strings.Contains(strings.ToLower(g.Path(symbol.File)), owner)
+	}
 }
 
 // AreTwins reports whether several nodes differ only in their number: one file defines the name more than once.
