@@ -143,7 +143,7 @@ func (v *vocabulary) number(key []byte) (n uint32, added bool) {
 
 func (v *vocabulary) grow() {
 	old := v.slots
-	v.slots = make([]vocabularySlot, max(2*len(old), 1<<10))
+	v.slots = newTable[vocabularySlot](max(2*len(old), 1<<10))
 	mask := uint32(len(v.slots) - 1)
 	for _, slot := range old {
 		if slot.next != 0 {
@@ -154,6 +154,14 @@ func (v *vocabulary) grow() {
 			v.slots[i] = slot
 		}
 	}
+}
+
+// newTable makes a slice whose rows will be read before they are written. A fresh page
+// that is read first faults twice, and the second time it interrupts every core.
+func newTable[T any](size int) []T {
+	table := make([]T, size)
+	clear(table)
+	return table
 }
 
 // layOut starts a dictionary of the keys whose postings have a size, and

@@ -83,7 +83,7 @@ func (v *inverter) reset() {
 
 func (v *inverter) growCache() {
 	if want := min(max(2*int(v.terms.size), minRecentWords), maxRecentWords); want > len(v.recent) {
-		v.recent = make([]knownWord, min(max(4*len(v.recent), minRecentWords), maxRecentWords))
+		v.recent = newTable[knownWord](min(max(4*len(v.recent), minRecentWords), maxRecentWords))
 	}
 }
 

@@ -178,12 +178,21 @@ func InPiece(c byte) bool { return c < utf8.RuneSelf && c != '_' && InWord(c) }
 
 // Stem returns the term for a part.
 func Stem(part string) string {
-	if len(part) <= 3 || strings.ContainsFunc(part, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	if len(part) <= 3 || !mayHaveSuffix(part) || strings.ContainsFunc(part, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return part
 	}
 	env := snowballstem.NewEnv(part)
 	english.Stem(env)
 	return env.Current()
+}
+
+// mayHaveSuffix reports whether a part ends as one of the stemmer's suffixes does. Half of all parts do not.
+func mayHaveSuffix(part string) bool {
+	switch part[len(part)-2:] {
+	case "al", "ed", "er", "ic", "ll", "ng", "nt", "on", "or", "sm", "ul":
+		return true
+	}
+	return strings.IndexByte("eisy", part[len(part)-1]) >= 0
 }
 
 // Whole returns the term that stands for a word of several parts. It is a hash,

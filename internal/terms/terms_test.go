@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 )
 
 func TestParts(t *testing.T) {
@@ -40,5 +43,18 @@ func TestPieces(t *testing.T) {
 	got := bytes.Join(new(Splitter).Pieces("_Café_readHTTP2"), []byte(" "))
 	if string(got) != "caf readhttp2" {
 		t.Errorf("Pieces = %q", got)
+	}
+}
+
+func TestStemEqualsTheStemmer(t *testing.T) {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	for _, start := range []string{"hopp", "generat", "relatio", "nationali", "controll", "agre", "hopef", "adjustme", "electr", "resist", "dy"} {
+		for ending := range len(letters) * len(letters) {
+			part := start + string([]byte{letters[ending/len(letters)], letters[ending%len(letters)]})
+			env := snowballstem.NewEnv(part)
+			if english.Stem(env); Stem(part) != env.Current() {
+				t.Errorf("%s gives %s, want %s", part, Stem(part), env.Current())
+			}
+		}
 	}
 }
