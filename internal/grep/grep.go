@@ -86,7 +86,7 @@ func Search(ctx context.Context, snapshot *index.Snapshot, query Query) (Result,
 		return Result{}, err
 	}
 	result := Result{Unread: len(files) - len(counts)}
-	pager := pager{scanner: scanner{pattern: compiled}, snapshot: snapshot, query: query}
+	pager := pager{scanner: newScanner(compiled), snapshot: snapshot, query: query}
 	for i, n := range counts {
 		if n == 0 {
 			continue
@@ -118,7 +118,7 @@ func count(ctx context.Context, snapshot *index.Snapshot, compiled *pattern, fil
 	counts := make([]int, len(files))
 	var found atomic.Int64
 	err := index.Parallel(ctx, index.Workers(len(files), filesPerWorker), len(files), func(jobs func(func(int) bool)) error {
-		s := scanner{pattern: compiled}
+		s := newScanner(compiled)
 		var buffer []byte
 		for i := range jobs {
 			text, err := snapshot.Source(files[i], buffer)

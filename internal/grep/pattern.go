@@ -18,7 +18,8 @@ const MaxPatternBytes = 16 << 10
 
 // pattern matches single lines.
 type pattern struct {
-	whole *regexp.Regexp
+	whole   *regexp.Regexp
+	program *syntax.Prog
 	// filter describes the files that can match.
 	filter index.Filter
 	// Every matching line holds one of the anchors, so only those lines need the regexp.
@@ -54,6 +55,9 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 			text = "(?i)" + text
 		}
 		p.whole, err = regexp.Compile(text)
+	}
+	if err == nil {
+		p.program, err = syntax.Compile(tree.Simplify())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w (the syntax is RE2's: no look-around or back-references)", err)

@@ -11,9 +11,12 @@ import (
 // scanner finds a pattern's lines in one text after another.
 type scanner struct {
 	*pattern
-	lowered []byte
-	next    []int // where each anchor next stands
+	automaton *automaton
+	lowered   []byte
+	next      []int // where each anchor next stands
 }
+
+func newScanner(p *pattern) scanner { return scanner{pattern: p, automaton: newAutomaton(p)} }
 
 // line is a matching line: its bounds in the text.
 type line struct{ start, end int }
@@ -38,7 +41,7 @@ func (s *scanner) lines(text []byte) iter.Seq[line] {
 			if n := bytes.IndexByte(text[found:], '\n'); n >= 0 {
 				end = found + n
 			}
-			if at = end + 1; (s.exact || s.whole.Match(text[start:end])) && !yield(line{start, end}) {
+			if at = end + 1; (s.exact || s.automaton.matches(text[start:end])) && !yield(line{start, end}) {
 				return
 			}
 		}
