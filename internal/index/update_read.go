@@ -33,8 +33,15 @@ func (u *Update) read(ctx context.Context) error {
 	if u.merge != nil {
 		workers = 1 // to make one segment
 	}
+	host := p.base.store.detector.SharedHost(func(yield func(string, int64) bool) {
+		for _, id := range p.unread {
+			if entry := &u.Listing.Entries[id]; entry.Skip == source.NotSkipped && !yield(entry.Path, entry.Stamp.Size) {
+				return
+			}
+		}
+	})
 	return Parallel(ctx, workers, len(p.unread), func(jobs func(func(int) bool)) error {
-		r := fileReader{update: u}
+		r := fileReader{update: u, reader: lang.Reader{Host: host}}
 		defer r.reader.Close()
 		for job := range jobs {
 			if err := r.read(p.unread[job]); err != nil {

@@ -53,9 +53,10 @@ func (r *Reader) Queue(language *Language, text []byte, receive Receiver) {
 	}
 	if len(r.batch.requests) >= batchSize {
 		r.Flush()
-	} else if r.worker != nil && r.readIdle > idleSize<<r.idleStops {
+	} else if r.replies != nil && r.readIdle > idleSize<<r.idleStops {
 		r.Flush()
-		r.stopWorker()
+		r.Host.stop()
+		r.replies = nil
 		r.idleStops++
 	}
 }
@@ -81,7 +82,6 @@ func (r *Reader) Flush() {
 func (r *Reader) deliver(jobs []job) bool {
 	replies, err := r.exchange(r.batch.requests[jobs[0].start:jobs[len(jobs)-1].end])
 	if err != nil {
-		r.stopWorker()
 		return false
 	}
 	for _, j := range jobs {
@@ -100,18 +100,6 @@ func (r *Reader) deliver(jobs []job) bool {
 func (r *Reader) fallBack(j job, gap facts.Gap) {
 	text := r.batch.requests[j.text:j.end]
 	j.receive(text, r.readWith(j.language.read, text, gap))
-}
-
-// exchange returns the replies to some requests.
-func (r *Reader) exchange(requests []byte) ([]byte, error) {
-	if r.worker == nil {
-		var err error
-		if r.worker, err = startWorker(); err != nil {
-			// Where no process may be started, the facts must still be the same.
-			return r.answer(nil, requests), nil //nolint:nilerr // answered here
-		}
-	}
-	return r.worker.exchange(requests)
 }
 
 // A request is two frames, a language's ID and a text. Its reply starts with one of these.

@@ -21,12 +21,15 @@ const (
 // goroutine, and Close it: it starts a process when it first needs a grammar.
 // The zero value is ready.
 type Reader struct {
+	// Host runs the process. If it is nil, the Reader has one to itself.
+	Host *Host
+
 	builder facts.Builder
 	parser  sitter.Parser
 
-	batch  batch
-	worker *worker
-	loaded facts.File // from the worker
+	batch   batch
+	replies []byte
+	loaded  facts.File // from the worker
 	// readIdle counts the bytes read since the last batch, and idleStops the workers stopped for that.
 	readIdle, idleStops int
 }
@@ -139,13 +142,6 @@ func (r *Reader) finish() *facts.File {
 // Close ends the reader's process, if it has one, and drops the texts that wait. The reader may be used again.
 func (r *Reader) Close() {
 	r.parser.Close()
-	r.stopWorker()
-	r.batch = batch{}
-}
-
-func (r *Reader) stopWorker() {
-	if r.worker != nil {
-		r.worker.stop()
-		r.worker = nil
-	}
+	r.Host.stop()
+	r.batch, r.replies = batch{}, nil
 }

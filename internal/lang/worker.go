@@ -102,7 +102,6 @@ type worker struct {
 	process *exec.Cmd
 	input   io.WriteCloser
 	output  io.Reader
-	replies []byte
 }
 
 func startWorker() (*worker, error) {
@@ -127,16 +126,15 @@ func startWorker() (*worker, error) {
 	if err := startQuietly(process); err != nil {
 		return nil, err
 	}
-	return &worker{process: process, input: in, output: out, replies: make([]byte, 0, repliesRoom)}, nil
+	return &worker{process: process, input: in, output: out}, nil
 }
 
-// exchange returns the replies to some requests, valid until the next call, or an error if the worker died.
-func (w *worker) exchange(requests []byte) (replies []byte, err error) {
+// exchange returns the replies to some requests, in buffer if they fit, or an error if the worker died.
+func (w *worker) exchange(requests, buffer []byte) ([]byte, error) {
 	if err := writeFrame(w.input, requests); err != nil {
 		return nil, err
 	}
-	w.replies, err = readFrame(w.output, w.replies)
-	return w.replies, err
+	return readFrame(w.output, slices.Grow(buffer[:0], repliesRoom))
 }
 
 // stop ends the process, which holds nothing worth saving, and waits for it.

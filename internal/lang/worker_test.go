@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -93,10 +95,39 @@ func TestIdleWorkerIsStopped(t *testing.T) {
 	var r Reader
 	defer r.Close()
 	r.Read(faulty, []byte("def f(): pass\n"))
-	if r.Read(ByID("text"), make([]byte, idleSize+1)); r.worker != nil {
+	if r.Read(ByID("text"), make([]byte, idleSize+1)); r.Host.worker != nil {
 		t.Error("the worker still runs")
 	}
 	expect(t, r.Read(faulty, []byte("def g(): pass\n")), facts.Whole, "g")
+}
+
+func TestReadersShareAWorkerOnlyForLittleText(t *testing.T) {
+	if (Detector{}).SharedHost(maps.All(map[string]int64{"a.ts": worthAWorker, "b.rs": 1})) != nil {
+		t.Error("much text is left to one worker")
+	}
+	host := Detector{}.SharedHost(maps.All(map[string]int64{"a.ts": 1, "b.py": 1 << 30, "c.go": 1 << 30}))
+	readers := [...]Reader{{Host: host}, {Host: host}}
+	readAtOnce := func(text string, gap facts.Gap, first string) {
+		var group sync.WaitGroup
+		for i := range readers {
+			group.Go(func() { expect(t, readers[i].Read(faulty, []byte(text)), gap, first) })
+		}
+		group.Wait()
+	}
+	readAtOnce("def f(): 'die'\n", facts.ParserDied, "fallback")
+	readAtOnce("def f(): pass\n", facts.Whole, "f")
+	if readers[0].Host != host || readers[1].Host != host || host.worker == nil {
+		t.Error("the readers do not share a worker")
+	}
+	readAtOnce("def g(): pass\n"+strings.Repeat("\n", worthAWorker), facts.Whole, "g")
+	if readers[0].Host == readers[1].Host || host.worker != nil {
+		t.Error("the readers still share a worker")
+	}
+	for i := range readers {
+		if readers[i].Close(); readers[i].Host.worker != nil {
+			t.Error("a worker still runs")
+		}
+	}
 }
 
 func TestWorkerKilledMidFile(t *testing.T) {
@@ -116,7 +147,7 @@ func TestWorkerKilledWhileIdle(t *testing.T) {
 	var r Reader
 	defer r.Close()
 	r.Read(faulty, []byte("def f(): pass\n"))
-	if err := r.worker.process.Process.Kill(); err != nil {
+	if err := r.Host.worker.process.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, r.Read(faulty, []byte("def g(): pass\n")), facts.Whole, "g")
