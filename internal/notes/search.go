@@ -26,12 +26,14 @@ func Matching(records []Record, query string) []Record {
 	}
 	all, holders := make([]scored, len(records)), make([]float64, len(wanted))
 	total, meanLength := float64(len(records)), 1.0
+	tallies := wordTallies{wanted, map[string]tally{}}
 	for i := range records {
 		s := scored{record: &records[i], counts: make([]float64, len(wanted))}
 		for weight, text := range map[float64]string{headWeight: s.record.head(), 1: s.record.Body} {
-			for _, term := range terms.Of(text) {
-				s.length++
-				if at, found := slices.BinarySearch(wanted, term); found {
+			for word := range strings.FieldsSeq(text) {
+				t := tallies.of(word)
+				s.length += t.terms
+				for _, at := range t.wanted {
 					if s.counts[at] == 0 {
 						holders[at]++
 					}
@@ -60,6 +62,32 @@ func Matching(records []Record, query string) []Record {
 		}
 	}
 	return matching
+}
+
+// tally is how many terms a word has, and the places of those that are wanted.
+type tally struct {
+	terms  float64
+	wanted []int
+}
+
+// wordTallies stems each different word once.
+type wordTallies struct {
+	wanted []string
+	known  map[string]tally
+}
+
+func (w wordTallies) of(word string) tally {
+	t, known := w.known[word]
+	if !known {
+		for _, term := range terms.Of(word) {
+			t.terms++
+			if at, found := slices.BinarySearch(w.wanted, term); found {
+				t.wanted = append(t.wanted, at)
+			}
+		}
+		w.known[word] = t
+	}
+	return t
 }
 
 func (r *Record) head() string {

@@ -175,10 +175,10 @@ func (f *Follower) Changed(n graph.Node, known ...*Anchor) bool {
 
 // MayLeadTo returns a cheap test of whether following an anchor can end at one of some nodes. lastSeen may be nil.
 func (f *Follower) MayLeadTo(nodes []graph.Node) func(pinned, lastSeen *Anchor) bool {
-	wanted, byFamily := map[graph.Node]bool{}, map[string][]graph.Node{}
+	wanted, paths, byFamily := map[graph.Node]bool{}, map[string]bool{}, map[string][]graph.Node{}
 	for _, n := range nodes {
 		kin := family(f.g.Label(n))
-		wanted[n], byFamily[kin] = true, append(byFamily[kin], n)
+		wanted[n], paths[f.g.FilePath(n)], byFamily[kin] = true, true, append(byFamily[kin], n)
 	}
 	tests := map[string]func(*Anchor) bool{}
 	resemblesOne := func(a *Anchor) bool {
@@ -188,18 +188,16 @@ func (f *Follower) MayLeadTo(nodes []graph.Node) func(pinned, lastSeen *Anchor) 
 		}
 		return tests[kin](a)
 	}
+	namesOne := func(a *Anchor) bool {
+		return paths[a.Path()] && slices.ContainsFunc(f.namesakesInPlace(a), func(n graph.Node) bool { return wanted[n] })
+	}
+	hasStayed := func(a *Anchor) bool {
+		return slices.ContainsFunc(f.namesakesInPlace(a), func(n graph.Node) bool { return f.holdsPlace(n, a) })
+	}
 	return func(pinned, lastSeen *Anchor) bool {
-		known, stayed := []*Anchor{pinned, cmp.Or(lastSeen, pinned)}, false
-		for _, a := range known {
-			for _, n := range f.namesakesInPlace(a) {
-				if wanted[n] {
-					return true
-				}
-				stayed = stayed || f.holdsPlace(n, a)
-			}
-		}
-		// Code is compared only for the few symbols that have left their place.
-		return !stayed && slices.ContainsFunc(slices.Compact(known), resemblesOne)
+		known := slices.Compact([]*Anchor{pinned, cmp.Or(lastSeen, pinned)})
+		// In this order, an anchor's own file is read only if its code is like that of one of the nodes.
+		return slices.ContainsFunc(known, namesOne) || slices.ContainsFunc(known, resemblesOne) && !slices.ContainsFunc(known, hasStayed)
 	}
 }
 
