@@ -42,7 +42,7 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) iter.S
 }
 
 // maxSpellers bounds the declarations whose text is searched for uses of one field.
-const maxSpellers = 2000
+const maxSpellers = 1000
 
 // UnboundUses returns, in order, the lines that spell a field or variable as a member of something and
 // have no edge to anything of its name. If the name is too common to search everywhere, cut is set.
