@@ -46,7 +46,7 @@ func (w *linksWriter) add(file FileID, result *link.Result) {
 	w.edges, w.pairs = roomFor(w.edges, len(result.Edges)+len(result.Unresolved)), w.pairs[:0]
 	for i := range result.Edges {
 		e := &result.Edges[i]
-		from, to := w.number(e.From), w.number(e.To)
+		from, to := w.numberSource(e.From), w.number(e.To)
 		w.edges = append(w.edges, pendingEdge{ends: [2]uint32{from, to}, line: e.Line, owner: owner,
 			kind: uint8(e.Type) | uint8(e.Strategy)<<strategyShift})
 		if e.Type == link.Calls || e.Type == link.MayCall { // these repeat for each line
@@ -60,13 +60,23 @@ func (w *linksWriter) add(file FileID, result *link.Result) {
 		row.counts[pair&1]++
 	}
 	for _, call := range result.Unresolved {
-		from, to := w.number(Symbol{File: file, Decl: call.In}), w.number(Symbol{File: noFile, Decl: facts.DeclID(nameKey(call.Name))})
+		from, to := w.numberSource(Symbol{File: file, Decl: call.In}), w.number(Symbol{File: noFile, Decl: facts.DeclID(nameKey(call.Name))})
 		w.edges = append(w.edges, pendingEdge{ends: [2]uint32{from, to}, line: call.Line, owner: owner, kind: uint8(unresolvedType)})
 		row.counts[unresolvedType]++
 	}
 	w.owners = append(w.owners, row)
 	w.clues.items = append(roomFor(w.clues.items, len(result.Consulted)), result.Consulted...)
 	w.clues.endRow()
+}
+
+// numberSource is number for the start of an edge, which is mostly that of the edge before.
+func (w *linksWriter) numberSource(symbol Symbol) uint32 {
+	if len(w.edges) > 0 {
+		if last := w.edges[len(w.edges)-1].ends[Out]; w.ends[last].symbol == symbol {
+			return last
+		}
+	}
+	return w.number(symbol)
 }
 
 func (w *linksWriter) number(symbol Symbol) uint32 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"goshawk/internal/settings"
+	"goshawk/internal/source"
 )
 
 // Name returns the name of the project at a root: its absolute path with separators as "-".
@@ -58,7 +59,7 @@ func (f *forbidden) check(dir string) error {
 	// Build machines often put a scratch home inside the checkout.
 	case within(dir, f.home) && !isRepository(dir):
 		reason = "holds the home folder"
-	case slices.Contains(f.exact, dir), withinAny(f.trees, dir), namesItsKeyFiles(filepath.Base(dir)),
+	case slices.Contains(f.exact, dir), withinAny(f.trees, dir), source.MarksKeyFiles(filepath.Base(dir)),
 		slices.ContainsFunc(strings.Split(filepath.ToSlash(dir), "/"), holdsCredentials):
 		reason = "holds system configuration or credentials"
 	default:
@@ -69,12 +70,6 @@ func (f *forbidden) check(dir string) error {
 
 func holdsCredentials(name string) bool {
 	return name == ".ssh" || name == ".gnupg" || name == ".aws" || name == ".git"
-}
-
-// namesItsKeyFiles reports whether a folder's name is all that marks a file in it, such as config, as a key.
-// Paths are relative to the root, so with that folder as the root the file would be read.
-func namesItsKeyFiles(name string) bool {
-	return slices.Contains([]string{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".cargo", ".gem"}, strings.ToLower(name))
 }
 
 func isRepository(dir string) bool {

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -25,18 +26,22 @@ func isKeyFile(file string) bool {
 	case ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".tfstate", ".kubeconfig":
 		return true
 	}
-	// Projects keep ordinary files in most of these folders too.
-	switch strings.ToLower(path.Base(folder)) {
-	case ".ssh", ".gnupg":
-		return true
-	case ".aws", ".cargo", ".gem":
-		return name == "credentials" || name == "credentials.toml"
-	case ".kube", ".docker":
-		return name == "config" || name == "config.json"
-	case ".composer":
-		return name == "auth.json"
-	}
-	return false
+	names, marks := keyFolders[strings.ToLower(path.Base(folder))]
+	return marks && (names == nil || slices.Contains(names, name))
+}
+
+// keyFolders gives the names that are keys in a folder; nil stands for all. Projects keep ordinary files in most of them too.
+var keyFolders = map[string][]string{
+	".ssh": nil, ".gnupg": nil,
+	".aws": {"credentials", "credentials.toml"}, ".gem": {"credentials", "credentials.toml"}, ".cargo": {"credentials", "credentials.toml"},
+	".kube": {"config", "config.json"}, ".docker": {"config", "config.json"}, ".composer": {"auth.json"},
+}
+
+// MarksKeyFiles reports whether a folder's name is all that marks a file in it, such as config, as a key.
+// Paths are relative to the root, so with that folder as the root the file would be read.
+func MarksKeyFiles(folderName string) bool {
+	_, marks := keyFolders[strings.ToLower(folderName)]
+	return marks
 }
 
 // hasSecretValues reports whether a file's values are secret, though its keys are not.
