@@ -7,11 +7,6 @@ import (
 	"testing"
 
 	"goshawk/internal/lang"
-	"goshawk/internal/lang/java"
-	"goshawk/internal/lang/php"
-	"goshawk/internal/lang/ruby"
-	"goshawk/internal/lang/rust"
-	"goshawk/internal/lang/script"
 	"goshawk/internal/lang/sitter"
 )
 
@@ -22,9 +17,11 @@ func TestCondensedTextGivesTheSameTree(t *testing.T) {
 	random, samples := rand.New(rand.NewPCG(1, 2)), sources(t)
 	var parser sitter.Parser
 	defer parser.Close()
-	for id, g := range map[string]*sitter.Grammar{"typescript": script.TypeScript(), "javascript": script.JavaScript(),
-		"java": java.Grammar(), "php": php.Grammar(), "ruby": ruby.Grammar(), "rust": rust.Grammar()} {
-		texts := samples[lang.ByID(id)]
+	for _, language := range lang.All() {
+		g, texts := language.Grammar(), samples[language]
+		if g == nil || g.LineComment == "" || len(texts) == 0 {
+			continue
+		}
 		for range 150 {
 			text := texts[random.IntN(len(texts))]
 			at := random.IntN(len(text))
@@ -34,7 +31,7 @@ func TestCondensedTextGivesTheSameTree(t *testing.T) {
 			text = slices.Concat(text[:at], []byte(pieces[random.IntN(len(pieces))]), text[at:])
 			want := appendNodes(nil, parser.Parse(g, text).Root)
 			if got := appendNodes(nil, parser.ParseCondensed(g, text).Root); !slices.Equal(got, want) {
-				t.Fatalf("%s: the trees differ for\n%s", id, text)
+				t.Fatalf("%s: the trees differ for\n%s", language.ID, text)
 			}
 		}
 	}

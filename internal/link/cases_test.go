@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,12 +36,8 @@ func eachCase(t *testing.T, test func(t *testing.T, reader *lang.Reader, tree *l
 			if err != nil {
 				t.Fatal(err)
 			}
-			texts := map[string][]byte{}
-			for _, f := range archive.Files {
-				texts[f.Name] = append([]byte{}, f.Data...)
-			}
 			_, assertions, _ := strings.Cut(strings.TrimSpace(string(archive.Comment)), "\n\n")
-			test(t, &reader, linktest.New(&reader, texts), strings.Split(assertions, "\n"))
+			test(t, &reader, linktest.New(&reader, textsOf(archive)), strings.Split(assertions, "\n"))
 		})
 	}
 }
@@ -53,16 +52,7 @@ func TestCases(t *testing.T) {
 				t.Error(assertion)
 			}
 		}
-		for id := range g.Results {
-			for _, e := range g.Results[id].Edges {
-				if !g.isNode(e.From) || !g.isNode(e.To) {
-					t.Errorf("%s %s -> %s does not join two nodes", e.Type, g.Name(e.From), g.Name(e.To))
-				}
-			}
-			if t.Failed() {
-				t.Logf("%s\n%s", g.Path(link.FileID(id)), g.Stored(&g.Results[id]))
-			}
-		}
+		g.checkEnds(t)
 	})
 }
 
@@ -112,7 +102,48 @@ func TestResultsDoNotDependOnHowFilesAreNumbered(t *testing.T) {
 	})
 }
 
+// FuzzLink covers the manifests that the resolver reads, and code that leads it in circles. An input is a whole case.
+func FuzzLink(f *testing.F) {
+	paths, _ := filepath.Glob("testdata/cases/*.txtar")
+	for _, path := range paths {
+		archive, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(archive)
+	}
+	var reader lang.Reader
+	f.Cleanup(reader.Close)
+	f.Fuzz(func(t *testing.T, archive []byte) {
+		texts := textsOf(txtar.Parse(archive))
+		maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !fs.ValidPath(path) || path == "." })
+		graph{linktest.LinkAll(linktest.New(&reader, texts))}.checkEnds(t)
+	})
+}
+
+func textsOf(archive *txtar.Archive) map[string][]byte {
+	texts := map[string][]byte{}
+	for _, f := range archive.Files {
+		texts[f.Name] = append([]byte{}, f.Data...)
+	}
+	return texts
+}
+
 type graph struct{ linktest.Linked }
+
+// checkEnds checks that edges join nodes, and shows them all if the test has failed.
+func (g graph) checkEnds(t *testing.T) {
+	for id := range g.Results {
+		for _, e := range g.Results[id].Edges {
+			if !g.isNode(e.From) || !g.isNode(e.To) {
+				t.Errorf("%s %s -> %s does not join two nodes", e.Type, g.Name(e.From), g.Name(e.To))
+			}
+		}
+		if t.Failed() {
+			t.Logf("%s\n%s", g.Path(link.FileID(id)), g.Stored(&g.Results[id]))
+		}
+	}
+}
 
 var errMalformed = errors.New("malformed assertion")
 

@@ -22,6 +22,7 @@ var Grammar = sync.OnceValue(func() *sitter.Grammar {
 		DollarNames: true,
 		State:       func(*facts.Builder) any { return &state{} },
 		Comments:    []string{"line_comment", "block_comment"},
+		LineComment: "//",
 		Modifiers: map[string]facts.Flags{"modifiers": 0, "visibility_modifier": 0, "member_modifier": 0,
 			"inheritance_modifier": 0, "private": facts.FileLocal, "override": facts.Overrides,
 			"property_modifier": facts.Const},
