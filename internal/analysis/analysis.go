@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
@@ -71,4 +72,18 @@ func (l List[T]) Page(offset, limit int) []T {
 		rows = append(rows, l.row(i))
 	}
 	return rows
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func hasAny(text string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }

@@ -1,56 +1,17 @@
 package analysis
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
-	"goshawk/internal/lang"
 	"goshawk/internal/notes/observed"
-	"goshawk/internal/overlay"
 	"goshawk/internal/source"
 )
-
-// FileChange is a file that differs from the base.
-type FileChange struct {
-	Path    string `json:"path"`
-	OldPath string `json:"old_path,omitempty"`
-	Project string `json:"project,omitempty"`
-	// Status is added, modified, deleted or renamed; Stage is untracked, unstaged, staged or committed.
-	Status string `json:"status"`
-	Stage  string `json:"stage"`
-	// Added and Removed count the lines that only one version has; a line that moved is neither.
-	Added   int `json:"lines_added"`
-	Removed int `json:"lines_removed"`
-	// Opaque is set if its text could not be compared.
-	Opaque bool `json:"opaque,omitempty"`
-}
-
-// DescribeChange sums up one file's change.
-func DescribeChange(c source.Change) FileChange {
-	described := FileChange{Path: c.Path, Status: string(c.Kind), Stage: c.Stage, Opaque: c.Opaque}
-	if c.Kind == source.Renamed {
-		described.OldPath = c.OldPath
-	}
-	surplus := map[string]int{}
-	tally := func(text []byte, sign int) {
-		for line := range bytes.Lines(text) {
-			surplus[string(bytes.TrimSuffix(line, []byte("\n")))] += sign
-		}
-	}
-	tally(c.Old, -1)
-	tally(c.New, 1)
-	for _, count := range surplus {
-		described.Added, described.Removed = described.Added+max(count, 0), described.Removed+max(-count, 0)
-	}
-	return described
-}
 
 // Seed is a declaration, or a file's top level, that was changed. A removed one has the lines that it had.
 type Seed struct {
@@ -176,60 +137,6 @@ func seedsOf(ctx context.Context, g *graph.Graph, edits []edit) (seeds []*seed, 
 	return seeds, searches, nil
 }
 
-func editsOf(ctx context.Context, g *graph.Graph, changes []source.Change) ([]edit, error) {
-	const filesPerWorker = 16
-	found := make([][]edit, len(changes))
-	task := overlay.Begin(g.Snapshot, "comparing declarations", len(changes))
-	defer task.End()
-	err := index.Parallel(ctx, index.Workers(len(changes), filesPerWorker), len(changes), func(jobs func(func(int) bool)) error {
-		var reader lang.Reader
-		defer reader.Close()
-		for i := range jobs {
-			found[i] = editsIn(g, &reader, changes[i])
-			task.Advance()
-		}
-		return nil
-	})
-	return joinMoves(slices.Concat(found...)), err
-}
-
-func editsIn(g *graph.Graph, reader *lang.Reader, c source.Change) []edit {
-	language := lang.Detector{}.Detect(c.Path, c.Old)
-	file, indexed := g.Find(c.Path)
-	if indexed {
-		language = g.Language(file)
-	}
-	if c.Opaque || language.Category != lang.Code || !indexed && c.Kind != source.Deleted {
-		return nil
-	}
-	var after []version
-	if indexed {
-		after = versionsOf(reader, language, c.Path, g.Text(file))
-	}
-	before := versionsOf(reader, language, c.OldPath, c.Old)
-	edits := compareVersions(before, after)
-	if c.Kind == source.Renamed && len(before) > 0 {
-		// What did not change in a renamed file has still moved, and its users may not have followed.
-		edited := map[facts.DeclID]bool{}
-		for _, e := range edits {
-			edited[e.decl] = edited[e.decl] || e.change != removed
-		}
-		for i, now := range after {
-			if !edited[now.decl] && now.parent == 0 && (i > 0 || len(after) == 1) {
-				was := now
-				was.FilePath = c.OldPath
-				edits = append(edits, edit{now, moved, &was})
-			}
-		}
-	}
-	for i := range edits {
-		if e := &edits[i]; e.decl == 0 {
-			e.Name, e.QualifiedName = path.Base(e.FilePath), e.FilePath
-		}
-	}
-	return edits
-}
-
 func place(g *graph.Graph, e edit) *seed {
 	s := &seed{edit: e}
 	s.Project = g.ProjectOf(e.FilePath)
@@ -247,37 +154,8 @@ func (s *seed) vacated(g *graph.Graph) *version {
 	case s.decl == 0:
 	case s.change == removed:
 		return &s.version
-	case s.change == moved && (graph.Parent(s.was.FilePath) != graph.Parent(s.FilePath) || importsByFile(g, s)):
+	case s.change == moved && (source.Parent(s.was.FilePath) != source.Parent(s.FilePath) || importsByFile(g, s)):
 		return s.was
 	}
 	return nil
-}
-
-// Companion is a file that history expects among the changes, and that is not.
-type Companion struct {
-	Path string `json:"path"`
-	// With is the changed file, which changed with it in Together of its Of recent commits.
-	With     string `json:"with"`
-	Together int    `json:"together"`
-	Of       int    `json:"of"`
-}
-
-// Companions returns the few unchanged files that most surely accompany a changed one.
-func Companions(snapshot *index.Snapshot, history *graph.CoChanges, changes []source.Change) []Companion {
-	const most = 3
-	changed := map[string]bool{}
-	for _, c := range changes {
-		changed[c.Path] = true
-	}
-	companions := []Companion{}
-	for _, c := range changes {
-		file, ok := snapshot.Find(c.Path)
-		for _, partner := range history.Partners[file] {
-			if name := snapshot.Path(partner.File); ok && !changed[name] && partner.Count*5 >= history.Commits[file]*3 {
-				changed[name], companions = true, append(companions, Companion{name, c.Path, partner.Count, history.Commits[file]})
-			}
-		}
-	}
-	slices.SortStableFunc(companions, func(a, b Companion) int { return b.Together - a.Together })
-	return first(companions, most)
 }

@@ -48,7 +48,7 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 		if !known {
 			name := g.Path(file)
 			verdict = name == old.FilePath || !local && link.CanCall(g.Language(file), language) &&
-				(!isMember && graph.Parent(name) == graph.Parent(old.FilePath) ||
+				(!isMember && source.Parent(name) == source.Parent(old.FilePath) ||
 					slices.ContainsFunc(clues, func(clue string) bool { return countWord(terms.View(g.Text(file)), clue) > 0 }))
 			verdicts[file] = verdict
 		}

@@ -11,6 +11,7 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/link"
 	"goshawk/internal/notes/observed"
+	"goshawk/internal/source"
 	"goshawk/internal/terms"
 )
 
@@ -123,12 +124,12 @@ func (j *fileJudge) hasLiveTwin(symbol index.Symbol, name string) bool {
 // visibleTo admits the files that could name a declaration.
 func (j *fileJudge) visibleTo(symbol index.Symbol) func(index.FileID) bool {
 	_, flags := j.g.Traits(symbol)
-	folder := graph.Parent(j.g.Path(j.file))
+	folder := source.Parent(j.g.Path(j.file))
 	switch included := len(j.g.Sites(nil, index.Symbol{File: j.file}, index.In, 1<<link.Imports)) > 0; {
 	case flags.Has(facts.FileLocal) && !included && !isHeader(j.g.Path(j.file)):
 		return func(file index.FileID) bool { return file == j.file }
 	case j.g.Language(j.file).FolderIsPackage && !flags.Has(facts.Exported):
-		return func(file index.FileID) bool { return graph.Parent(j.g.Path(file)) == folder }
+		return func(file index.FileID) bool { return source.Parent(j.g.Path(file)) == folder }
 	}
 	return func(index.FileID) bool { return true }
 }

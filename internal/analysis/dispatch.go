@@ -2,9 +2,9 @@ package analysis
 
 import (
 	"goshawk/internal/facts"
-	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/source"
 	"goshawk/internal/terms"
 )
 
@@ -35,7 +35,7 @@ func (w *walk) formerBases(s *seed) (bases []index.Symbol) {
 	for _, n := range g.Named(s.Name) {
 		base := n.Symbol()
 		if _, flags := g.Traits(base); flags.Has(facts.Abstract) && link.CanCall(g.Language(base.File), g.Language(file)) &&
-			(graph.Parent(g.Path(base.File)) == graph.Parent(s.FilePath) || countWord(terms.View(g.Text(file)), g.ParentClass(n)) > 0) {
+			(source.Parent(g.Path(base.File)) == source.Parent(s.FilePath) || countWord(terms.View(g.Text(file)), g.ParentClass(n)) > 0) {
 			bases = append(bases, base)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"goshawk/internal/graph"
 	"goshawk/internal/lang"
 	"goshawk/internal/manifest"
 	"goshawk/internal/source"
@@ -60,7 +59,7 @@ func (s *Survey) Overview() Overview {
 			continue
 		}
 		o.Files, o.Lines = o.Files+1, o.Lines+info.Lines
-		name, atTop := path.Base(info.Path), graph.Parent(info.Path) == s.folder
+		name, atTop := path.Base(info.Path), source.Parent(info.Path) == s.folder
 		switch role := roleName(s.roles[file]); {
 		case s.isOwn[file]:
 			o.CodeLines += info.Lines
@@ -134,16 +133,6 @@ func (s *Survey) Languages() List[Language] {
 	}
 	slices.SortStableFunc(all, func(a, b Language) int { return cmp.Or(trueFirst(a.IsCode, b.IsCode), b.Lines-a.Lines) })
 	return WholeList(all)
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // TreeEntry is a folder, with all that is below it, or a file.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // part is a piece of the code at the grain at which a person would first divide it:
@@ -116,7 +116,7 @@ func (s *Survey) split(p *part) (children []*part) {
 		groups[name] = append(groups[name], file)
 	}
 	for name, files := range groups {
-		children = append(children, s.newPart(name, graph.Parent(name), files))
+		children = append(children, s.newPart(name, source.Parent(name), files))
 	}
 	return children
 }

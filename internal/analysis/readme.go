@@ -53,7 +53,3 @@ func introduction(readme string) (paragraphs []string) {
 	}
 	return paragraphs
 }
-
-func hasAny(text string, pieces ...string) bool {
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
-}

@@ -6,6 +6,7 @@ import (
 
 	"goshawk/internal/facts"
 	"goshawk/internal/graph"
+	"goshawk/internal/source"
 )
 
 // Risk is how likely a change is to break something unnoticed.
@@ -38,7 +39,7 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 		for _, site := range append(w.dependents(s.symbol), w.spellers[s.symbol]...) {
 			if !site.guess && !g.IsTest(graph.NodeOf(site.Other)) {
 				result.FanIn++
-				folders[graph.Parent(g.Path(site.Other.File))] = true
+				folders[source.Parent(g.Path(site.Other.File))] = true
 			}
 		}
 	}
@@ -75,7 +76,7 @@ func (r *Risk) weighUse(s *seed, fanIn int, folders map[string]bool) {
 	if fanIn > 0 {
 		r.add(points, "%s in %s", counted(fanIn, "direct user"), counted(len(folders), "folder"))
 	}
-	delete(folders, graph.Parent(s.FilePath))
+	delete(folders, source.Parent(s.FilePath))
 	switch public := s.flags.Has(facts.Exported); {
 	case public && s.change == signature:
 		r.add(2, "public signature changed")

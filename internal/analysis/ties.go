@@ -119,7 +119,7 @@ func (r *edgeReader) countUses(from index.Symbol, sites []index.Site) {
 // distance weighs a use: less if the file that is used lies in the user's folder or one above it.
 func (r *edgeReader) distance(from, to index.FileID) int32 {
 	const near, far = 1, 8
-	own, other := graph.Parent(r.g.Path(from)), graph.Parent(r.g.Path(to))
+	own, other := source.Parent(r.g.Path(from)), source.Parent(r.g.Path(to))
 	if rest, isAbove := strings.CutPrefix(own, other); isAbove && (rest == "" || rest[0] == '/') {
 		return near
 	}

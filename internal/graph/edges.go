@@ -6,6 +6,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/source"
 )
 
 // Direction says which of a node's edges are meant.
@@ -201,9 +202,9 @@ func (g *Graph) outlineEdges(dst []Edge, n Node, direction Direction, t EdgeType
 	sibling := func(decl facts.DeclID) Node { return NodeOf(index.Symbol{File: symbol.File, Decl: decl}) }
 	switch isFile := symbol.Decl == 0; {
 	case t == ContainsFile && direction == In && isFile:
-		add(g.folderNode(folderGroup, Parent(g.Path(symbol.File))))
+		add(g.folderNode(folderGroup, source.Parent(g.Path(symbol.File))))
 		if g.isCode(symbol.File) {
-			add(g.folderNode(packageGroup, Parent(g.Path(symbol.File))))
+			add(g.folderNode(packageGroup, source.Parent(g.Path(symbol.File))))
 		}
 	case t == Defines && direction == In && !isFile:
 		add(sibling(0))

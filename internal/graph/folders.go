@@ -8,21 +8,19 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/lang"
 	"goshawk/internal/link"
+	"goshawk/internal/source"
 )
-
-// Parent returns the folder of a path; "" is the root.
-func Parent(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
 
 // listFolders returns, sorted, the root and every folder with a file that was read somewhere below it.
 func (g *Graph) listFolders() []string {
 	folders, seen := []string{""}, map[string]bool{"": true}
 	last := ""
 	for file := range index.FileID(g.Len()) {
-		folder := Parent(g.Path(file))
+		folder := source.Parent(g.Path(file))
 		if folder == last || !g.Indexed(file) {
 			continue
 		}
-		for last = folder; !seen[folder]; folder = Parent(folder) {
+		for last = folder; !seen[folder]; folder = source.Parent(folder) {
 			folders, seen[folder] = append(folders, folder), true
 		}
 	}
@@ -52,7 +50,7 @@ func (g *Graph) folderNodes(prefix string) iter.Seq[Node] {
 func (g *Graph) filesIn(folder string) iter.Seq[index.FileID] {
 	return func(yield func(index.FileID) bool) {
 		for file, end := g.Under(folder); file < end; file++ {
-			if parent := Parent(g.Path(file)); len(parent) > len(folder) {
+			if parent := source.Parent(g.Path(file)); len(parent) > len(folder) {
 				_, after := g.Under(parent)
 				file = after - 1
 			} else if g.Indexed(file) && !yield(file) {
@@ -91,12 +89,12 @@ func (g *Graph) folderEdges(dst []Edge, n Node, direction Direction, t EdgeType)
 	case t != ContainsFolder || isPackage:
 	case direction == Out:
 		for i, folders := int(n.Symbol().Decl)+1, g.folders(); i < len(folders) && strings.HasPrefix(folders[i], folder); i++ {
-			if Parent(folders[i]) == folder {
+			if source.Parent(folders[i]) == folder {
 				add(groupNode(folderGroup, i))
 			}
 		}
 	case folder != "":
-		add(g.folderNode(folderGroup, Parent(folder)))
+		add(g.folderNode(folderGroup, source.Parent(folder)))
 	}
 	return dst
 }
@@ -111,7 +109,7 @@ func (g *Graph) dependencies(folder string, direction Direction) []string {
 		}
 		sites = g.Sites(sites[:0], index.Symbol{File: file}, direction, 1<<link.Imports)
 		for _, site := range sites {
-			if other := Parent(g.Path(site.Other.File)); other != folder && g.isCode(site.Other.File) {
+			if other := source.Parent(g.Path(site.Other.File)); other != folder && g.isCode(site.Other.File) {
 				others = append(others, other)
 			}
 		}

@@ -36,12 +36,12 @@ func squeezed(name string) string { return strings.Join(words(name), "") }
 
 // codeFolder returns the folder that a Dockerfile is for, which may keep it in a folder for deployment.
 func codeFolder(recipe *placed) string {
-	folder := folderOf(recipe.path)
+	folder := source.Parent(recipe.path)
 	if !slices.Contains([]string{"src", "docker", ".docker", "build", "deploy"}, path.Base(folder)) {
 		return folder
 	}
-	for folder = folderOf(folder); slices.Contains([]string{"build", "deploy", "deployment", "deployments", "ops", "infra"}, path.Base(folder)); {
-		folder = folderOf(folder)
+	for folder = source.Parent(folder); slices.Contains([]string{"build", "deploy", "deployment", "deployments", "ops", "infra"}, path.Base(folder)); {
+		folder = source.Parent(folder)
 	}
 	return folder
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"goshawk/internal/services"
+	"goshawk/internal/source"
 )
 
 const high, medium, low = string(services.High), string(services.Medium), string(services.Low)
@@ -33,7 +34,7 @@ func (t *topology) followAddresses() {
 				t.followHosts(s, p, v)
 				for _, name := range v.unknown {
 					if subject, isAddress := addressee(name); isAddress && len(v.hosts) == 0 && p.runs {
-						variable := outside{folderOf(p.path), name}
+						variable := outside{source.Parent(p.path), name}
 						uses, meant[variable] = append(uses, use{variable, s, v}), cmp.Or(meant[variable], t.namedBy(s, p, subject))
 					}
 				}

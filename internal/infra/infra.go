@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // resource is one thing that a file declares.
@@ -110,7 +111,7 @@ type nameKey struct{ kind, name, folder string }
 
 func (p *placed) keyFor(kind, name string) nameKey {
 	if p.tool == terraform || kind == composeService {
-		return nameKey{kind, name, folderOf(p.path) + "/"}
+		return nameKey{kind, name, source.Parent(p.path) + "/"}
 	}
 	return nameKey{kind: kind, name: name}
 }
@@ -190,11 +191,9 @@ func (m *model) read(file index.FileID, mayHoldObjects bool) document {
 	return document{}
 }
 
-func folderOf(file string) string { return file[:max(0, strings.LastIndexByte(file, '/'))] }
-
 // beside returns the path that a file means by a relative one.
 func (m *model) beside(file string, relative ...string) string {
-	if joined := path.Join(folderOf(file), path.Join(relative...)); joined != "." {
+	if joined := path.Join(source.Parent(file), path.Join(relative...)); joined != "." {
 		return m.Shortest(joined)
 	}
 	return ""
@@ -207,7 +206,7 @@ func nearest(from *placed, candidates []*placed) (best []*placed) {
 		if c.namespace != "" && from.namespace != "" && c.namespace != from.namespace {
 			continue
 		}
-		switch shared := sharedFolders(from.path+"/", c.path+"/"); {
+		switch shared := source.SharedFolders(from.path+"/", c.path+"/"); {
 		case shared > most:
 			best, most = []*placed{c}, shared
 		case shared == most:
@@ -215,14 +214,6 @@ func nearest(from *placed, candidates []*placed) (best []*placed) {
 		}
 	}
 	return best
-}
-
-func sharedFolders(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return strings.Count(a[:n], "/")
 }
 
 // targets returns the resources that a reference means.
@@ -243,7 +234,7 @@ func (m *model) at(target string) (found []*placed) {
 		return m.byFile[file]
 	}
 	for file, end := m.Under(target); file < end; file++ {
-		if inside := folderOf(m.Path(file)); inside != target {
+		if inside := source.Parent(m.Path(file)); inside != target {
 			_, after := m.Under(inside)
 			file = after - 1
 			continue

@@ -9,6 +9,7 @@ import (
 	"goshawk/internal/index"
 	"goshawk/internal/manifest"
 	"goshawk/internal/overlay"
+	"goshawk/internal/source"
 )
 
 // The labels of the layer's nodes.
@@ -67,7 +68,7 @@ func (m *model) nameOf(p *placed) string {
 	if p.tool == dotenv {
 		return path.Base(p.path)
 	}
-	return cmp.Or(strings.ReplaceAll(p.name, unrendered, "{{}}"), path.Base(path.Join(m.Root(), folderOf(p.path))))
+	return cmp.Or(strings.ReplaceAll(p.name, unrendered, "{{}}"), path.Base(path.Join(m.Root(), source.Parent(p.path))))
 }
 
 func (b *builder) join(from overlay.End, edgeType string, to overlay.End, line int) {

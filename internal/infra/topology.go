@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // Service is a program that runs by itself: a Compose service, a Kubernetes
@@ -150,7 +151,7 @@ func weightOf(p *placed) int {
 
 // mayShare reports whether two resources of one name may be one service. Each folder's Compose files have their own "db".
 func (t *topology) mayShare(a, b *placed) bool {
-	return a.tool != compose || b.tool != compose || folderOf(a.path) == folderOf(b.path)
+	return a.tool != compose || b.tool != compose || source.Parent(a.path) == source.Parent(b.path)
 }
 
 func (t *topology) add(name string) *Service {
@@ -193,7 +194,7 @@ func (t *topology) holdsService(folder string) bool {
 
 // holders returns the services whose code a file is.
 func (t *topology) holders(file string) []*Service {
-	for folder := folderOf(file); t.ProjectOf(folder) == t.ProjectOf(file); folder = folderOf(folder) {
+	for folder := source.Parent(file); t.ProjectOf(folder) == t.ProjectOf(file); folder = source.Parent(folder) {
 		if found := t.byFolder[asFolder(folder)]; found != nil || folder == "" {
 			return found
 		}
@@ -216,7 +217,7 @@ func (t *topology) nameApart() {
 		if bearers[s.Name] > 1 && s.Folder != "" {
 			s.Name += " (" + s.Folder + ")"
 		} else if bearers[s.Name] > 1 {
-			s.Name += " (" + asFolder(folderOf(s.resources[0].path)) + ")"
+			s.Name += " (" + asFolder(source.Parent(s.resources[0].path)) + ")"
 		}
 	}
 }

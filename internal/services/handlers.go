@@ -8,6 +8,7 @@ import (
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
+	"goshawk/internal/source"
 )
 
 // findHandlers gives a route its handlers, or the controller and action that name one. It reports false if the call is no route.
@@ -263,7 +264,7 @@ func (e *evaluator) controllerOf(s scope, style string, from index.FileID) (foun
 			extra < 0 || !slices.Equal(own[extra:], wanted) || style == "rails" && extra > 1 {
 			continue
 		}
-		if score := sharedPrefix(e.Path(c.File), e.Path(from)) - 1000*extra; !ok || score > best {
+		if score := source.SharedFolders(e.Path(c.File), e.Path(from)) - 1000*extra; !ok || score > best {
 			found, ok, best = c, true, score
 		}
 	}
@@ -275,12 +276,14 @@ func plainWords(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(name, "_", "")), func(r rune) bool { return strings.ContainsRune(`/\.:`, r) })
 }
 
-// sharedPrefix counts the folders that two paths start with alike.
-func sharedPrefix(a, b string) (folders int) {
-	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			folders++
+// functionsNamed returns the functions of a name, in any letter case, that are no tests.
+func (e *evaluator) functionsNamed(name string) (found []index.Symbol) {
+	for _, s := range e.Declared(nil, name) {
+		outline := e.Outline(s.File)
+		if d := &outline.Decls[s.Decl]; d.Kind.IsCallable() && d.IsNode() && plainRPC(outline.Text(d.Name)) == plainRPC(name) &&
+			e.familyOf(s.File) != "" && !isTest(e.Path(s.File)) && !e.isGenerated(s.File) {
+			found = append(found, s)
 		}
 	}
-	return folders
+	return found
 }

@@ -3,108 +3,11 @@ package services
 import (
 	"cmp"
 	"net"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"goshawk/internal/source"
 )
-
-// address is a URL, as far as it is known.
-type address struct {
-	host string
-	env  []string
-	// segments of the path; holeMark stands for what is computed.
-	segments  []string
-	openStart bool
-	// doubtful says that something computed follows the path, and was taken for a query.
-	doubtful, known bool
-}
-
-var urlTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{[^{}/]*\}`) })
-
-func parseAddress(url text) (a address) {
-	spelled := urlTemplate().ReplaceAllString(url.String(), holeMark)
-	if end := strings.IndexAny(spelled, "?#"); end >= 0 {
-		spelled = spelled[:end]
-	} else if last := url[max(len(url)-1, 0):]; len(last) == 1 && last[0].hole != nil && mentions(last[0].name, "query", "param", "qs", "search") &&
-		!strings.HasSuffix(spelled, "/"+holeMark) {
-		spelled, a.doubtful = strings.TrimSuffix(spelled, holeMark), true
-	}
-	path := spelled
-	if _, rest, isAbsolute := strings.Cut(spelled, "://"); isAbsolute {
-		a.host, path, _ = strings.Cut(rest, "/")
-		a.host = withoutUser(a.host)
-		if name, _, _ := strings.Cut(a.host, ":"); strings.Contains(a.host, holeMark) {
-			a.host, a.openStart = name, !strings.Contains(a.host, ":")
-		}
-	} else if a.openStart = !strings.HasPrefix(path, "/"); strings.HasPrefix(path, holeMark) {
-		start, rest, _ := strings.Cut(path, "/")
-		if path = rest; !strings.Contains(start, ":") {
-			path = strings.TrimLeft(start, holeMark) + "/" + rest
-		}
-	}
-	if strings.Contains(a.host, holeMark) {
-		a.host = ""
-	}
-	for i, holes := 0, strings.Count(spelled, holeMark)-strings.Count(path, holeMark); i < len(url) && holes > 0; i++ {
-		if p := url[i]; p.hole != nil {
-			if holes--; p.env != "" && !strings.HasSuffix(p.env, "PORT") {
-				a.env = append(a.env, p.env)
-			}
-		}
-	}
-	a.segments = slices.DeleteFunc(strings.Split(path, "/"), func(s string) bool { return s == "" || s == "." })
-	a.known = slices.ContainsFunc(a.segments, func(s string) bool { return !strings.Contains(s, holeMark) }) ||
-		len(a.segments) == 0 && !a.openStart && spelled != ""
-	return a
-}
-
-// withoutUser cuts any name and password from before a host.
-func withoutUser(host string) string { return host[strings.LastIndexByte(host, '@')+1:] }
-
-// lacking returns a choice that would fill a part of a URL's path which is not plainly a parameter, or nil.
-func (e *evaluator) lacking(url texts) *choice {
-	for _, t := range url {
-		a, before := parseAddress(t), ""
-		for i, p := range t {
-			if before += p.literal; strings.ContainsAny(before, "?#") {
-				break
-			}
-			if p.hole == nil {
-				continue
-			}
-			after := t[i+1:].String()
-			isSegment := strings.HasSuffix(before, "/") && (after == "" || strings.ContainsRune("/?.", rune(after[0]))) &&
-				!mentions(p.name, "path", "url", "uri", "endpoint", "resource", "route")
-			if p.open != nil && (!a.known || before != "" && !isSegment && !strings.HasSuffix(before, "://")) && e.canMake(p.open) {
-				return p.open
-			}
-			before += holeMark
-		}
-	}
-	return nil
-}
-
-// urlsOf returns the URLs that a request may have, with its client's base.
-func (v *surveyor) urlsOf(r asked) (urls texts) {
-	steps := r.by.steps
-	if r.by.origin != nil && v.bases[*r.by.origin] != nil {
-		steps = []texts{v.bases[*r.by.origin]}
-	} else if base := v.prefixFor(r.by.library, r.site, false); base != nil && steps == nil {
-		steps = []texts{base.path}
-	}
-	if r.base != nil {
-		steps = []texts{r.base}
-	}
-	for _, own := range r.url {
-		if spelled := own.String(); strings.Contains(spelled, "://") || strings.HasPrefix(spelled, holeMark+"/") && steps == nil {
-			urls = append(urls, own)
-		} else {
-			urls = append(urls, joinPaths(append(slices.Clip(steps), texts{own})...)...)
-		}
-	}
-	return urls
-}
 
 // matcher pairs requests with routes.
 type matcher struct {
@@ -188,8 +91,7 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 
 // match returns the routes whose paths fit a request's best.
 func (m matcher) match(request Request, a address) ([]int, Confidence) {
-	var best []int
-	var bestFit fit
+	var best bestFits
 	words := append(slices.Clone(a.segments), "")
 	for i := range words {
 		words[i] = strings.ToLower(words[i])
@@ -203,21 +105,17 @@ func (m matcher) match(request Request, a address) ([]int, Confidence) {
 			if !fits || !route.takes(request.Method) || isTest(m.Path(route.In.File)) && route.In.File != request.In.File {
 				continue
 			}
-			if order := f.compare(bestFit); best == nil || order > 0 {
-				best, bestFit = []int{i}, f
-			} else if order == 0 {
-				best = append(best, i)
-			}
+			best.offer(i, f)
 		}
 	}
-	slices.Sort(best)
+	slices.Sort(best.routes)
 	switch {
-	case bestFit.skipped > 0:
-		return m.narrow(request, best, Low)
+	case best.skipped > 0:
+		return m.narrow(request, best.routes, Low)
 	case a.openStart || a.doubtful || request.Method == AnyMethod:
-		return m.narrow(request, best, Medium)
+		return m.narrow(request, best.routes, Medium)
 	}
-	return m.narrow(request, best, High)
+	return m.narrow(request, best.routes, High)
 }
 
 // maxRivals bounds the routes that one request is joined to. Of more, nothing is claimed.
@@ -242,7 +140,7 @@ func (m matcher) narrow(request Request, routes []int, confidence Confidence) ([
 		})
 	}
 	if !isOne() && hints == nil && !request.OpenStart {
-		keepBest(func(routePath string) int { return sharedPrefix(routePath, m.Path(request.In.File)) })
+		keepBest(func(routePath string) int { return source.SharedFolders(routePath, m.Path(request.In.File)) })
 	}
 	switch {
 	case len(routes) == 0 || len(routes) > maxRivals:
@@ -262,41 +160,6 @@ func serviceWords(request Request) (words []string) {
 		}
 	}
 	return words
-}
-
-// fit says how well two paths agree.
-type fit struct{ skipped, agreeing int }
-
-func (f fit) compare(other fit) int {
-	return cmp.Or(cmp.Compare(f.agreeing, other.agreeing), cmp.Compare(other.skipped, f.skipped))
-}
-
-func isParameter(segment string) bool { return strings.ContainsAny(segment, "{*") }
-
-// fitPath compares a route's segments with a URL's. Where that has an open start, the route may have more before them.
-func fitPath(route []string, a address) (f fit, fits bool) {
-	asked := a.segments
-	if n := len(route); n > 1 && (route[n-1] == "*" || strings.HasSuffix(route[n-1], "...}")) && len(asked) > n {
-		asked = asked[:n]
-	}
-	f.skipped = len(route) - len(asked)
-	if f.skipped < 0 || f.skipped > 0 && (!a.openStart || slices.ContainsFunc(route[:f.skipped], isParameter)) {
-		return f, false
-	}
-	literals := 0
-	for i, own := range route[f.skipped:] {
-		switch given := asked[i]; {
-		case strings.EqualFold(own, given) || i == len(asked)-1 && own+".json" == given:
-			f.agreeing, literals = f.agreeing+2, literals+1
-		case !isParameter(own):
-			return f, false
-		case !strings.HasPrefix(given, holeMark) && !strings.HasPrefix(given, own[:strings.IndexAny(own, "{*")]):
-			return f, false
-		case strings.Contains(given, holeMark) && own != "*":
-			f.agreeing++
-		}
-	}
-	return f, literals > 0 || len(route) == 0
 }
 
 // A host on the internet is taken for the project's own only if it is asked for this many of its routes, and for little else.

@@ -7,21 +7,15 @@ import (
 )
 
 // Serving returns the indexes in Map.Routes of the HTTP routes, outside tests, that best fit a URL or its path. The host is ignored.
-func Serving(s *index.Snapshot, method, url string) (best []int) {
-	var bestFit fit
+func Serving(s *index.Snapshot, method, url string) []int {
+	var best bestFits
 	asked := parseAddress(text{{literal: url}})
 	for i, route := range Of(s).Routes {
-		f, fits := fitPath(route.segments(), asked)
-		if !fits || route.Protocol != HTTP || !route.takes(method) || isTest(s.Path(route.In.File)) {
-			continue
-		}
-		if order := f.compare(bestFit); best == nil || order > 0 {
-			best, bestFit = []int{i}, f
-		} else if order == 0 {
-			best = append(best, i)
+		if f, fits := fitPath(route.segments(), asked); fits && route.Protocol == HTTP && route.takes(method) && !isTest(s.Path(route.In.File)) {
+			best.offer(i, f)
 		}
 	}
-	return best
+	return best.routes
 }
 
 func (r *Route) segments() []string {

@@ -96,3 +96,15 @@ func isInside(file string) bool {
 	}
 	return !strings.ContainsRune(file, 0)
 }
+
+// Parent returns the folder of a path; "" is the root.
+func Parent(file string) string { return file[:max(0, strings.LastIndexByte(file, '/'))] }
+
+// SharedFolders counts the leading folders that two paths have in common.
+func SharedFolders(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return strings.Count(a[:n], "/")
+}

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/analysis"
 	"goshawk/internal/graph"
+	"goshawk/internal/source"
 )
 
 // briefBytes leaves room under 3 KB for the line that names the project.
@@ -147,7 +148,7 @@ func writePackage(t *Text, p analysis.Package) {
 
 // besides shortens the names of packages that lie in the same folder as one, or very deep.
 func besides(name string, others []string) []string {
-	parent := graph.Parent(strings.TrimSuffix(name, "/")) + "/"
+	parent := source.Parent(strings.TrimSuffix(name, "/")) + "/"
 	return describeEach(others, func(other string) string {
 		if short := strings.TrimPrefix(other, parent); short != "*" && short != "" {
 			other = short

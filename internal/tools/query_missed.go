@@ -7,6 +7,7 @@ import (
 	"goshawk/internal/cypher/memgraph"
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/source"
 )
 
 // missedGraph holds the files that are not wholly indexed, and the folders above them.
@@ -26,7 +27,7 @@ func missedGraph(s *index.Snapshot) cypher.Graph {
 		n, known := folders[folder]
 		if !known {
 			n = g.AddNode([]string{graph.FolderLabel}, memgraph.Properties{"name": path.Base(folder), "qualified_name": folder + "/", "file_path": folder})
-			g.AddEdge(folderAt(graph.Parent(folder)), graph.ContainsFolder.String(), n, nil)
+			g.AddEdge(folderAt(source.Parent(folder)), graph.ContainsFolder.String(), n, nil)
 			folders[folder] = n
 		}
 		return n
@@ -39,7 +40,7 @@ func missedGraph(s *index.Snapshot) cypher.Graph {
 		if info.GapLine > 0 {
 			properties["line"] = int64(info.GapLine)
 		}
-		g.AddEdge(folderAt(graph.Parent(gap.Path)), graph.ContainsFile.String(), g.AddNode([]string{graph.FileLabel}, properties), nil)
+		g.AddEdge(folderAt(source.Parent(gap.Path)), graph.ContainsFile.String(), g.AddNode([]string{graph.FileLabel}, properties), nil)
 	}
 	return g
 }

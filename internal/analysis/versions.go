@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -112,106 +111,4 @@ func hashOwnText(file *facts.File, text []byte) (code, whole []uint64) {
 		}
 	}
 	return code, whole
-}
-
-// edit is a declaration that differs between two texts. It is described as it is now, or if removed as it was.
-type edit struct {
-	version
-	change string
-	// was is the earlier version of one that was moved.
-	was *version
-}
-
-// compareVersions pairs the declarations of a file's two texts. Comparing each one's own
-// text, not lines, means that no hunk can slide onto a neighbour.
-func compareVersions(before, after []version) (edits []edit) {
-	partner := pairVersions(before, after)
-	gone, fresh := map[facts.DeclID]bool{}, map[facts.DeclID]bool{}
-	kept := make([]bool, len(before))
-	for i, now := range after {
-		var change string
-		if partner[i] < 0 {
-			change, fresh[now.decl] = added, now.decl != 0
-		} else {
-			change, kept[partner[i]] = difference(&before[partner[i]], &now), true
-		}
-		// The fields of a new type are no news.
-		if change != "" && (now.kind != facts.Field || !fresh[now.parent]) {
-			edits = append(edits, edit{version: now, change: change})
-		}
-	}
-	for i, old := range before {
-		if gone[old.decl] = !kept[i] && old.decl != 0; !kept[i] && (old.kind != facts.Field || !gone[old.parent]) {
-			edits = append(edits, edit{version: old, change: removed})
-		}
-	}
-	// The file itself counts if its top-level code changed, or if nothing else did.
-	if len(edits) > 1 {
-		edits = slices.DeleteFunc(edits, func(e edit) bool { return e.decl == 0 && e.change != modified })
-	}
-	return edits
-}
-
-// pairVersions returns, for each later version, the number of the earlier one, or -1.
-// Overloads and twins are paired by the surest sign first.
-func pairVersions(before, after []version) []int {
-	type identity struct {
-		title string
-		sign  uint64
-	}
-	partner, taken := slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))
-	for _, identify := range []func(*version) identity{
-		func(v *version) identity { return identity{v.Title, v.whole} },
-		func(v *version) identity { return identity{v.Title, uint64(v.key)} },
-		func(v *version) identity { return identity{title: v.Title} },
-	} {
-		waiting := map[identity][]int{}
-		for i := range before {
-			if id := identify(&before[i]); !taken[i] {
-				waiting[id] = append(waiting[id], i)
-			}
-		}
-		for i := range after {
-			if id := identify(&after[i]); partner[i] < 0 && len(waiting[id]) > 0 {
-				partner[i], waiting[id] = waiting[id][0], waiting[id][1:]
-				taken[partner[i]] = true
-			}
-		}
-	}
-	return partner
-}
-
-func difference(old, now *version) string {
-	switch {
-	case old.code != now.code && old.head != now.head:
-		return signature
-	case old.code != now.code:
-		return modified
-	case old.whole == now.whole:
-		return ""
-	case now.decl == 0:
-		return topLevel
-	}
-	return comments
-}
-
-// joinMoves makes one edit of a declaration that left one file and appears unchanged in another.
-func joinMoves(edits []edit) []edit {
-	type identity struct {
-		title string
-		code  uint64
-	}
-	left := map[identity]*edit{}
-	for i := range edits {
-		if e := &edits[i]; e.change == removed && e.decl != 0 {
-			left[identity{e.Title, e.code}] = e
-		}
-	}
-	for i := range edits {
-		if e, old := &edits[i], left[identity{edits[i].Title, edits[i].code}]; e.change == added && old != nil && old.change == removed {
-			was := old.version
-			e.change, e.was, old.change = moved, &was, ""
-		}
-	}
-	return slices.DeleteFunc(edits, func(e edit) bool { return e.change == "" })
 }
