@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"go/token"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abs
 // those that only the project could call or, if public is set, those that others could too.
 func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls, public bool) (List[graph.Row], error) {
 	all, err := s.gather(ctx, "looking for dead code", func(file index.FileID) (found []ranked) {
+		if s.g.Language(file).Name == "assembly" {
+			return nil // a label is also reached from the line above it
+		}
 		judge := fileJudge{g: s.g, file: file}
 		for symbol, unit := range s.declarations(file) {
 			switch {
@@ -140,6 +144,10 @@ func (j *fileJudge) mayOverride(method index.Symbol) bool {
 	decls := j.g.Outline(j.file).Decls
 	d := &decls[method.Decl]
 	switch parent := &decls[d.Parent]; {
+	case j.g.Language(j.file).ImplicitInterfaces && d.Flags.Has(facts.Exported):
+		// What a private type exports is there for an interface, and so are the methods that encoders seek.
+		owner, name := j.g.ParentClass(graph.NodeOf(method)), j.g.Name(graph.NodeOf(method))
+		return !token.IsExported(owner) || strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal")
 	case d.Flags.Has(facts.FileLocal) || d.OwnerName != 0:
 		return false
 	case parent.Kind == facts.Extension:

@@ -8,6 +8,7 @@ import (
 
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
+	"goshawk/internal/infra"
 	"goshawk/internal/lang"
 	"goshawk/internal/link"
 	"goshawk/internal/terms"
@@ -45,8 +46,14 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) iter.S
 const maxSpellers = 1000
 
 // UnboundUses returns, in order, the lines that spell a field or variable as a member of something and
-// have no edge to anything of its name. If the name is too common to search everywhere, cut is set.
+// have no edge to anything of its name, or else the other spellings of an environment variable.
+// If the name is too common to search everywhere, cut is set.
 func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
+	if g.Label(n) == infra.EnvVarLabel {
+		return otherSpellings(g, n)
+	} else if !g.IsVariable(n) {
+		return nil, false
+	}
 	name, language := g.Name(n), g.Language(n.Symbol().File)
 	var spellers []index.Symbol
 	for symbol, counts := range spelling(g, name) {
@@ -72,19 +79,57 @@ func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 
 // unboundIn returns the uses of a member's name in a declaration's own text.
 func unboundIn(g *graph.Graph, user index.Symbol, text []byte, name string) (sites []index.Site) {
-	line, counted := 1, 0
-	for start, end := range g.Outline(user.File).Own(user.Decl) {
-		own := terms.View(text[min(int(start), len(text)):min(int(end), len(text))])
-		for after := range wordEnds(own, name) {
-			if before := own[:after-len(name)]; !strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "->") {
-				continue
+	accesses := func(yield func(int) bool) {
+		for start, end := range g.Outline(user.File).Own(user.Decl) {
+			own := terms.View(text[min(int(start), len(text)):min(int(end), len(text))])
+			for after := range wordEnds(own, name) {
+				if before := own[:after-len(name)]; (strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->")) && !yield(int(start)+after) {
+					return
+				}
 			}
-			at := int(start) + after
-			line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at
-			sites = append(sites, index.Site{Other: g.NodeAround(user).Symbol(), Line: uint32(line)})
 		}
 	}
+	for line := range linesOf(text, accesses) {
+		sites = append(sites, index.Site{Other: g.NodeAround(user).Symbol(), Line: uint32(line)})
+	}
 	return sites
+}
+
+// otherSpellings returns, in order, the lines outside prose that spell an environment variable and give it no edge,
+// as scripts and CI files do.
+func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cut bool) {
+	const maxFiles = 300
+	name, known := g.Name(variable), map[[2]int]bool{}
+	for _, edge := range g.Edges(nil, variable, graph.In, graph.Types(graph.Reads, graph.Configures)) {
+		file, _ := g.FileOf(edge.From)
+		for _, line := range g.Lines(edge) {
+			known[[2]int{int(file), line}] = true
+		}
+	}
+	files := slices.DeleteFunc(g.MustNominate(index.Filter{Literal: name, StartsWord: true, EndsWord: true}), func(file index.FileID) bool { return isProse(g, file) })
+	var text []byte
+	for _, file := range first(files, maxFiles) {
+		text = g.TextInto(file, text)
+		for line := range linesOf(text, wordEnds(terms.View(text), name)) {
+			if !known[[2]int{int(file), line}] {
+				user := g.NodeAround(index.Symbol{File: file, Decl: g.Outline(file).Enclosing(line)})
+				sites = append(sites, index.Site{Other: user.Symbol(), Line: uint32(line)})
+			}
+		}
+	}
+	return slices.Compact(sites), len(files) > maxFiles
+}
+
+// linesOf yields the line of each of some rising offsets.
+func linesOf(text []byte, offsets iter.Seq[int]) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		line, counted := 1, 0
+		for at := range offsets {
+			if line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at; !yield(line) {
+				return
+			}
+		}
+	}
 }
 
 // spelling returns the postings of the declarations that may spell a name.

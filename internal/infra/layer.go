@@ -77,13 +77,15 @@ func (b *builder) join(from overlay.End, edgeType string, to overlay.End, line i
 	}
 }
 
-// share returns a node that all the files have in common. It stands where it is first mentioned.
+// share returns a node that all the files have in common. It stands where it is first mentioned, outside tests if it can.
 func (b *builder) share(node overlay.Node, line int) overlay.End {
 	end, known := b.shared[node.QualifiedName]
-	if !known {
-		node.StartLine, node.EndLine = line, line
+	isTest := func(file index.FileID) bool { return source.RoleOf(b.Path(file)).Has(source.Test) }
+	if node.StartLine, node.EndLine = line, line; !known {
 		end = b.Add(node)
 		b.shared[node.QualifiedName] = end
+	} else if first := &b.Nodes[end.Own-1]; isTest(first.File) && !isTest(node.File) {
+		*first = node
 	}
 	return end
 }

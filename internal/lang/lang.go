@@ -35,6 +35,8 @@ type Customs struct {
 	FolderIsPackage bool
 	// No other project can import the package named ProgramPackage, or one beneath a folder named PrivateFolder.
 	ProgramPackage, PrivateFolder string
+	// ImplicitInterfaces is set if a type satisfies an interface by having its methods, without naming it.
+	ImplicitInterfaces bool
 	// NestsMethods is set if a function that is declared in another becomes a method of some object.
 	NestsMethods bool
 	// ScriptGuards are the spellings of the test by which a file learns that it is being run.

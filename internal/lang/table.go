@@ -21,7 +21,7 @@ import (
 var All = sync.OnceValue(func() []*Language {
 	table := append([]*Language{
 		{ID: "go", Name: "go", Extensions: []string{".go"}, read: golang.Read,
-			Customs: Customs{ImportsPackages: true, FolderIsPackage: true, ProgramPackage: "main", PrivateFolder: "internal"}},
+			Customs: Customs{ImportsPackages: true, FolderIsPackage: true, ImplicitInterfaces: true, ProgramPackage: "main", PrivateFolder: "internal"}},
 
 		{ID: "python", Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pypy"}, grammar: python.Grammar,
 			Customs: Customs{ScriptGuards: []string{`if __name__ == "__main__"`, "if __name__ == '__main__'"}}},

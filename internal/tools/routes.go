@@ -49,12 +49,17 @@ type unevaluated struct {
 
 const fewCallers = 5
 
+// sourcesOf names where some edges to a node start, test code last.
 func sourcesOf(g *graph.Graph, n graph.Node, types graph.TypeSet) []string {
-	names := []string{}
+	names, tests := []string{}, []string{}
 	for _, edge := range g.Edges(nil, n, graph.In, types.WithCrossing()) {
-		names = append(names, g.QualifiedName(edge.From))
+		if g.IsTest(edge.From) {
+			tests = append(tests, g.QualifiedName(edge.From))
+		} else {
+			names = append(names, g.QualifiedName(edge.From))
+		}
 	}
-	return names
+	return append(names, tests...)
 }
 
 func routeRowOf(g *graph.Graph, n graph.Node) routeRow {
@@ -141,13 +146,14 @@ func (c *Call) noteLostRequests(g *graph.Graph, starts []graph.Node, steps []tra
 	}
 }
 
-// routesReaching returns, nearest first, the routes whose handlers are some nodes or call them within a few hops.
+// routesReaching returns, nearest first, the routes whose handlers are some nodes or call or read them within a few hops.
 func routesReaching(ctx context.Context, g *graph.Graph, nodes []graph.Node) (routes []graph.Node, err error) {
 	const hops = 5
 	if len(nodes) == 0 || len(services.Of(g.Snapshot).Routes) == 0 {
 		return nil, nil
 	}
-	found, err := trace.Walk(ctx, g, trace.Query{Starts: nodes, Direction: graph.In, Depth: hops, Types: graph.Types(graph.Calls), Answers: true})
+	found, err := trace.Walk(ctx, g, trace.Query{Starts: nodes, Direction: graph.In, Depth: hops, Answers: true,
+		Types: graph.Types(graph.Calls), Uses: graph.Types(graph.Reads)})
 	for _, step := range found.Steps {
 		if g.Label(step.Node) == services.RouteLabel {
 			routes = append(routes, step.Node)

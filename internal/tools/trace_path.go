@@ -226,11 +226,9 @@ func (c *Call) unboundUses(g *graph.Graph, query trace.Query, steps []trace.Step
 		}
 	}
 	for _, n := range holders {
-		if g.IsVariable(n) {
-			uses, cut := analysis.UnboundUses(g, n)
-			if sites = append(sites, uses...); cut {
-				c.Notef("%s is too common a name to look everywhere for uses that could not be bound; search_code finds them all", g.Name(n))
-			}
+		uses, cut := analysis.UnboundUses(g, n)
+		if sites = append(sites, uses...); cut {
+			c.Notef("%s is too common a name to look everywhere for uses that could not be bound; search_code finds them all", g.Name(n))
 		}
 	}
 	return sites

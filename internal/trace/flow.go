@@ -24,6 +24,9 @@ type Flow struct {
 
 // Parameters returns the names of a function's parameters.
 func Parameters(g *graph.Graph, function graph.Node) []string {
+	if !function.IsDecl() {
+		return nil
+	}
 	file := g.Facts(function.Symbol().File, facts.Linkable)
 	return namesOf(file, file.Items(file.Decls[function.Symbol().Decl].Params))
 }

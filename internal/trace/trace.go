@@ -200,8 +200,10 @@ func Uses(g *graph.Graph, n graph.Node) (types graph.TypeSet, onward bool) {
 		return graph.Types(graph.Reads, graph.Configures, graph.DependsOn), false
 	}
 	isCalled := func(n graph.Node) bool { return g.Degree(n, graph.In, graph.Types(graph.Calls).WithCrossing()) > 0 }
-	kind, _ := g.Traits(n.Symbol())
-	if !n.IsDecl() || kind.IsCallable() || isCalled(n) || slices.ContainsFunc(constructors(g, n), isCalled) {
+	if !n.IsDecl() {
+		return graph.Types(graph.Imports), false
+	}
+	if kind, _ := g.Traits(n.Symbol()); kind.IsCallable() || isCalled(n) || slices.ContainsFunc(constructors(g, n), isCalled) {
 		return 0, false
 	}
 	if heirs := graph.Types(graph.Implements, graph.Inherits); g.Degree(n, graph.In, heirs) > 0 {
