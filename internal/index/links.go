@@ -140,14 +140,20 @@ func (s *Snapshot) Sites(dst []Site, symbol Symbol, direction Direction, types T
 	if len(units) == 0 {
 		return dst
 	}
-	for l, path := range s.linksNaming(symbol.File, types) {
+	segments := s.links
+	// Other kinds of edge may have been found by linking the file at their far end.
+	if own := s.rows[symbol.File].links; direction == Out && types&AllTypes == 1<<link.Imports && own.isSet() {
+		segments = segments[own.slot-1 : own.slot]
+	}
+	for l, path := range s.linksNaming(segments, symbol.File, types) {
 		dst = s.sitesIn(dst, l, path, units[symbol.Decl].key, direction, types&AllTypes)
 	}
 	return dst
 }
 
-// linksNaming yields the segments that have an end in a file, and the file's number among their paths.
-func (s *Snapshot) linksNaming(file FileID, types TypeSet) iter.Seq2[*liveLinks, uint32] {
+// linksNaming yields those of some segments that have an end in a file, and the file's number among
+// their paths. The edges between members count as one more segment.
+func (s *Snapshot) linksNaming(segments []liveLinks, file FileID, types TypeSet) iter.Seq2[*liveLinks, uint32] {
 	return func(yield func(*liveLinks, uint32) bool) {
 		look := func(l *liveLinks) bool {
 			path, ok := remember(&l.memo().pathOfFile[file], func() (uint32, bool) {
@@ -157,8 +163,8 @@ func (s *Snapshot) linksNaming(file FileID, types TypeSet) iter.Seq2[*liveLinks,
 			})
 			return !ok || yield(l, path)
 		}
-		for i := range s.links {
-			if !look(&s.links[i]) {
+		for i := range segments {
+			if !look(&segments[i]) {
 				return
 			}
 		}
@@ -232,7 +238,7 @@ func (s *Snapshot) SitesFrom(file FileID, types TypeSet, scratch *[]Site) iter.S
 			path  uint32
 		}
 		var holders []holder
-		for l, path := range s.linksNaming(file, types) {
+		for l, path := range s.linksNaming(s.links, file, types) {
 			ends, starts := l.firstEnds.slice(path, path+2), &l.adjacent[Out].starts
 			if *starts.at(ends[0]) < *starts.at(ends[1]) {
 				holders = append(holders, holder{l, path})
