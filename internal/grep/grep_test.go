@@ -15,7 +15,7 @@ import (
 )
 
 var atoms = []string{"read", "Read", "READ", "ask", "Kelvin", "\u212aelvin", "a\u017fk", "HTTP2", "x", "é", "É", "重试", "0x1F", "42",
-	"_", "_", " ", " ", "(", ")", ".", "-", "//", "\"", "\t", "—", "func ", "{", "}"}
+	"_", "_", "ask_x", "_read", "É_ask", " ", " ", "(", ")", ".", "-", "//", "\"", "\t", "—", "func ", "{", "}"}
 
 func randomText(rng *rand.Rand, atomCount int) string {
 	var text strings.Builder
@@ -194,4 +194,18 @@ func TestPagesOfALongSearchReachEveryMatch(t *testing.T) {
 			t.Errorf("a short search stopped early: %+v", short)
 		}
 	})
+}
+
+func TestANameOfCommonPiecesNominatesFewFiles(t *testing.T) {
+	archive := "-- a.c --\nunlock_buffer(b);\n-- b.c --\nTRY_UNLOCK_BUFFERS\n-- c.c --\nunloc\u212a_buffer\n"
+	for i := range 200 {
+		archive += fmt.Sprintf("-- other%d.c --\nunlock_page%d(buffer_of_%[1]dth);\n", i, i)
+	}
+	snapshot := projecttest.Snapshot(t, archive)
+	for pattern, holders := range map[string][]index.FileID{"unlock_buffer": {0}, "(?i)unlock_buffer": {0, 1, 2}, "ock_buf": {0}} {
+		files := snapshot.MustNominate(grep.Filter(regexp.MustCompile(pattern)))
+		if len(files) > 20 || len(files) < len(holders) || !slices.Equal(files[:len(holders)], holders) {
+			t.Errorf("%s nominates %v, want %v and few more", pattern, files, holders)
+		}
+	}
 }

@@ -23,6 +23,7 @@ type content struct {
 	names       ragged[nameRow] // in buckets by the top bits of the hash
 	terms       dictionary
 	pieces      dictionary
+	joints      ragged[uint64] // each file's Bloom filter
 
 	languages []*lang.Language
 	rowsByKey func() map[contentKey][]uint32
@@ -80,7 +81,7 @@ type nameRow struct{ hash, unit uint32 }
 func openContent(s *segment) *content {
 	c, from := &content{segment: s}, s.container
 	for _, section := range []interface{ take(*container) }{
-		&c.languageIDs, &c.rows, &c.firstUnits, &c.units, &c.facts, &c.names, &c.terms, &c.pieces,
+		&c.languageIDs, &c.rows, &c.firstUnits, &c.units, &c.facts, &c.names, &c.terms, &c.pieces, &c.joints,
 	} {
 		section.take(&from)
 	}

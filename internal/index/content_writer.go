@@ -20,6 +20,7 @@ type contentWriter struct {
 	facts      raggedWriter[byte]
 	names      []nameRow
 	inverter   inverter
+	joints     jointWriter
 
 	// translated is set while the text under each name only repeats it in another tongue.
 	translated bool
@@ -33,6 +34,7 @@ func (w *contentWriter) reset() {
 	w.firstUnits = append(w.firstUnits[:0], 0)
 	w.facts.reset()
 	w.inverter.reset()
+	w.joints.filters.reset()
 }
 
 // size estimates the memory in use.
@@ -63,6 +65,7 @@ func (w *contentWriter) add(key contentKey, text []byte, file *facts.File) uint3
 		w.units = append(w.units, unit)
 	}
 	w.inverter.endFile()
+	w.joints.add(text)
 	w.facts.items = file.Append(roomFor(w.facts.items, len(text)), facts.Linkable)
 	w.facts.endRow()
 	w.files, w.firstUnits = append(w.files, row), append(w.firstUnits, uint32(len(w.units)))
@@ -157,7 +160,7 @@ func (w *contentWriter) finish() *draft {
 	}
 	return newDraft(slices.Concat(languages.sections(),
 		[][]byte{bytesOf(w.files), bytesOf(w.firstUnits), bytesOf(w.units)},
-		w.facts.sections(), w.nameSections(), w.inverter.sections())...)
+		w.facts.sections(), w.nameSections(), w.inverter.sections(), w.joints.filters.sections())...)
 }
 
 func (w *contentWriter) nameSections() [][]byte {

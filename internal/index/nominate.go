@@ -30,7 +30,7 @@ func (s *Snapshot) Nominate(ctx context.Context, filter Filter) ([]FileID, error
 			c := &s.content[i]
 			rows := c.admit(filter, slices.Repeat(rowSet{^uint64(0)}, (len(c.files)+63)/64))
 			for row, file := range c.files {
-				if file != noFile && rows[row/64]>>(row%64)&1 != 0 {
+				if file != noFile && rows.has(uint32(row)) {
 					found[i] = append(found[i], file)
 				}
 			}
@@ -44,6 +44,8 @@ func (s *Snapshot) Nominate(ctx context.Context, filter Filter) ([]FileID, error
 
 // rowSet has a bit for each row of a content segment.
 type rowSet []uint64
+
+func (r rowSet) has(row uint32) bool { return r[row/64]>>(row%64)&1 != 0 }
 
 func (r rowSet) count() (n int) {
 	for _, word := range r {
@@ -74,6 +76,7 @@ func (c *content) admit(filter Filter, rows rowSet) rowSet {
 			rows[i] &= having[i]
 		}
 	}
+	c.admitByJoints(filter, rows)
 	for _, part := range filter.All {
 		c.admit(part, rows)
 	}
@@ -87,6 +90,22 @@ func (c *content) admit(filter Filter, rows rowSet) rowSet {
 		}
 	}
 	return rows
+}
+
+func (c *content) admitByJoints(filter Filter, rows rowSet) {
+	needs := jointNeeds(filter)
+	if len(needs) == 0 {
+		return
+	}
+	exempt := make(rowSet, len(rows))
+	if filter.Folded {
+		exempt.addList(c.pieces.find(foldsToASCII))
+	}
+	for row := range c.rows.len() {
+		if rows.has(row) && !exempt.has(row) && !c.mayHaveJoints(row, needs) {
+			rows[row/64] &^= 1 << (row % 64)
+		}
+	}
 }
 
 // pieceNeed is a piece of a literal. At an open end, the file's piece may go on.
