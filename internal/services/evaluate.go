@@ -159,6 +159,9 @@ func (e *evaluator) compute(o operand) value {
 		if group := e.slimGroup(o); group != nil {
 			return group
 		}
+		if heir := e.heirCalled(o.frame); heir != nil {
+			return heir
+		}
 		return e.meant(e.meaning(o, (*link.Inquiry).Value))
 	case facts.Cast:
 		return e.cast(o)

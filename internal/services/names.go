@@ -136,6 +136,10 @@ func (e *evaluator) member(o operand) value {
 		if field := e.fieldByPosition(o, holder); field.exists() {
 			return e.eval(field)
 		}
+	case instance:
+		if own := e.heirsOwn(holder, o); own != nil {
+			return own
+		}
 	case *hole:
 		if holder.open != nil && e.isPassed(o) {
 			return &hole{name: name, open: holder.open}

@@ -103,6 +103,7 @@ func (e *evaluator) local(o operand) value {
 	x := o.expr()
 	v, name := e.eval(o.operand(x.Y)), o.Text(x.Name)
 	var appended []texts
+	undecided := 0
 	for _, s := range o.stores[name] {
 		if _, isHandle := v.(*handle); s.target != o.id || isHandle {
 			continue
@@ -110,13 +111,43 @@ func (e *evaluator) local(o operand) value {
 		if given := e.eval(o.operand(s.value)); s.op == facts.Assigned {
 			v = unite(v, given)
 		} else if more := e.textsOf(given); strings.IndexAny(more[0].String(), "?&") != 0 {
-			appended = append(appended, more)
+			uses, lacks := e.argumentsIn(o.operand(s.value))
+			if !uses {
+				undecided++
+			}
+			if !lacks {
+				appended = append(appended, more)
+			}
 		}
 	}
-	if start, isText := asString(v); isText && len(appended) == 1 {
-		return concatenate(start, appended[0])
-	} else if isText && len(appended) > 1 {
+	if start, isText := asString(v); isText && len(appended) > 1 && undecided > 0 {
 		return &hole{name: name} // which of them ran is not known
+	} else if isText && appended != nil {
+		return concatenate(append([]texts{start}, appended...)...)
 	}
 	return e.typed(v, o.operand(x.X), o.at(o.id), name)
+}
+
+// argumentsIn reports whether a string is made from parameters of a known call, and whether that call leaves
+// an optional one out or passes null. The facts hold no conditions, but such a piece is added only if its argument is given.
+func (e *evaluator) argumentsIn(o operand) (uses, lacks bool) {
+	switch x := o.expr(); x.Op {
+	case facts.Literal, facts.Valued:
+		if x.Y != 0 {
+			return e.argumentsIn(o.operand(x.Y))
+		}
+	case facts.Joined, facts.Formatted:
+		for _, id := range o.Items(x.List()) {
+			usesOne, lacksOne := e.argumentsIn(o.operand(id))
+			uses, lacks = uses || usesOne, lacks || lacksOne
+		}
+	case facts.Param, facts.OptionalParam:
+		p := o.params[o.id]
+		if call := e.callOf(o.frame, p.of); call != nil {
+			argument := passed(call, p, o.Text(x.Name))
+			return true, x.Op == facts.OptionalParam && x.Y == 0 && argument.id == 0
+		}
+	default:
+	}
+	return uses, lacks
 }

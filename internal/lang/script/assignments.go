@@ -131,8 +131,10 @@ func write(w *sitter.Walker, n, target sitter.Node, value facts.ExprID) {
 	case e.Op == facts.Member && w.Exprs[e.X].Op == facts.Self && w.Decls[w.EnclosingType()].Kind == facts.Class:
 		if stateOf(w).plain {
 			w.AssignField(n, e.Name, memberVisibility(w, n, target.Last()), typeOf(w, n, sitter.Node{}), value)
+		} else if field := w.Find(w.EnclosingType(), e.Name); field != 0 {
+			w.Reassign(field, 0, value)
 		} else {
-			w.Reassign(w.Find(w.EnclosingType(), e.Name), 0, value)
+			w.Store(facts.Assigned, id, value) // an inherited field
 		}
 	default:
 		w.Store(facts.Assigned, id, value)

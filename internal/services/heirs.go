@@ -1,0 +1,44 @@
+package services
+
+import (
+	"goshawk/internal/facts"
+	"goshawk/internal/index"
+	"goshawk/internal/link"
+)
+
+// A base class may build its URLs from a field that each subclass sets in its own way.
+
+// heirCalled returns the instance that the method being evaluated was called on, or nil.
+func (e *evaluator) heirCalled(f frame) value {
+	if f.calls == nil || f.calls.function.expr != 0 {
+		return nil
+	}
+	if on, ok := e.eval(f.calls.call.object()).(instance); ok {
+		return on
+	}
+	return nil
+}
+
+// heirsOwn returns the string that an instance's class gives to a field which a base in another file declares, or nil.
+func (e *evaluator) heirsOwn(heir instance, member operand) value {
+	field, name := e.meaning(member, (*link.Inquiry).Value), member.Text(member.expr().Name)
+	if field.Sort != link.Declaration || field.File == heir.File {
+		return nil
+	}
+	if kind, _ := e.Traits(field.Symbol); kind != facts.Field {
+		return nil
+	}
+	var own value
+	if again := e.resolver.Member(index.Symbol(heir), name); again.Sort == link.Declaration && again.Symbol != field.Symbol {
+		own = e.meant(again)
+	} else {
+		asSetThere := place{Symbol: field.Symbol, expr: facts.ExprID(heir.File) + 1} // which no expression has
+		own = e.remember(asSetThere, func() value {
+			return e.stored(e.frameOf(heir.File), field.Symbol, name, 0)
+		})
+	}
+	if _, isText := own.(texts); !isText {
+		return nil
+	}
+	return own
+}
