@@ -80,12 +80,9 @@ func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 // unboundIn returns the uses of a member's name in a declaration's own text.
 func unboundIn(g *graph.Graph, user index.Symbol, text []byte, name string) (sites []index.Site) {
 	accesses := func(yield func(int) bool) {
-		for start, end := range g.Outline(user.File).Own(user.Decl) {
-			own := terms.View(text[min(int(start), len(text)):min(int(end), len(text))])
-			for after := range wordEnds(own, name) {
-				if before := own[:after-len(name)]; (strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->")) && !yield(int(start)+after) {
-					return
-				}
+		for end := range ownWordEnds(g, user, text, name) {
+			if before := terms.View(text[:end-len(name)]); (strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->")) && !yield(end) {
+				return
 			}
 		}
 	}
@@ -118,6 +115,35 @@ func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cu
 		}
 	}
 	return slices.Compact(sites), len(files) > maxFiles
+}
+
+// LaterSpellings returns the lines past an edge's own at which its source spells its target's name.
+// Only calls are stored with all their lines.
+func LaterSpellings(g *graph.Graph, e graph.Edge) (lines []int) {
+	if !graph.Types(graph.Reads, graph.Writes, graph.Usage, graph.CallReference).Has(e.Type) || !e.From.InFile() || !e.To.IsDecl() {
+		return nil
+	}
+	user := e.From.Symbol()
+	text := g.Text(user.File)
+	for line := range linesOf(text, ownWordEnds(g, user, text, g.Name(e.To))) {
+		if line > int(e.Line) {
+			lines = append(lines, line)
+		}
+	}
+	return slices.Compact(lines)
+}
+
+// ownWordEnds is wordEnds for a declaration's text, less that of the declarations inside it.
+func ownWordEnds(g *graph.Graph, symbol index.Symbol, file []byte, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for start, end := range g.Outline(symbol.File).Own(symbol.Decl) {
+			for after := range wordEnds(terms.View(file[min(int(start), len(file)):min(int(end), len(file))]), word) {
+				if !yield(int(start) + after) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // linesOf yields the line of each of some rising offsets.

@@ -48,6 +48,8 @@ type traceRow struct {
 	Line int `json:"line"`
 	// Lines has them all, if there are several.
 	Lines []int `json:"lines,omitempty"`
+	// NamedAt has the later lines that spell the name, for a use that is no call.
+	NamedAt []int `json:"also_named_at,omitempty"`
 	// From is the node of the hop before, or the overridden method that stands in for it.
 	From     string       `json:"from"`
 	Flows    []trace.Flow `json:"flows,omitempty"`
@@ -180,7 +182,7 @@ func (r *tracePathResult) rowsOf(g *graph.Graph, found trace.Result, query trace
 		rows[i] = traceRow{nodeRow: rowOf(g, step.Node), Hop: step.Hop, Via: step.Edge.Type.String(),
 			From: g.QualifiedName(step.Previous()), Flows: step.Flows}
 		rows[i].Observation, rows[i].Line = observe(r.observed, step.Edge)
-		if step.Edge.Repeats && step.Flows == nil {
+		if rows[i].NamedAt = analysis.LaterSpellings(g, step.Edge); step.Edge.Repeats && step.Flows == nil {
 			rows[i].Lines = g.Lines(step.Edge)
 		}
 		if a.IncludeEvidence && step.Edge.Line != 0 {

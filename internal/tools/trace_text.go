@@ -56,10 +56,14 @@ func (r *tracePathResult) renderRows(t *Text, heading string, rows []traceRow, t
 
 func (row traceRow) lineWords() string {
 	const most = 8
-	if row.Lines == nil {
-		return fmt.Sprintf("line %d", row.Line)
+	some := func(lines []int) string { return joinSome(describeEach(lines[:min(len(lines), most)], strconv.Itoa), len(lines)) }
+	switch {
+	case row.Lines != nil:
+		return "lines " + some(row.Lines)
+	case row.NamedAt != nil:
+		return fmt.Sprintf("line %d (also named at %s)", row.Line, some(row.NamedAt))
 	}
-	return "lines " + joinSome(describeEach(row.Lines[:min(len(row.Lines), most)], strconv.Itoa), len(row.Lines))
+	return fmt.Sprintf("line %d", row.Line)
 }
 
 // explain says how a row is joined to the one before it.
