@@ -25,7 +25,7 @@ func (c *Call) services(s *index.Snapshot, folder string) analysis.List[*infra.S
 }
 
 func writeService(t *Text, s *infra.Service) {
-	details := []string{s.Folder, "", joinSome(s.Defined[:min(1, len(s.Defined))], len(s.Defined))}
+	details := []string{s.Folder, "", joinFirst(s.Defined, 1)}
 	if s.Image != "" {
 		details[1] = "image " + s.Image
 	}

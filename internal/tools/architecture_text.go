@@ -84,7 +84,7 @@ func (r *architectureResult) renderOverview(t *Text) {
 		t.Linef("%s %s", Name("readme"), o.About)
 	}
 	if len(o.Build) > 0 {
-		t.Linef("%s %s", Name("build"), joinSome(o.Build[:min(len(o.Build), 5)], len(o.Build)))
+		t.Linef("%s %s", Name("build"), joinFirst(o.Build, 5))
 	}
 	if len(o.Aside) > 0 {
 		t.Linef("%s %s", Name("other files"), strings.Join(describeEach(o.Aside, func(a analysis.Aside) string {
@@ -108,6 +108,8 @@ func joinSome(names []string, total int) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+func joinFirst(names []string, n int) string { return joinSome(names[:min(n, len(names))], len(names)) }
 
 // joinShort joins as many names as fit on a line.
 func joinShort(names []string) string {

@@ -111,7 +111,7 @@ func (c *Call) mentionNotes(ctx context.Context, result showsCode) {
 		c.Notef("the recorded notes are unavailable: %v", err)
 	} else if len(mentions) > 0 {
 		const shown = 3
-		c.Notef("recorded notes on this code (search_memory has them in full): %s", joinSome(mentions[:min(len(mentions), shown)], len(mentions)))
+		c.Notef("recorded notes on this code (search_memory has them in full): %s", joinFirst(mentions, shown))
 	}
 }
 

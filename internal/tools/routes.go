@@ -109,7 +109,7 @@ func (c *Call) noteUnevaluated(s *index.Snapshot, folder string) *unevaluated {
 			}
 		}
 		if places = slices.Compact(places); len(places) > 0 {
-			c.Notef("%s could not be evaluated (%d): %s", what, len(places), joinSome(places[:min(len(places), fewCallers)], len(places)))
+			c.Notef("%s could not be evaluated (%d): %s", what, len(places), joinFirst(places, fewCallers))
 		}
 		return len(places)
 	}
@@ -142,7 +142,7 @@ func (c *Call) noteLostRequests(g *graph.Graph, starts []graph.Node, steps []tra
 		}
 	}
 	if len(lost) > 0 {
-		c.Notef("the traced code makes requests that lead to no known route: %s", joinSome(lost[:min(len(lost), fewCallers)], len(lost)))
+		c.Notef("the traced code makes requests that lead to no known route: %s", joinFirst(lost, fewCallers))
 	}
 }
 

@@ -56,7 +56,7 @@ func (r *tracePathResult) renderRows(t *Text, heading string, rows []traceRow, t
 
 func (row traceRow) lineWords() string {
 	const most = 8
-	some := func(lines []int) string { return joinSome(describeEach(lines[:min(len(lines), most)], strconv.Itoa), len(lines)) }
+	some := func(lines []int) string { return joinFirst(describeEach(lines, strconv.Itoa), most) }
 	switch {
 	case row.Lines != nil:
 		return "lines " + some(row.Lines)
