@@ -200,6 +200,9 @@ type Export struct {
 	Value ExprID
 }
 
+// OwnComponent is the Name by which a template means its component. The component is exported under this and the template's path.
+const OwnComponent = "@component:"
+
 // RefKind is the way in which code refers to something.
 type RefKind uint32
 

@@ -20,6 +20,7 @@ func TestRepeatedOpenings(t *testing.T) {
 		{"html", "", "<script '"},
 		{"html", "", `{{ @if @let (a)=' `},
 		{"html", "", "<style "},
+		{"html", "", `<a #e (b)="c?.d, let f">`},
 	} {
 		text := append([]byte(c.start), bytes.Repeat([]byte(c.repeated), 100_000)...)
 		checkSound(t, reader.Read(lang.ByID(c.id), text), text)

@@ -117,7 +117,7 @@ func (l *Linker) resolver(home *unit) *resolver {
 	r := l.resolvers.Get().(*resolver)
 	r.home, r.view, r.globsUsed = home, r.view[:0], r.globsUsed[:0]
 	r.stack = r.stack[:0]
-	r.arena.reset()
+	r.arena.reset() //nolint:staticcheck // the name says which part is reset
 	r.clues.reset()
 	exprs, refs := 0, 0
 	if home != nil {

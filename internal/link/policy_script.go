@@ -1,6 +1,7 @@
 package link
 
 import (
+	"path"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -109,6 +110,9 @@ func scriptGlobal(r *resolver, u *unit, _ facts.DeclID, name word, as role) valu
 	if name.text == "exports" {
 		return fileModule(u.id)
 	}
+	if name.text == facts.OwnComponent {
+		return componentOf(r, u)
+	}
 	v := r.inPlace(u, rootPlace, name, as).by(ByGlobalName)
 	if v.form != declared || r.outside(u, name).form != foreign {
 		return none
@@ -119,4 +123,13 @@ func scriptGlobal(r *resolver, u *unit, _ facts.DeclID, name word, as role) valu
 		return none
 	}
 	return v
+}
+
+// componentOf returns an instance of the class that has a page as its template, if that is in the script of the same name.
+func componentOf(r *resolver, page *unit) value {
+	script, exists := r.find(strings.TrimSuffix(page.path, path.Ext(page.path)) + ".ts")
+	if !exists {
+		return value{}
+	}
+	return r.exported(r.unit(script), page.policy.word(facts.OwnComponent+path.Base(page.path)), asValue).orUnknown()
 }

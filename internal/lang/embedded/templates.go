@@ -2,10 +2,12 @@ package embedded
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"sync"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/terms"
 )
 
 // ReadMarkup records the references in the markup around the code, once that has been read.
@@ -14,21 +16,20 @@ func (c Code) ReadMarkup(b *facts.Builder) {
 		b.Import(facts.Import{Module: b.Intern(linked.path), Flags: facts.System}, uint32(linked.at))
 	}
 	r := markupReader{Builder: b}
+	if c.dialect == pages && c.Text == nil && isAngular(b.Source) {
+		r.bindTo(b.FreeName(b.Intern(facts.OwnComponent)), b.Source)
+	}
 	for _, markup := range c.between {
 		r.read(c.dialect, markup)
 	}
-}
-
-// ReadTemplate records the references in an Angular template that stands in the text of its component.
-func ReadTemplate(b *facts.Builder, template Stretch, component facts.ExprID) {
-	r := markupReader{Builder: b, component: component}
-	r.read(pages, template)
 }
 
 type markupReader struct {
 	*facts.Builder
 	// component has the members that bound names mean. If it is unknown, their calls are still counted as unresolved.
 	component facts.ExprID
+	// locals are the names that the component's template may declare itself.
+	locals map[string]bool
 	// topNames has those that the file's code declares or imports, once they are needed.
 	topNames map[facts.Str]bool
 }
@@ -38,45 +39,56 @@ var namePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("'[^']*'?|\"[^\"]*\"?|`[^`]*`?|[#:/@\\d][\\w$]*|(\\.?)([A-Za-z_$][\\w$]*)([(:]?)")
 })
 
-func (r *markupReader) read(d *dialect, markup Stretch) {
-	for kind, expression := range d.expressions(r.Source[:markup.End], markup.Start) {
-		text := r.Source[expression.Start:expression.End]
-		if kind == bound && r.component == 0 && bytes.IndexByte(text, '(') < 0 {
-			continue
-		}
-		for _, found := range namePattern().FindAllSubmatchIndex(text, -1) {
+// mention is a name in an expression.
+type mention struct {
+	name               string
+	at                 int
+	isMember, isCalled bool
+}
+
+// mentions yields the names in an expression, but for the keys of objects.
+func (r *markupReader) mentions(expression Stretch) iter.Seq[mention] {
+	return func(yield func(mention) bool) {
+		text := terms.View(r.Source[expression.Start:expression.End])
+		for _, found := range namePattern().FindAllStringSubmatchIndex(text, -1) {
 			if found[4] < 0 {
 				continue
 			}
-			dot, name, next := text[found[2]:found[3]], text[found[4]:found[5]], string(text[found[6]:found[7]])
-			switch at := uint32(expression.Start + found[4]); {
-			case next == "(" && len(dot) > 0:
-				r.Invoke(facts.Call, r.Member(0, r.Intern(string(name))), nil, at)
-			case next == "(":
-				r.Invoke(facts.Call, r.callee(kind, string(name)), nil, at)
-			case next != ":" && len(dot) == 0:
-				r.Refer(facts.Reads, r.value(kind, string(name)), at)
+			next := text[found[6]:found[7]]
+			if next != ":" && !yield(mention{text[found[4]:found[5]], expression.Start + found[4], found[3] > found[2], next == "("}) {
+				return
 			}
 		}
 	}
 }
 
-func (r *markupReader) value(kind expressionKind, name string) facts.ExprID {
-	switch {
-	case kind != bound:
-		return r.FreeName(r.Intern(name))
-	case r.component == 0:
-		return 0
+func (r *markupReader) use(m mention, meaning facts.ExprID) {
+	if m.isCalled {
+		r.Invoke(facts.Call, meaning, nil, uint32(m.at))
+	} else {
+		r.Refer(facts.Reads, meaning, uint32(m.at))
 	}
-	return r.Member(r.component, r.Intern(name))
 }
 
-// callee is value, but a name that the code lacks is not taken for a library's.
-func (r *markupReader) callee(kind expressionKind, name string) facts.ExprID {
-	if kind == bound || kind == own && !r.isAtTop(r.Intern(name)) {
-		return r.Member(r.component, r.Intern(name))
+func (r *markupReader) read(d *dialect, markup Stretch) {
+	for kind, expression := range d.expressions(r.Source[:markup.End], markup.Start) {
+		text := r.Source[expression.Start:expression.End]
+		if kind == bound && r.component != 0 {
+			r.readBound(expression)
+			continue
+		}
+		if kind == bound && bytes.IndexByte(text, '(') < 0 {
+			continue
+		}
+		for m := range r.mentions(expression) {
+			switch name := r.Intern(m.name); {
+			case m.isCalled && (m.isMember || kind == bound || kind == own && !r.isAtTop(name)):
+				r.use(m, r.Member(0, name)) // a name that the code lacks is not taken for a library's
+			case !m.isMember && kind != bound:
+				r.use(m, r.FreeName(name))
+			}
+		}
 	}
-	return r.value(kind, name)
 }
 
 func (r *markupReader) isAtTop(name facts.Str) bool {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"goshawk/internal/facts"
@@ -55,12 +56,16 @@ func outerDecorators(w *sitter.Walker, n sitter.Node) {
 	}
 }
 
-// withTemplate also reads the markup in Angular's @Component({template: `...`}), whose names are the class's members.
+// withTemplate also takes in the template of Angular's @Component, whose names are the class's members.
 func withTemplate(decorator sitter.Handler) sitter.Handler {
 	return func(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		if call := n.First(); w.Content(call.First()) == "Component" {
 			for option := range call.Last().First().Children() {
-				if markup := option.Field("value"); w.Content(option.Field("key")) == "template" {
+				switch markup := option.Field("value"); w.Content(option.Field("key")) {
+				case "templateUrl":
+					name := facts.OwnComponent + path.Clean(strings.Trim(w.Content(markup), "'\"`"))
+					w.Exports = append(w.Exports, facts.Export{Name: w.Intern(name), Value: w.Receiver(facts.Self)})
+				case "template":
 					embedded.ReadTemplate(w.Builder, embedded.Stretch{Start: int(markup.Start()), End: int(markup.End())}, w.Receiver(facts.Self))
 				}
 			}
