@@ -1,8 +1,10 @@
 package graph
 
 import (
+	"context"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
@@ -54,17 +56,31 @@ func (g *Graph) CountEdges(t EdgeType) int {
 func (g *Graph) sumDegrees(t EdgeType, direction Direction, ends iter.Seq[Node]) int {
 	count, _ := index.Kept(g.Snapshot, t.String(), func() (int, error) {
 		defer overlay.Begin(g.Snapshot, "counting edges", 0).End()
-		sum := 0
-		for n := range ends {
-			sum += g.Degree(n, direction, Types(t))
-		}
-		return sum, nil
+		var sum atomic.Int64
+		nodes := slices.Collect(ends)
+		inBatches(len(nodes), func(i int) { sum.Add(int64(g.Degree(nodes[i], direction, Types(t)))) })
+		return int(sum.Load()), nil
 	})
 	return count
 }
 
+// inBatches does many small jobs on all cores.
+func inBatches(n int, do func(job int)) {
+	const batch = 64
+	batches := (n + batch - 1) / batch
+	index.Raise(index.Parallel(context.Background(), index.Workers(batches, 4), batches, func(jobs func(func(int) bool)) error {
+		for i := range jobs {
+			for job := i * batch; job < min((i+1)*batch, n); job++ {
+				do(job)
+			}
+		}
+		return nil
+	}))
+}
+
 // nodesBesideTests yields the nodes of the files that hold any test code.
 func (g *Graph) nodesBesideTests(yield func(Node) bool) {
+	inBatches(g.Len(), func(file int) { g.testsIn(index.FileID(file)) })
 	for file := range index.FileID(g.Len()) {
 		if marks := g.testsIn(file); (marks.all || marks.decls != nil) && !g.nodesIn(file, "", yield) {
 			return

@@ -41,10 +41,14 @@ func New(tree Tree) *Linker {
 	l.shared.budget, l.globs.reaches.budget = sharedBudget, reachBudget
 	l.resolvers.New = func() any { return &resolver{Linker: l} }
 	l.byBasename = sync.OnceValue(func() map[string][]FileID {
-		index := map[string][]FileID{}
+		index, ids := make(map[string][]FileID, tree.Len()), make([]FileID, tree.Len())
 		for id := range FileID(tree.Len()) {
-			base := path.Base(tree.Path(id))
-			index[base] = append(index[base], id)
+			ids[id] = id
+			if base := path.Base(tree.Path(id)); index[base] == nil { // most names are one file's
+				index[base] = ids[id : id+1 : id+1]
+			} else {
+				index[base] = append(index[base], id)
+			}
 		}
 		return index
 	})

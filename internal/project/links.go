@@ -59,7 +59,7 @@ type rootLists string
 func (file rootLists) read() (map[string][]string, error) {
 	all := map[string][]string{}
 	data, err := os.ReadFile(string(file))
-	if _, unreachable := errors.AsType[*fs.PathError](err); unreachable && !isFile(string(file)) {
+	if _, unreachable := errors.AsType[*fs.PathError](err); unreachable && !exists(string(file)) {
 		return all, nil
 	}
 	if err == nil {
@@ -71,7 +71,7 @@ func (file rootLists) read() (map[string][]string, error) {
 	return maps.Collect(maps.All(all)), nil // "null" leaves no map
 }
 
-func isFile(path string) bool {
+func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }

@@ -88,6 +88,15 @@ func (w *Workspace) View(ctx context.Context, need Need, read func(*index.Snapsh
 	})
 }
 
+// Foresee starts the updates that a View is about to need, so that they run beside other work. It starts no first index.
+func (w *Workspace) Foresee(ctx context.Context) {
+	for _, m := range w.Counted() {
+		if exists(m.IndexDir()) {
+			m.request(request{asked: source.TimeAsked(ctx)})
+		}
+	}
+}
+
 // Notes are those of the members.
 func (w *Workspace) Notes() (notes []string) {
 	for _, m := range w.Counted() {

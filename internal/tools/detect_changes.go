@@ -62,6 +62,9 @@ func detectChanges(ctx context.Context, c *Call, a *detectChangesArguments) (*de
 	if err != nil {
 		return nil, err
 	}
+	if a.Scope != "files" {
+		open.Foresee(ctx)
+	}
 	c.status("asking git what has changed")
 	set, err := c.changes(ctx, open, a.base())
 	if err != nil {
