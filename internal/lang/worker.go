@@ -134,7 +134,10 @@ func (w *worker) exchange(requests, buffer []byte) ([]byte, error) {
 	if err := writeFrame(w.input, requests); err != nil {
 		return nil, err
 	}
-	return readFrame(w.output, slices.Grow(buffer[:0], repliesRoom))
+	if buffer == nil {
+		buffer = make([]byte, 0, repliesRoom)
+	}
+	return readFrame(w.output, buffer)
 }
 
 // stop ends the process, which holds nothing worth saving, and waits for it.
