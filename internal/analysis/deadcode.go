@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"go/token"
 	"path"
 	"slices"
@@ -22,6 +23,18 @@ const calledUnseen = facts.EntryPoint | facts.Hook | facts.Overrides | facts.Abs
 // DeadCode lists the functions for which there is no sign of any use, the longest first:
 // those that only the project could call or, if public is set, those that others could too.
 func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls, public bool) (List[graph.Row], error) {
+	var unused []index.Symbol
+	var err error
+	if find := func() ([]index.Symbol, error) { return s.unused(ctx, public) }; s.folder == "" {
+		unused, err = index.Kept(s.g.Snapshot, fmt.Sprint("unused-public-", public), find)
+	} else {
+		unused, err = find()
+	}
+	unused = slices.DeleteFunc(slices.Clone(unused), func(symbol index.Symbol) bool { return seen.MayHaveRun(graph.NodeOf(symbol)) })
+	return listOf(unused, func(symbol index.Symbol) graph.Row { return rowOf(s.g, symbol) }), err
+}
+
+func (s *Survey) unused(ctx context.Context, public bool) (symbols []index.Symbol, err error) {
 	all, err := s.gather(ctx, "looking for dead code", func(file index.FileID) (found []ranked) {
 		if s.g.Language(file).Name == "assembly" {
 			return nil // a label is also reached from the line above it
@@ -30,7 +43,7 @@ func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls, public bool
 		for symbol, unit := range s.declarations(file) {
 			switch {
 			case !unit.Kind().IsCallable() || unit.Flags().Has(calledUnseen) || s.users[s.g.UnitOf(symbol)].Load() > 0:
-			case judge.isPublic(symbol) != public || judge.isLinked(symbol) || seen.MayHaveRun(graph.NodeOf(symbol)):
+			case judge.isPublic(symbol) != public || judge.isLinked(symbol):
 			case !judge.mayBeUsed(symbol):
 				start, end := s.g.Span(graph.NodeOf(symbol))
 				found = append(found, ranked{symbol, end - start})
@@ -38,7 +51,10 @@ func (s *Survey) DeadCode(ctx context.Context, seen *observed.Calls, public bool
 		}
 		return found
 	})
-	return listOf(all, func(r ranked) graph.Row { return rowOf(s.g, r.Symbol) }), err
+	for _, r := range all {
+		symbols = append(symbols, r.Symbol)
+	}
+	return symbols, err
 }
 
 // fileJudge weighs the functions of one file, loading its facts and text only if it must.

@@ -43,11 +43,11 @@ func mentions(g *graph.Graph, name string, admit func(index.FileID) bool) iter.S
 }
 
 // maxSpellers bounds the declarations whose text is searched for uses of one field.
-const maxSpellers = 1000
+const maxSpellers = 2000
 
 // UnboundUses returns, in order, the lines that spell a field or variable as a member of something and
 // have no edge to anything of its name, or else the other spellings of an environment variable.
-// If the name is too common to search everywhere, cut is set.
+// If the name is too common to search for, cut is set.
 func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 	if g.Label(n) == infra.EnvVarLabel {
 		return otherSpellings(g, n)
@@ -60,11 +60,14 @@ func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 		if counts.In(index.Body) > 0 && link.CanCall(g.Language(symbol.File), language) {
 			spellers = append(spellers, symbol)
 		}
+		if len(spellers) > maxSpellers {
+			return nil, true
+		}
 	}
 	slices.SortFunc(spellers, index.CompareSymbols)
 	var text []byte
 	loaded := ^index.FileID(0)
-	for _, speller := range first(spellers, maxSpellers) {
+	for _, speller := range spellers {
 		// An edge that is no call is stored at its first line only, so a declaration with one is taken to mean that throughout.
 		if bindsName(g, speller, name) {
 			continue
@@ -74,7 +77,7 @@ func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 		}
 		sites = append(sites, unboundIn(g, speller, text, name)...)
 	}
-	return slices.Compact(sites), len(spellers) > maxSpellers
+	return slices.Compact(sites), false
 }
 
 // unboundIn returns the uses of a member's name in a declaration's own text.
@@ -104,8 +107,11 @@ func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cu
 		}
 	}
 	files := slices.DeleteFunc(g.MustNominate(index.Filter{Literal: name, StartsWord: true, EndsWord: true}), func(file index.FileID) bool { return isProse(g, file) })
+	if len(files) > maxFiles {
+		return nil, true
+	}
 	var text []byte
-	for _, file := range first(files, maxFiles) {
+	for _, file := range files {
 		text = g.TextInto(file, text)
 		for line := range linesOf(text, wordEnds(terms.View(text), name)) {
 			if !known[[2]int{int(file), line}] {
@@ -114,7 +120,7 @@ func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cu
 			}
 		}
 	}
-	return slices.Compact(sites), len(files) > maxFiles
+	return slices.Compact(sites), false
 }
 
 // LaterSpellings returns the lines past an edge's own at which its source spells its target's name.

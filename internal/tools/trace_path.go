@@ -146,6 +146,8 @@ func (r *tracePathResult) traceInbound(ctx context.Context, c *Call, g *graph.Gr
 		uses, onward := trace.Uses(g, start)
 		if query.Uses, r.listsUses = uses, uses != 0; onward {
 			query.Types |= uses
+		} else if uses != 0 && start.IsDecl() && !g.IsVariable(start) {
+			query.Depth = 1 // those that call a function which names a type need not know of it
 		}
 	}
 	found, err := walkOrFollow(ctx, g, query, a)
@@ -230,7 +232,7 @@ func (c *Call) unboundUses(g *graph.Graph, query trace.Query, steps []trace.Step
 	for _, n := range holders {
 		uses, cut := analysis.UnboundUses(g, n)
 		if sites = append(sites, uses...); cut {
-			c.Notef("%s is too common a name to look everywhere for uses that could not be bound; search_code finds them all", g.Name(n))
+			c.Notef("%s is too common a name to look for uses that could not be bound; search_code finds them all", g.Name(n))
 		}
 	}
 	return sites
