@@ -109,6 +109,9 @@ func TestDamageToAnyFileOfTheCacheCostsOnlyTime(t *testing.T) {
 		t.Fatalf("the sound answers are\n%s", want)
 	}
 	kinds := s.forEachDamage("cache", func(what string) {
+		if listed := s.output("projects"); strings.Contains(listed, "failed") {
+			t.Errorf("with %s, %s", what, listed)
+		}
 		if got := answers(); got != want {
 			t.Fatalf("with %s, the answers are\n%s\nwant\n%s", what, got, want)
 		}
