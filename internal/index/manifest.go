@@ -5,9 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
+	"strings"
 	"time"
 
 	"goshawk/internal/source"
+	"goshawk/internal/terms"
 )
 
 // manifest lists a snapshot's files. Stored, it is a container of a JSON
@@ -35,6 +38,33 @@ type place struct {
 }
 
 func (p place) isSet() bool { return p.slot != 0 }
+
+// Len returns the number of files, skipped ones included.
+func (m *manifest) Len() int { return len(m.rows) }
+
+// Path returns a file's path, relative to the root and with "/".
+func (m *manifest) Path(file FileID) string { return terms.View(m.paths.at(uint32(file))) }
+
+// Find returns the file at a path.
+func (m *manifest) Find(path string) (FileID, bool) {
+	i, found := sort.Find(m.Len(), func(i int) int { return strings.Compare(path, m.Path(FileID(i))) })
+	return FileID(i), found
+}
+
+// Under returns the range of files below a folder, at any depth; "" is the root.
+func (m *manifest) Under(folder string) (first, end FileID) {
+	if folder == "" {
+		return 0, FileID(m.Len())
+	}
+	return m.WithPrefix(folder + "/")
+}
+
+// WithPrefix returns the range of files whose paths start with some text.
+func (m *manifest) WithPrefix(prefix string) (first, end FileID) {
+	first, _ = m.Find(prefix)
+	n := sort.Search(m.Len()-int(first), func(i int) bool { return !strings.HasPrefix(m.Path(first+FileID(i)), prefix) })
+	return first, first + FileID(n)
+}
 
 // Summary is what can be said of a stored index without opening it.
 type Summary struct {

@@ -14,15 +14,12 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"sort"
-	"strings"
 	"sync"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang"
 	"goshawk/internal/link"
 	"goshawk/internal/source"
-	"goshawk/internal/terms"
 )
 
 // FileID numbers a snapshot's files in the order of their paths.
@@ -95,72 +92,6 @@ func (s *Snapshot) Complete() bool { return !s.partial }
 
 // Root returns the tree's absolute path, with "/".
 func (s *Snapshot) Root() string { return filepath.ToSlash(s.store.root) }
-
-// Memo returns a value derived from a snapshot, built on first use and kept as
-// long as the snapshot is. The key should be of an unexported type, as with contexts.
-// A build that fails, as reading a file may, is tried again by the next caller.
-func Memo[T any](s *Snapshot, key any, build func() T) T {
-	once, known := s.memos.Load(key)
-	if !known {
-		once, _ = s.memos.LoadOrStore(key, sync.OnceValue(func() T {
-			failed := true
-			defer func() {
-				if failed {
-					s.memos.Delete(key)
-				}
-			}()
-			value := build()
-			failed = false
-			return value
-		}))
-	}
-	get, _ := once.(func() T)
-	return get()
-}
-
-// MemoOrError is Memo for work that may fail or be cancelled, which the next caller then does again.
-func MemoOrError[T any](s *Snapshot, key any, build func() (T, error)) (value T, err error) {
-	type slot struct {
-		sync.Mutex
-		value T
-		built bool
-	}
-	kept := Memo(s, key, func() *slot { return new(slot) })
-	kept.Lock()
-	defer kept.Unlock()
-	if !kept.built {
-		kept.value, err = build()
-		kept.built = err == nil
-	}
-	return kept.value, err
-}
-
-// Len returns the number of files, skipped ones included.
-func (m *manifest) Len() int { return len(m.rows) }
-
-// Path returns a file's path, relative to the root and with "/".
-func (m *manifest) Path(file FileID) string { return terms.View(m.paths.at(uint32(file))) }
-
-// Find returns the file at a path.
-func (m *manifest) Find(path string) (FileID, bool) {
-	i, found := sort.Find(m.Len(), func(i int) int { return strings.Compare(path, m.Path(FileID(i))) })
-	return FileID(i), found
-}
-
-// Under returns the range of files below a folder, at any depth; "" is the root.
-func (m *manifest) Under(folder string) (first, end FileID) {
-	if folder == "" {
-		return 0, FileID(m.Len())
-	}
-	return m.WithPrefix(folder + "/")
-}
-
-// WithPrefix returns the range of files whose paths start with some text.
-func (m *manifest) WithPrefix(prefix string) (first, end FileID) {
-	first, _ = m.Find(prefix)
-	n := sort.Search(m.Len()-int(first), func(i int) bool { return !strings.HasPrefix(m.Path(first+FileID(i)), prefix) })
-	return first, first + FileID(n)
-}
 
 // FileInfo describes a file of a snapshot.
 type FileInfo struct {

@@ -33,6 +33,24 @@ type refresh struct {
 
 var errClosed = errors.New("the project was closed; ask again")
 
+// request joins the next refresh, starting it if none is running.
+func (p *Project) request(wish request) *refresh {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.next == nil {
+		p.next = &refresh{request: request{suspects: map[string]bool{}}, done: make(chan struct{})}
+	}
+	r := p.next
+	if wish.asked.After(r.asked) {
+		r.asked = wish.asked
+	}
+	r.rebuild = r.rebuild || wish.rebuild
+	r.adopted = cmp.Or(wish.adopted, r.adopted)
+	maps.Copy(r.suspects, wish.suspects)
+	p.startNext()
+	return r
+}
+
 // startNext starts the refresh that callers wait for, unless one is running. It needs p.mu.
 func (p *Project) startNext() {
 	r := p.next

@@ -6,10 +6,50 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 )
+
+// Memo returns a value derived from a snapshot, built on first use and kept as
+// long as the snapshot is. The key should be of an unexported type, as with contexts.
+// A build that fails, as reading a file may, is tried again by the next caller.
+func Memo[T any](s *Snapshot, key any, build func() T) T {
+	once, known := s.memos.Load(key)
+	if !known {
+		once, _ = s.memos.LoadOrStore(key, sync.OnceValue(func() T {
+			failed := true
+			defer func() {
+				if failed {
+					s.memos.Delete(key)
+				}
+			}()
+			value := build()
+			failed = false
+			return value
+		}))
+	}
+	get, _ := once.(func() T)
+	return get()
+}
+
+// MemoOrError is Memo for work that may fail or be cancelled, which the next caller then does again.
+func MemoOrError[T any](s *Snapshot, key any, build func() (T, error)) (value T, err error) {
+	type slot struct {
+		sync.Mutex
+		value T
+		built bool
+	}
+	kept := Memo(s, key, func() *slot { return new(slot) })
+	kept.Lock()
+	defer kept.Unlock()
+	if !kept.built {
+		kept.value, err = build()
+		kept.built = err == nil
+	}
+	return kept.value, err
+}
 
 // In a tree of fewer files, nothing takes long enough to be worth storing.
 const minFilesToKeep = 1000
