@@ -48,7 +48,7 @@ func TestPieces(t *testing.T) {
 
 func TestStemEqualsTheStemmer(t *testing.T) {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
-	for _, start := range []string{"hopp", "generat", "relatio", "nationali", "control" + "l", "agre", "hopef", "adjustme", "electr", "resist", "dy"} {
+	for _, start := range []string{"hopp", "generat", "relatio", "nationali", "control" + "l", "disagr", "hopef", "adjustme", "electr", "resist", "dy"} {
 		for ending := range len(letters) * len(letters) {
 			part := start + string([]byte{letters[ending/len(letters)], letters[ending%len(letters)]})
 			env := snowballstem.NewEnv(part)
