@@ -192,10 +192,12 @@ func (s *search) describeNesting(file index.FileID, candidates []Candidate) {
 	if len(candidates) == 1 && s.declaring[file] == 0 {
 		return
 	}
-	outline := s.Outline(file)
 	for i := range candidates {
 		c := &candidates[i]
-		parent := index.Symbol{File: file, Decl: outline.Decls[c.of.Decl].Parent}
+		if s.Unit(c.of).Lengths()[index.Container] == 0 { // this spares decoding the outline of a file of macros
+			continue
+		}
+		parent := index.Symbol{File: file, Decl: s.Outline(file).Decls[c.of.Decl].Parent}
 		if parent.Decl == 0 {
 			continue
 		}

@@ -104,7 +104,7 @@ func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 		}
 		for row, f := range m.files {
 			if f.ceiling > bottom && f.ceiling <= top && f.ceiling >= p.bar() {
-				s.nominateIn(s.ShardFiles(shard)[row], f.boost, p)
+				s.nominateIn(s.ShardFiles(shard)[row], f, p)
 			}
 		}
 	})
@@ -125,9 +125,9 @@ func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 
 // nominateIn scores a file's declarations, and offers the pool those that reach its bar.
 // Length and role only lower a score, so they are looked up only for one that is high enough.
-func (s *search) nominateIn(file index.FileID, boost float32, p *pool) {
-	prior := s.priorOf(file)
-	if prior == 0 {
+func (s *search) nominateIn(file index.FileID, matched matchedFile, p *pool) {
+	prior, boost := s.priorOf(file), matched.boost
+	if prior == 0 || matched.ceiling*prior < p.bar() {
 		return
 	}
 	s.addUp(file)
