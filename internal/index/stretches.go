@@ -25,7 +25,7 @@ type claim struct {
 }
 
 func (s *stretches) divide(file *facts.File, size uint32) {
-	s.all, s.claims = append(s.all[:0], stretch{}), s.claims[:0]
+	s.all, s.claims = append(slices.Grow(s.all[:0], 2*len(file.Decls)+1), stretch{}), slices.Grow(s.claims[:0], len(file.Decls))
 	s.first = append(s.first[:0], make([]uint32, len(file.Decls))...)
 	s.last = append(s.last[:0], s.first...)
 	for id := 1; id < len(file.Decls); id++ {

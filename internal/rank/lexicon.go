@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -25,54 +26,57 @@ func hashOf(term string) uint32 { return uint32(xxh3.HashString(term)) }
 
 func tokenOf(term string) token { return token{hashOf(term), vectors.Find(term)} }
 
-// lexicon remembers how words split and stem, which is most of the cost of reading code.
+// lexicon splits and stems words, which is most of the cost of reading code.
 type lexicon struct {
-	words    map[string][]part
-	parts    map[string]part
+	// recent holds tokens by the hashes of their spellings. It has no pointer for the collector to follow.
+	recent [1 << 15]struct {
+		spelling uint64
+		token
+	}
 	splitter terms.Splitter
 }
 
-const maxLexiconWords = 1 << 16
-
-// partsOf returns a word's parts, which must not be changed.
-func (l *lexicon) partsOf(word string) []part {
-	if parts, known := l.words[word]; known {
-		return parts
-	}
-	if l.words == nil || len(l.words) > maxLexiconWords {
-		l.words, l.parts = map[string][]part{}, map[string]part{}
-	}
-	spellings, _ := l.splitter.Parts(word)
-	parts := make([]part, len(spellings))
-	for i, spelling := range spellings {
-		p, known := l.parts[string(spelling)]
-		if !known {
-			p.spelling = string(spelling)
-			p.term = terms.Stem(p.spelling)
-			p.token = tokenOf(p.term)
-			l.parts[p.spelling] = p
+// spellings yields the parts of a text's words in lower case, each valid until the next.
+func (l *lexicon) spellings(text string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, word := range terms.Words(text) {
+			parts, _ := l.splitter.Parts(word)
+			for _, spelling := range parts {
+				if !yield(spelling) {
+					return
+				}
+			}
 		}
-		parts[i] = p
 	}
-	l.words[strings.Clone(word)] = parts
+}
+
+func (l *lexicon) tokenOf(spelling []byte) token {
+	hash := xxh3.Hash(spelling)
+	slot := &l.recent[hash%uint64(len(l.recent))]
+	if slot.spelling != hash {
+		slot.spelling, slot.token = hash, tokenOf(terms.Stem(string(spelling)))
+	}
+	return slot.token
+}
+
+func (l *lexicon) partsOf(word string) (parts []part) {
+	for spelling := range l.spellings(word) {
+		parts = append(parts, part{string(spelling), terms.Stem(string(spelling)), l.tokenOf(spelling)})
+	}
 	return parts
 }
 
 // appendTokens appends the tokens of a text, in order and with repeats.
 func (l *lexicon) appendTokens(dst []token, text string) []token {
-	for _, word := range terms.Words(text) {
-		for _, p := range l.partsOf(word) {
-			dst = append(dst, p.token)
-		}
+	for spelling := range l.spellings(text) {
+		dst = append(dst, l.tokenOf(spelling))
 	}
 	return dst
 }
 
 func (l *lexicon) spellingOf(text string) (s spelling) {
-	for _, word := range terms.Words(text) {
-		for _, p := range l.partsOf(word) {
-			s.parts = append(s.parts, p.spelling)
-		}
+	for part := range l.spellings(text) {
+		s.parts = append(s.parts, string(part))
 	}
 	s.joined = strings.Join(s.parts, "")
 	return s
@@ -80,11 +84,9 @@ func (l *lexicon) spellingOf(text string) (s spelling) {
 
 // find returns how a text first spells a term, or nothing.
 func (l *lexicon) find(text string, hash uint32) string {
-	for _, word := range terms.Words(text) {
-		for _, p := range l.partsOf(word) {
-			if p.hash == hash {
-				return p.spelling
-			}
+	for spelling := range l.spellings(text) {
+		if l.tokenOf(spelling).hash == hash {
+			return string(spelling)
 		}
 	}
 	return ""

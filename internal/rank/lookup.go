@@ -26,7 +26,7 @@ const (
 type list struct {
 	term   string
 	hash   uint32
-	stored index.TermList
+	stored *index.TermList
 	// rarity is the inverse document frequency among declarations.
 	rarity float32
 	// strength is what a declaration full of the term scores when the pool is nominated.
@@ -50,12 +50,18 @@ func rarity(holders, total int) float32 {
 	return float32(math.Log(1 + (float64(total-holders)+0.5)/(float64(holders)+0.5)))
 }
 
+func (t *tree) termList(term string) *index.TermList {
+	return kept(t, &t.termLists, term, func() (*index.TermList, int) {
+		return new(t.TermList(term)), 100 + len(term) + 4*t.Shards()
+	})
+}
+
 // find returns the number of a term's list, and whether the tree has the term.
 func (s *search) find(term string) (int, bool) {
 	if at := slices.IndexFunc(s.lists, func(l list) bool { return l.term == term }); at >= 0 {
 		return at, true
 	}
-	stored := s.TermList(term)
+	stored := s.termList(term)
 	if stored.Len() == 0 {
 		return -1, false
 	}

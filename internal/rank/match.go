@@ -1,7 +1,9 @@
 package rank
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -30,12 +32,12 @@ type matches struct {
 	files  []matchedFile     // by row
 	// runs starts with one that stands for none.
 	runs []run
-	// highest is the highest ceiling of a file.
-	highest float32
+	// lastInBand holds, for each band of ceilings, the row of its last file plus one.
+	lastInBand [bands]uint32
 }
 
 type matchedFile struct {
-	lastRun uint32
+	lastRun, previousInBand uint32
 	// boost is what it adds to the scores of its declarations, and ceiling a score that none of them can pass.
 	boost, ceiling float32
 }
@@ -44,10 +46,35 @@ type matchedFile struct {
 type run struct {
 	list, at uint32
 	sum      index.Frequency
-	previous uint32 // the file's run of an earlier list
+	most     float32 // that it gives one declaration
+	previous uint32  // the file's run of a weaker list
 }
 
-// runsOf yields the runs of a file that was read, each with the stored list that it is in.
+const bands = 256
+
+// bandOf sorts scores into sixteen bands for each doubling, by the first bits of their floats.
+func bandOf(score float32) int {
+	const shift, lowest = 19, (127 - 4) << 4
+	return min(max(0, int(math.Float32bits(score)>>shift)-lowest), bands-1)
+}
+
+// hope is a file that has some of the question's terms.
+type hope struct {
+	file           index.FileID
+	boost, ceiling float32
+}
+
+func (s *search) appendBand(dst []hope, band int) []hope {
+	for shard := range s.matches {
+		m, files := &s.matches[shard], s.ShardFiles(shard)
+		for next := m.lastInBand[band]; next != 0; next = m.files[next-1].previousInBand {
+			dst = append(dst, hope{files[next-1], m.files[next-1].boost, m.files[next-1].ceiling})
+		}
+	}
+	return dst
+}
+
+// runsOf yields the runs of a file that was read, the strongest list's first, each with the stored list that it is in.
 func (s *search) runsOf(file index.FileID) func(yield func(run, index.ShardList) bool) {
 	return func(yield func(run, index.ShardList) bool) {
 		shard, row := s.ShardOf(file)
@@ -67,26 +94,31 @@ func (r *reader) postingsOf(found run, stored index.ShardList, until facts.DeclI
 // match scores each file as one document, from the summaries of its runs.
 func (s *search) match(ctx context.Context) error {
 	s.matches = resized(s.matches, s.Shards())
-	if err := s.inParallel(ctx, s.postingCount/postingsPerWorker, s.Shards(), (*search).matchShard); err != nil {
+	var used []int
+	for i := range s.lists {
+		if s.lists[i].strength > 0 { // the others were only tried
+			used = append(used, i)
+		}
+	}
+	slices.SortStableFunc(used, func(a, b int) int { return cmp.Compare(s.lists[a].strength, s.lists[b].strength) })
+	err := s.inParallel(ctx, s.postingCount/postingsPerWorker, s.Shards(), func(s *search, shard int) { s.matchShard(shard, used) })
+	if err != nil {
 		return err
 	}
-	for _, m := range s.matches {
-		for i, found := range m.usage {
+	for shard := range s.matches {
+		for i, found := range s.matches[shard].usage {
 			s.lists[i].source.add(found)
 		}
 	}
 	return nil
 }
 
-func (s *search) matchShard(shard int) {
+func (s *search) matchShard(shard int, lists []int) {
 	m, files := &s.matches[shard], s.ShardFiles(shard)
 	*m = matches{stored: zeroed(m.stored, len(s.lists)), usage: zeroed(m.usage, len(s.lists)),
 		files: zeroed(m.files, len(files)), runs: append(m.runs[:0], run{})}
-	for i := range s.lists {
+	for _, i := range lists {
 		l := &s.lists[i]
-		if l.strength == 0 { // it was only tried
-			continue
-		}
 		m.stored[i], s.runs = l.stored.Runs(s.runs[:0], shard)
 		s.addRuns(m, files, i, s.runs)
 		if l.isWord || l.identifier > 0 {
@@ -98,12 +130,13 @@ func (s *search) matchShard(shard int) {
 			m.files[row].boost *= 1 + named.certainty/2
 		}
 	}
-	for i := range m.files {
+	for row := range m.files {
 		const rounding = 1.0001
-		f := &m.files[i]
-		f.boost *= fileShare
-		if f.ceiling = (f.ceiling + f.boost) * rounding; f.ceiling > m.highest {
-			m.highest = f.ceiling
+		if f := &m.files[row]; f.lastRun != 0 {
+			f.boost *= fileShare
+			f.ceiling = (f.ceiling + f.boost) * rounding
+			last := &m.lastInBand[bandOf(f.ceiling)]
+			f.previousInBand, *last = *last, uint32(row+1)
 		}
 	}
 }
@@ -112,10 +145,10 @@ func (s *search) addRuns(m *matches, files []index.FileID, list int, found []ind
 	first, strength := len(m.runs), s.lists[list].strength
 	m.runs = slices.Grow(m.runs, len(found))[:first+len(found)]
 	for i, r := range found {
-		f := &m.files[r.Row]
+		f, most := &m.files[r.Row], strength*saturated(r.Peak.Uses())
 		f.boost += strength * s.shareOfFile(r.Sum, files[r.Row])
-		f.ceiling += strength * saturated(r.Peak.Uses())
-		m.runs[first+i] = run{list: uint32(list), at: r.At, sum: r.Sum, previous: f.lastRun}
+		f.ceiling += most
+		m.runs[first+i] = run{list: uint32(list), at: r.At, sum: r.Sum, most: most, previous: f.lastRun}
 		f.lastRun = uint32(first + i)
 	}
 }

@@ -16,8 +16,8 @@ import (
 const (
 	largeTree  = 40_000 // declarations
 	maxCertain = 100
-	// bands is how many steps nomination takes from the highest ceiling down to none.
-	bands = 16
+	// batchFiles is about how many files are looked at in one go. The best citations seldom come from later ones.
+	batchFiles = 1000
 )
 
 // nominee is a declaration with its first, rough score.
@@ -37,7 +37,9 @@ func better(a, b nominee) int {
 type pool struct {
 	// perFile keeps a few large files from filling it.
 	size, perFile int
-	barBits       atomic.Uint32
+	// rough is content with the batches of files that fill it.
+	rough   bool
+	barBits atomic.Uint32
 
 	mu   sync.Mutex
 	kept []nominee
@@ -82,7 +84,7 @@ func (s *search) usualPool() *pool {
 	case s.question.shape == long:
 		return &pool{size: 400, perFile: 20}
 	case s.units > largeTree:
-		return &pool{size: 320, perFile: 14}
+		return &pool{size: 320, perFile: 14, rough: true}
 	}
 	return &pool{size: 100, perFile: 8}
 }
@@ -90,28 +92,18 @@ func (s *search) usualPool() *pool {
 // nominate fills a pool, and returns it in the order of symbols. Files with high
 // ceilings go first, so that the bar soon spares the others from being looked at.
 func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
-	var highest float32
-	for i := range s.matches {
-		highest = max(highest, s.matches[i].highest)
-	}
-	shards := len(s.matches)
-	err := s.inParallel(ctx, s.postingCount/postingsPerWorker, bands*shards, func(s *search, job int) {
-		band, shard := bands-job/shards, job%shards
-		m := &s.matches[shard]
-		bottom, top := highest*(float32(band-1)/bands), highest*(float32(band)/bands)
-		if top < p.bar() || m.highest <= bottom {
-			return
+	for band := bands - 1; band >= bandOf(p.bar()); {
+		for s.batch = s.batch[:0]; band >= 0 && len(s.batch) < batchFiles; band-- {
+			s.batch = s.appendBand(s.batch, band)
 		}
-		for row, f := range m.files {
-			if f.ceiling > bottom && f.ceiling <= top && f.ceiling >= p.bar() {
-				s.nominateIn(s.ShardFiles(shard)[row], f, p)
-			}
+		err := s.inParallel(ctx, len(s.batch)/hopesPerWorker, len(s.batch), func(s *search, i int) { s.nominateIn(s.batch[i], p) })
+		if err != nil {
+			return nil, err
 		}
-	})
-	if err != nil {
-		return nil, err
+		if p.trim(); p.rough && len(p.kept) == p.size {
+			break
+		}
 	}
-	p.trim()
 
 	nominees := p.kept
 	for _, symbol := range s.certain {
@@ -125,21 +117,23 @@ func (s *search) nominate(ctx context.Context, p *pool) ([]nominee, error) {
 
 // nominateIn scores a file's declarations, and offers the pool those that reach its bar.
 // Length and role only lower a score, so they are looked up only for one that is high enough.
-func (s *search) nominateIn(file index.FileID, matched matchedFile, p *pool) {
-	prior, boost := s.priorOf(file), matched.boost
-	if prior == 0 || matched.ceiling*prior < p.bar() {
+func (s *search) nominateIn(h hope, p *pool) {
+	bar := p.bar()
+	if h.ceiling < bar {
 		return
 	}
-	s.addUp(file)
+	prior := s.priorOf(h.file)
+	if prior == 0 || !s.addUp(h.file, h.ceiling-bar/prior) {
+		return
+	}
 	s.nominees = s.nominees[:0]
-	bar := p.bar()
+	units := s.Units(h.file)
 	for decl, score := range s.unitScores {
-		if (score+boost)*prior < bar || score == 0 {
+		if (score+h.boost)*prior < bar || score == 0 {
 			continue
 		}
-		n := nominee{Symbol: index.Symbol{File: file, Decl: facts.DeclID(decl)}}
-		if n.score = (score*brevity(s.Unit(n.Symbol)) + boost) * prior; n.score >= bar {
-			s.nominees = append(s.nominees, n)
+		if score = (score*brevity(&units[decl]) + h.boost) * prior; score >= bar {
+			s.nominees = append(s.nominees, nominee{index.Symbol{File: h.file, Decl: facts.DeclID(decl)}, score})
 		}
 	}
 	if len(s.nominees) > 0 {
@@ -147,15 +141,27 @@ func (s *search) nominateIn(file index.FileID, matched matchedFile, p *pool) {
 	}
 }
 
-// addUp leaves in unitScores what the terms give each of a file's declarations.
-func (s *search) addUp(file index.FileID) {
+// addUp leaves in unitScores what the terms give each of a file's declarations. It gives up once
+// all have fallen more than some slack below the ceiling. Strong terms are rare and come first,
+// so as a rule that is before the long runs are read.
+func (s *search) addUp(file index.FileID, slack float32) bool {
+	if slack < 0 {
+		return false
+	}
 	s.unitScores = zeroed(s.unitScores, s.DeclCount(file))
+	var best, possible float32
 	for r, stored := range s.runsOf(file) {
 		strength, scores := s.lists[r.list].strength, s.unitScores
 		for _, p := range s.postingsOf(r, stored, index.AllDecls) {
-			scores[p.Decl] += strength * saturated(p.Counts.Frequency().Uses())
+			if scores[p.Decl] += strength * saturated(p.Counts.Frequency().Uses()); scores[p.Decl] > best {
+				best = scores[p.Decl]
+			}
+		}
+		if possible += r.most; possible-best > slack {
+			return false
 		}
 	}
+	return true
 }
 
 // brevity is at most one, and less for a declaration so long that it holds many terms by chance.

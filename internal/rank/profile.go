@@ -61,7 +61,8 @@ func (p *profile) tokensOf(i int) []token {
 }
 
 func (t *tree) forget() {
-	t.profiles, t.topics, t.keptBytes = map[index.Symbol]*profile{}, map[index.FileID]*topic{}, 0
+	t.profiles, t.topics, t.termLists = map[index.Symbol]*profile{}, map[index.FileID]*topic{}, map[string]*index.TermList{}
+	t.keptBytes = 0
 }
 
 // kept returns a value from one of the tree's caches, making it if need be.
@@ -89,6 +90,7 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 	return kept(s.tree, &s.profiles, symbol, func() (*profile, int) {
 		text, outline := terms.View(s.textOf(symbol.File)), s.Outline(symbol.File)
 		d, p := &outline.Decls[symbol.Decl], new(profile)
+		p.tokens, p.lines = s.tokens[:0], s.lines[:0]
 		size := 3 * directionBytes
 		at, number := d.Start, int32(d.StartLine)
 		for from, to := range outline.Own(symbol.Decl) {
@@ -99,6 +101,8 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 			at = from
 			size += 4 * p.add(text[from:to], number, &s.lexicon)
 		}
+		s.tokens, s.lines = p.tokens, p.lines
+		p.tokens, p.lines = slices.Clone(p.tokens), slices.Clone(p.lines)
 		p.markDoc(text, d)
 
 		p.head = s.lexicon.appendTokens(nil, outline.Text(d.Name)+" "+outline.ParentClass(symbol.Decl))
@@ -127,11 +131,13 @@ func (p *profile) findMeanings(file *fileName) {
 			continue
 		}
 		var sum vectors.Sum
-		var found []vectors.Term
-		for _, t := range slices.Concat(file.stem, p.tokensOf(i)) {
-			if t.vector != 0 && len(found) < maxTerms && !slices.Contains(found, t.vector) {
-				found = append(found, t.vector)
-				sum.Add(t.vector)
+		found := make([]vectors.Term, 0, min(len(file.stem)+len(p.tokensOf(i)), maxTerms))
+		for _, tokens := range [...][]token{file.stem, p.tokensOf(i)} {
+			for _, t := range tokens {
+				if t.vector != 0 && len(found) < maxTerms && !slices.Contains(found, t.vector) {
+					found = append(found, t.vector)
+					sum.Add(t.vector)
+				}
 			}
 		}
 		p.phrases = append(p.phrases, phrase{found, 1 + sum.Length()})
@@ -179,12 +185,13 @@ func (s *search) topicOf(file index.FileID) *topic {
 	return kept(s.tree, &s.topics, file, func() (*topic, int) {
 		const maxTerms = 300
 		outline := s.Outline(file)
-		var tokens []token
+		tokens := s.tokens[:0]
 		for i := 1; i < len(outline.Decls) && len(tokens) < maxTerms; i++ {
 			if d := &outline.Decls[i]; d.Kind != facts.Field {
 				tokens = s.lexicon.appendTokens(tokens, outline.Text(d.Name))
 			}
 		}
+		s.tokens = tokens
 		return &topic{meaningOf(s.nameOf(file).stem, tokens), s.usersOf(file)}, directionBytes
 	})
 }

@@ -12,12 +12,13 @@ import (
 // maxWorkers bounds the goroutines of one search, as each has a reader of its own.
 const maxWorkers = 4
 
-// The fewest postings, and the fewest files, that are worth another goroutine.
-const postingsPerWorker, filesPerWorker = 20_000, 8
+// The least that is worth another goroutine: postings to match, files to nominate from, and files to describe or read.
+const postingsPerWorker, hopesPerWorker, filesPerWorker = 20_000, 200, 8
 
 // scratch is memory that one search after another uses.
 type scratch struct {
 	matches    []matches // by shard
+	batch      []hope
 	candidates []Candidate
 	counts     []index.Counts
 	supports   []support
@@ -34,7 +35,8 @@ type reader struct {
 	nominees    []nominee
 	sites       []index.Site
 	lineScores  []float32
-	lexicon     lexicon
+	tokens      []token
+	lines       []line
 	// wording is nil until the reader reads a candidate for the question.
 	wording *wording
 	along   []float32 // how far each term goes toward the title's meaning, once that is known
@@ -42,6 +44,7 @@ type reader struct {
 	source   []byte
 	sourceOf index.FileID
 	checked  []index.FileID
+	lexicon  lexicon
 }
 
 const noFile = ^index.FileID(0)

@@ -26,6 +26,7 @@ type tree struct {
 	mu        sync.Mutex
 	profiles  map[index.Symbol]*profile
 	topics    map[index.FileID]*topic
+	termLists map[string]*index.TermList
 	keptBytes int
 }
 
