@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -85,6 +86,9 @@ func TestADownloadGoesOnWhereItStopped(t *testing.T) {
 		}
 		if got, _ := os.ReadFile(toy().Path(dir)); string(got) != strings.ToUpper(published) || !slices.Equal(*ranges, []string{"", "bytes=10-", "bytes=10-"}) {
 			t.Errorf("%s: got %q by the ranges %q", name, got, *ranges)
+		}
+		if info, err := os.Stat(toy().Path(dir)); err != nil || info.Mode() != 0o600 && runtime.GOOS != "windows" {
+			t.Errorf("%s: the weights are not private: %v, %v", name, info, err)
 		}
 	}
 }
