@@ -140,6 +140,9 @@ func (s *search) spelledInPath(c *Candidate, l *list) string {
 }
 
 func (s *search) mentionsOf(c *Candidate) (reasons []string) {
+	if _, says := s.saying[c.of]; says {
+		reasons = append(reasons, "has the message")
+	}
 	if names := s.declared[c.of]; len(names) > 0 {
 		reasons = append(reasons, "declares "+names[0].text)
 	}

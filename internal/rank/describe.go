@@ -173,6 +173,9 @@ func (s *search) describeMentions(c *Candidate) {
 			f[declaresQualified] = max(f[declaresQualified], flag(owned)+0.7*log1p(pathAgrees(c.Path, n.qualifiers)))
 		}
 	}
+	if _, says := s.saying[c.of]; says {
+		c.quotable = 1
+	}
 	if found, ok := s.frames[c.of]; ok {
 		f[frameByName], f[frameByLine] = flag(found.byName), flag(found.byLine)
 		f[frameInnermost] = 1 / float32(1+found.depth)

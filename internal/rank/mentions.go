@@ -141,6 +141,8 @@ type mentioned struct {
 	declaring map[index.FileID]float32
 	named     map[index.FileID]*namedFile
 	frames    map[index.Symbol]frame
+	// saying holds, for a declaration that has a message of the question, that line's place in its profile.
+	saying map[index.Symbol]int
 	// certain are nominated whatever their terms.
 	certain []index.Symbol
 }
@@ -161,7 +163,8 @@ type frame struct {
 
 func (s *search) resolveMentions() {
 	s.mentioned = mentioned{declared: map[index.Symbol][]*name{}, declaring: map[index.FileID]float32{},
-		named: map[index.FileID]*namedFile{}, frames: map[index.Symbol]frame{}}
+		named: map[index.FileID]*namedFile{}, frames: map[index.Symbol]frame{}, saying: map[index.Symbol]int{}}
+	s.resolveMessages()
 	for i := range s.question.names {
 		s.resolveName(&s.question.names[i])
 	}

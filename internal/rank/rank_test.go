@@ -209,6 +209,46 @@ func TestWordsMayBeSpreadOverAPathAndAName(t *testing.T) {
 	}
 }
 
+func TestAShortMessageIsFoundWhereItIsWritten(t *testing.T) {
+	s := projecttest.Snapshot(t, `-- state.go --
+package shop
+
+var errEmpty = errors.New("no couriers available")
+
+func step() error { return fmt.Errorf("parcel lost: %w", cause) }
+
+var titles = []string{"Available couriers"}
+-- couriers/available.go --
+package couriers
+
+// AvailableCouriers lists the couriers that are available.
+func AvailableCouriers() []Courier { return available(couriers) }
+-- parcel/lost.go --
+package parcel
+
+// ParcelLost files a claim for a lost parcel.
+func ParcelLost(parcel Parcel) { claimLost(parcel) }
+`)
+	fields := strings.Repeat(`"remote_port":"4312","request_id":"ab",`, 10)
+	for question, want := range map[string]string{
+		"no couriers available":                                         "errEmpty",
+		`"No couriers available"`:                                       "errEmpty",
+		"dispatch failed: no couriers available":                        "errEmpty",
+		`{"level":"error","msg":"no couriers available"}`:               "errEmpty",
+		`{"level":"error",` + fields + `"msg":"no couriers available"}`: "errEmpty",
+		"parcel lost: timeout":                                          "step",
+		`"available couriers"`:                                          "titles",
+		"available couriers":                                            "AvailableCouriers",
+		"lost parcel":                                                   "ParcelLost",
+	} {
+		result := locate(t, s, rank.Query{Text: question, Limit: 1})
+		checkSound(t, s, question, result)
+		if got := result.Citations[0].Symbol; got != want {
+			t.Errorf("%s: got %s, want %s", question, got, want)
+		}
+	}
+}
+
 func TestALongFunctionIsCitedByTheLinesThatMatter(t *testing.T) {
 	filler := strings.Repeat("\tstep(state)\n", 400)
 	s := projecttest.Snapshot(t, "-- run.go --\npackage run\n\nfunc Dispatch() {\n"+filler+"\trotateCertificate(expiry)\n"+filler+"}\n")

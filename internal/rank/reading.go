@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"goshawk/internal/index"
 	"goshawk/internal/rank/vectors"
@@ -129,29 +128,6 @@ func (w *wording) message(tokens []token) float32 {
 	return 0
 }
 
-// minQuoted is the least share of a question that is taken for a message, the rest being its values.
-const minQuoted = 0.3
-
-// verbatim returns the share of the question that a string in a line says, if
-// all of the string's terms stand in the question in their order.
-func (s *search) verbatim(line string) (share float32) {
-	const minTerms = 4
-	asked := s.question.sequence
-	for literal := range strings.FieldsFuncSeq(line[strings.IndexAny(line, "\"'`")+1:], func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
-		tokens := s.lexicon.appendTokens(nil, literal)
-		said := 0
-		for _, t := range asked {
-			if said < len(tokens) && tokens[said].hash == t.hash {
-				said++
-			}
-		}
-		if part := float32(said) / float32(len(asked)); said >= minTerms && said == len(tokens) && part >= minQuoted {
-			share = max(share, part)
-		}
-	}
-	return share
-}
-
 // readAll reads a shortlist, each file on one goroutine.
 func (s *search) readAll(ctx context.Context, shortlist []Choice) error {
 	files := slices.Collect(ByFile(shortlist))
@@ -197,6 +173,9 @@ func (s *search) read(c *Candidate) {
 			best, c.best = all, p.lines[i]
 		}
 		s.lineScores = append(s.lineScores, all)
+	}
+	if at, says := s.saying[c.of]; says {
+		c.verbatim, c.best, s.lineScores[at] = exactQuotation, p.lines[at], 4*best
 	}
 	s.chooseLines(c, p)
 	f[spanLines] = log1p(c.EndLine-c.StartLine) / 4
