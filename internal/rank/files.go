@@ -10,7 +10,7 @@ import (
 
 // byFile yields the candidates of one file after another.
 func (s *search) byFile(yield func(index.FileID, []Candidate) bool) {
-	for run := range runs(s.candidates, func(a, b *Candidate) bool { return a.of.File == b.of.File }) {
+	for run := range groups(s.candidates, func(a, b *Candidate) bool { return a.of.File == b.of.File }) {
 		if !yield(run[0].of.File, run) {
 			return
 		}

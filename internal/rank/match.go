@@ -165,7 +165,7 @@ func (s *search) usageIn(l *list, stored index.ShardList, files []index.FileID, 
 	const postingsPerSample = 2000
 	stride := 1 << bits.Len(uint(l.stored.Len()/postingsPerSample))
 	for _, r := range runs {
-		if file := files[r.Row]; int(file)&(stride-1) != 0 || s.roleOf(file)&aside != 0 {
+		if file := files[r.Row]; int(file)&(stride-1) != 0 || s.roleByName(file)&aside != 0 {
 			continue
 		}
 		postings, comments := s.postingsOf(run{at: r.At}, stored, index.AllDecls), 0

@@ -47,6 +47,23 @@ func (s *search) verbatim(line string) (share float32) {
 	return share
 }
 
+// contradicts reports whether a line's string states a number, and the question
+// has others instead. Digits give no terms, so "code 0" would pass for "code %d".
+func (q *question) contradicts(line string) bool {
+	return len(q.numbers) > 0 && slices.ContainsFunc(literalsIn(line), func(literal string) bool {
+		return slices.ContainsFunc(numbersIn(literal), func(number string) bool { return !slices.Contains(q.numbers, number) })
+	})
+}
+
+func numbersIn(text string) (numbers []string) {
+	for field := range strings.FieldsSeq(text) {
+		if field = strings.TrimRight(field, `.:"`); field != "" && strings.Trim(field, "0123456789") == "" {
+			numbers = append(numbers, field)
+		}
+	}
+	return numbers
+}
+
 // message is a part of a question that may be a whole string of the code.
 type message struct {
 	spelling

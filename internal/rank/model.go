@@ -2,15 +2,9 @@ package rank
 
 import (
 	"cmp"
-	_ "embed"
-	"fmt"
 	"iter"
-	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
 	"goshawk/internal/index"
 )
@@ -149,11 +143,11 @@ func (m *Model) Shortlist(e *Evidence) []Choice {
 
 // ByFile yields the choices of one file after another. A file's choices must stand together.
 func ByFile(choices []Choice) iter.Seq[[]Choice] {
-	return runs(choices, func(a, b *Choice) bool { return a.Path == b.Path })
+	return groups(choices, func(a, b *Choice) bool { return a.Path == b.Path })
 }
 
-// runs yields the stretches of a list whose items belong with their first.
-func runs[T any](list []T, together func(a, b *T) bool) iter.Seq[[]T] {
+// groups yields the stretches of a list whose items belong with their first.
+func groups[T any](list []T, together func(a, b *T) bool) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
 		for rest := list; len(rest) > 0; {
 			end := 1
@@ -241,56 +235,6 @@ func (m *Model) Choose(e *Evidence, shortlist []Choice, limit int) ([]Choice, Si
 // isWithin reports whether another choice cites all of this one's lines.
 func (c Choice) isWithin(other Choice) bool {
 	return c.StartLine >= other.StartLine && c.EndLine <= other.EndLine && c.Path == other.Path
-}
-
-//go:embed model.tsv
-var shipped string
-
-// Shipped returns the model that the program in bench/ranking fitted. It must not be changed.
-var Shipped = sync.OnceValue(func() *Model {
-	var m Model
-	rows := m.rows()
-	for text := range strings.Lines(shipped) {
-		cells := strings.Fields(text)
-		for i, cell := range rows[cells[0]] {
-			value, _ := strconv.ParseFloat(cells[i+1], 32) // a test checks that the file reads back as itself
-			*cell = float32(value)
-		}
-	}
-	return &m
-})
-
-// rows names the model's numbers as its file does.
-func (m *Model) rows() map[string][]*float32 {
-	rows := map[string][]*float32{"confidence.high": {&m.HighAbove}, "confidence.low": {&m.LowBelow}}
-	for trait := range Traits {
-		rows["repeat"] = append(rows["repeat"], &m.Repeat[trait])
-		for f := range Features {
-			rows["fine."+f.String()] = append(rows["fine."+f.String()], &m.Fine[f][trait])
-			rows["files."+f.String()] = append(rows["files."+f.String()], &m.Files[f][trait])
-			if f < IndexFeatures {
-				rows["rough."+f.String()] = append(rows["rough."+f.String()], &m.Rough[f][trait])
-			}
-		}
-	}
-	for sign, name := range signNames {
-		rows["trust."+name] = []*float32{&m.Trust[sign]}
-	}
-	return rows
-}
-
-// String returns the model as the text of its file.
-func (m *Model) String() string {
-	text := []byte("#\t" + strings.Join(traitNames[:], "\t") + "\n")
-	rows := m.rows()
-	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		text = append(text, name...)
-		for _, cell := range rows[name] {
-			text = fmt.Appendf(text, "\t%.2f", *cell)
-		}
-		text = append(text, '\n')
-	}
-	return string(text)
 }
 
 // byMeaning returns a model whose scores are cosines, less a little for what is not the code itself.

@@ -33,7 +33,7 @@ type profile struct {
 	headMeaning, textMeaning, gistMeaning vectors.Direction
 	phrases                               []phrase
 
-	parent          facts.DeclID
+	decl            facts.Decl
 	callers         []index.Symbol // in order
 	uses, userFiles int
 }
@@ -110,7 +110,7 @@ func (s *search) profileOf(symbol index.Symbol) *profile {
 		p.head = s.lexicon.appendTokens(p.head, text[d.DocStart:min(d.DocEnd, d.DocStart+maxLineBytes)])
 		p.head = p.head[:min(len(p.head), p.named+headTerms)]
 		p.findMeanings(s.nameOf(symbol.File))
-		p.parent = d.Parent
+		p.decl = *d
 		s.noteCallers(p, symbol)
 		return p, size
 	})
@@ -204,4 +204,14 @@ func (s *search) textOf(file index.FileID) []byte {
 		s.sourceOf, s.checked = file, append(s.checked, file)
 	}
 	return s.source
+}
+
+// check makes sure that a file is still what the snapshot says.
+func (s *search) check(file index.FileID) {
+	for i := range s.readers {
+		if slices.Contains(s.readers[i].checked, file) {
+			return
+		}
+	}
+	s.textOf(file)
 }

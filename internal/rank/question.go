@@ -38,6 +38,8 @@ type question struct {
 	sequence []token
 	names    []name
 	paths    []pathMention
+	// numbers are those that stand alone in the title.
+	numbers []string
 	// asksFor is the roles of file that the title asks for by name.
 	asksFor role
 
@@ -88,6 +90,7 @@ func parse(text string, l *lexicon) *question {
 	for _, p := range q.title {
 		q.asksFor |= roleNamed(p.spelling)
 	}
+	q.numbers = numbersIn(q.text[:titleEnd])
 	q.names, q.paths = namesIn(q.text, titleEnd, q.shape), pathsIn(q.text)
 	return q
 }

@@ -249,6 +249,15 @@ func ParcelLost(parcel Parcel) { claimLost(parcel) }
 	}
 }
 
+func TestAMessagesNumberChoosesBetweenAStringAndAFormat(t *testing.T) {
+	s := projecttest.Snapshot(t, "-- job.py --\ndef finish(job):\n    say('worker exited with code 0')\n    warn('worker exited with code {0}', job.last_status)\n")
+	for question, line := range map[string]int{"worker exited with code 0": 2, "worker exited with code 187": 3} {
+		if c := locate(t, s, rank.Query{Text: question, Limit: 1}).Citations[0]; c.Line != line {
+			t.Errorf("%q: %+v", question, c)
+		}
+	}
+}
+
 func TestALongFunctionIsCitedByTheLinesThatMatter(t *testing.T) {
 	filler := strings.Repeat("\tstep(state)\n", 400)
 	s := projecttest.Snapshot(t, "-- run.go --\npackage run\n\nfunc Dispatch() {\n"+filler+"\trotateCertificate(expiry)\n"+filler+"}\n")

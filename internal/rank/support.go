@@ -168,7 +168,7 @@ type nearby struct {
 // lookAround leaves in near what a declaration's parent and callers have of each word.
 func (s *search) lookAround(symbol index.Symbol, p *profile) {
 	s.near = zeroed(s.near, len(s.lists))
-	for callers := range runs(p.callers, func(a, b *index.Symbol) bool { return a.File == b.File }) {
+	for callers := range groups(p.callers, func(a, b *index.Symbol) bool { return a.File == b.File }) {
 		for r, stored := range s.runsOf(callers[0].File) {
 			if !s.lists[r.list].isWord {
 				continue
@@ -181,7 +181,7 @@ func (s *search) lookAround(symbol index.Symbol, p *profile) {
 	}
 	for r, stored := range s.runsOf(symbol.File) {
 		if symbol.Decl != 0 && s.lists[r.list].isWord {
-			s.near[r.list].inParent = countsIn(s.postingsOf(r, stored, p.parent), p.parent)
+			s.near[r.list].inParent = countsIn(s.postingsOf(r, stored, p.decl.Parent), p.decl.Parent)
 		}
 	}
 }

@@ -62,6 +62,14 @@ const (
 )
 
 func (t *tree) roleOf(file index.FileID) role {
+	if _, flags := t.Traits(index.Symbol{File: file}); flags.Has(facts.Generated) {
+		return t.roleByName(file) | generated
+	}
+	return t.roleByName(file)
+}
+
+// roleByName tells all that sets a file aside, and reads no segment's units.
+func (t *tree) roleByName(file index.FileID) role {
 	r := role(t.roles[file].Load())
 	if r == 0 {
 		r = role(source.RoleOf(t.Path(file))) | knownRole
@@ -71,9 +79,6 @@ func (t *tree) roleOf(file index.FileID) role {
 		case lang.Data, lang.Build:
 			r |= config
 		case lang.Code:
-		}
-		if _, flags := t.Traits(index.Symbol{File: file}); flags.Has(facts.Generated) {
-			r |= generated
 		}
 		t.roles[file].Store(uint32(r))
 	}
