@@ -3,6 +3,7 @@ package lang
 import (
 	"encoding/binary"
 	"slices"
+	"sort"
 
 	"goshawk/internal/facts"
 )
@@ -51,6 +52,9 @@ func (r *Reader) Queue(language *Language, text []byte, receive Receiver) {
 	} else {
 		r.batch.add(language, text, receive)
 	}
+	if len(r.batch.requests) < worthAWorker && r.Host.isBusy() {
+		return // there may be other files to read meanwhile
+	}
 	if len(r.batch.requests) >= batchSize {
 		r.Flush()
 	} else if r.replies != nil && r.readIdle > idleSize<<r.idleStops {
@@ -66,13 +70,17 @@ func (r *Reader) Flush() {
 	if len(r.batch.jobs) == 0 {
 		return
 	}
-	if !r.deliver(r.batch.jobs) {
-		// Each file is tried alone, as the worker's death may have had another cause.
-		for i, j := range r.batch.jobs {
-			if !r.deliver(r.batch.jobs[i : i+1]) {
-				r.fallBack(j, facts.ParserDied)
+	for left := r.batch.jobs; len(left) > 0; {
+		n := sort.Search(len(left), func(i int) bool { return left[i].start-left[0].start >= batchSize })
+		if !r.deliver(left[:n]) {
+			// Each file is tried alone, as the worker's death may have had another cause.
+			for i, j := range left[:n] {
+				if !r.deliver(left[i : i+1]) {
+					r.fallBack(j, facts.ParserDied)
+				}
 			}
 		}
+		left = left[n:]
 	}
 	r.batch = batch{r.batch.requests[:0], r.batch.jobs[:0]}
 	r.readIdle = 0

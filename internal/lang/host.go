@@ -29,6 +29,18 @@ func (d Detector) SharedHost(files iter.Seq2[string, int64]) *Host {
 	return new(Host)
 }
 
+// isBusy reports whether another Reader is using the worker.
+func (h *Host) isBusy() bool {
+	if h == nil {
+		return false
+	}
+	free := h.mu.TryLock()
+	if free {
+		h.mu.Unlock()
+	}
+	return !free
+}
+
 // stop ends the worker, unless another Reader is using it and so will see to that.
 func (h *Host) stop() {
 	if h != nil && h.mu.TryLock() {
