@@ -95,11 +95,11 @@ func hasSpace(text string) bool { return strings.Contains(strings.TrimSpace(text
 // resolveMessages finds the declarations that have one of the question's messages as a string.
 func (s *search) resolveMessages() {
 	for _, m := range messagesIn(s.question.text, &s.lexicon) {
-		for _, symbol := range s.quoting(m.parts) {
-			// Tests and documents have strings that name any topic.
-			if !s.keepsFile(symbol.File) || !m.inQuotes && s.roleOf(symbol.File)&aside != 0 {
-				continue
-			}
+		// Tests and documents have strings that name any topic.
+		admits := func(file index.FileID) bool {
+			return s.keepsFile(file) && (m.inQuotes || s.roleByName(file)&aside == 0)
+		}
+		for _, symbol := range s.quoting(m.parts, admits) {
 			if at := s.lineSaying(m, s.profileOf(symbol)); at >= 0 {
 				s.saying[symbol], s.certain = at, append(s.certain, symbol)
 			}
@@ -107,12 +107,12 @@ func (s *search) resolveMessages() {
 	}
 }
 
-// quoting returns, in order, the declarations whose strings may have all of some words, unless those are too common.
-func (s *search) quoting(spellings []string) (holders []index.Symbol) {
-	const maxPostings, few, tooMany = 20_000, 2, 40
+// quoting returns declarations whose strings may have all of some words, unless those are too common.
+func (s *search) quoting(spellings []string, admits func(index.FileID) bool) (holders []index.Symbol) {
+	const maxPostings, few, many = 20_000, 2, 40
 	var rare []string
 	for _, spelling := range spellings {
-		if term := terms.Stem(spelling); !isFiller(spelling) && s.termList(term).Len() <= maxPostings {
+		if term := terms.Stem(spelling); s.termList(term).Len() <= maxPostings {
 			rare = append(rare, term)
 		}
 	}
@@ -132,10 +132,12 @@ func (s *search) quoting(spellings []string) (holders []index.Symbol) {
 			break
 		}
 	}
-	if len(holders) > tooMany {
-		return nil
-	}
-	return holders
+	holders = slices.DeleteFunc(holders, func(symbol index.Symbol) bool { return !admits(symbol.File) })
+	// One with many strings has the words by chance.
+	slices.SortStableFunc(holders, func(a, b index.Symbol) int {
+		return cmp.Compare(s.Unit(a).Lengths()[index.Quoted], s.Unit(b).Lengths()[index.Quoted])
+	})
+	return holders[:min(len(holders), many)]
 }
 
 // lineSaying returns the place among a profile's lines of the one with a message, or -1. Two

@@ -228,7 +228,9 @@ package parcel
 
 // ParcelLost files a claim for a lost parcel.
 func ParcelLost(parcel Parcel) { claimLost(parcel) }
-`)
+-- report.go --
+package shop
+`+strings.Repeat("func report() { say(`no slot is available to these couriers`) }\n", 60))
 	fields := strings.Repeat(`"remote_port":"4312","request_id":"ab",`, 10)
 	for question, want := range map[string]string{
 		"no couriers available":                                         "errEmpty",
