@@ -66,8 +66,18 @@ func numbersIn(text string) (numbers []string) {
 
 // message is a part of a question that may be a whole string of the code.
 type message struct {
-	spelling
+	text     string // see plainly
+	parts    []string
 	inQuotes bool
+}
+
+// plainly returns a message in lower case, without the marks and the places for values that end it.
+func plainly(text string) string {
+	fields := strings.Fields(strings.ToLower(strings.TrimSuffix(text, `\n`)))
+	for len(fields) > 0 && strings.ContainsAny(fields[len(fields)-1], "%{") {
+		fields = fields[:len(fields)-1]
+	}
+	return strings.TrimRight(strings.Join(fields, " "), `.:!\`)
 }
 
 // messagesIn cuts a question of one line at its quotation marks, and those pieces at their colons, as errors are chained.
@@ -81,16 +91,14 @@ func messagesIn(text string, l *lexicon) (found []message) {
 			if len(found) == maxMessages {
 				return found
 			}
-			m := message{l.spellingOf(link), i%2 == 1}
-			if len(m.parts) > 1 && hasSpace(link) && (link != text || len(m.parts) < minLooseTerms) {
+			m := message{plainly(link), l.spellingOf(link).parts, i%2 == 1}
+			if len(m.parts) > 1 && strings.Contains(m.text, " ") && (link != text || len(m.parts) < minLooseTerms) {
 				found = append(found, m)
 			}
 		}
 	}
 	return found
 }
-
-func hasSpace(text string) bool { return strings.Contains(strings.TrimSpace(text), " ") }
 
 // resolveMessages finds the declarations that have one of the question's messages as a string.
 func (s *search) resolveMessages() {
@@ -100,7 +108,7 @@ func (s *search) resolveMessages() {
 			return s.keepsFile(file) && (m.inQuotes || s.roleByName(file)&aside == 0)
 		}
 		for _, symbol := range s.quoting(m.parts, admits) {
-			if at := s.lineSaying(m, s.profileOf(symbol)); at >= 0 {
+			if at := lineSaying(m, s.profileOf(symbol)); at >= 0 {
 				s.saying[symbol], s.certain = at, append(s.certain, symbol)
 			}
 		}
@@ -142,9 +150,9 @@ func (s *search) quoting(spellings []string, admits func(index.FileID) bool) (ho
 
 // lineSaying returns the place among a profile's lines of the one with a message, or -1. Two
 // or three bare words are more often a topic, so they count only where the code reports something.
-func (s *search) lineSaying(m message, p *profile) int {
+func lineSaying(m message, p *profile) int {
 	says := func(literal string) bool {
-		return hasSpace(literal) && s.lexicon.spellingOf(literal).joined == m.joined
+		return plainly(literal) == m.text
 	}
 	for i, l := range p.lines {
 		if !l.quotes || l.inDoc || !slices.ContainsFunc(literalsIn(l.text), says) {

@@ -241,6 +241,7 @@ package shop
 		"parcel lost: timeout":                                          "step",
 		`"available couriers"`:                                          "titles",
 		"available couriers":                                            "AvailableCouriers",
+		"claim 7: parcel=1 lost=2":                                      "ParcelLost",
 		"lost parcel":                                                   "ParcelLost",
 	} {
 		result := locate(t, s, rank.Query{Text: question, Limit: 1})
