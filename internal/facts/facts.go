@@ -145,7 +145,7 @@ type Decl struct {
 	OwnerName Str
 	// Type is a variable's declared type, a function's result, or what a Type stands for.
 	Type ExprID
-	// Value is a variable's initialiser or what a function returns.
+	// Value is a variable's initialiser or what a function returns. For a PHP class it lists what lends it members.
 	Value ExprID
 	// Bases are supertypes, interfaces and mixins, in source order.
 	Bases      List
@@ -202,6 +202,9 @@ type Export struct {
 
 // OwnComponent is the Name by which a template means its component. The component is exported under this and the template's path.
 const OwnComponent = "@component:"
+
+// MagicMethod ends the name of a method that only a docblock declares, to tell it from a property.
+const MagicMethod = "()"
 
 // RefKind is the way in which code refers to something.
 type RefKind uint32

@@ -22,7 +22,7 @@ func (r *resolver) callee(u *unit, e facts.Expr) value {
 func (r *resolver) target(u *unit, id facts.ExprID) value {
 	e := u.Exprs[id]
 	named := r.callee(u, e)
-	if !named.known() || named.form == foreign || named.isCallable() && !u.policy.overloads && !u.policy.dynamic {
+	if !named.known() || named.form == foreign || named.isCallable() && !u.policy.overloads && !u.policy.dynamic && !u.policy.libraryMethods[u.Text(u.BareName(e.X))] {
 		return named
 	}
 	return r.remember(question(ofTarget, 0, u.id, uint64(id)), func() value {
@@ -51,6 +51,7 @@ func (r *resolver) aim(u *unit, e facts.Expr, f value) value {
 	}
 	args := u.Items(e.List())
 	if f = r.pick(u, args, f); u.policy.inheritsOverloads && r.yieldsToLibrary(u, args, f) ||
+		u.policy.libraryMethods != nil && r.mayBeLibrarys(u, e, f) ||
 		u.policy.routineValues && u.Exprs[e.X].Op == facts.Pointer && f.isCallable() {
 		return r.doubted(f)
 	}
@@ -156,7 +157,11 @@ func (r *resolver) call(u *unit, id facts.ExprID) value {
 	if e.Op == facts.New || r.constructs(u, e, named) {
 		return r.construct(u, id, named)
 	}
-	return r.apply(u, args, r.target(u, id))
+	result := r.apply(u, args, r.target(u, id))
+	if made := u.policy.madeByLibrary; made != nil && !result.known() {
+		return made(r, u, e)
+	}
+	return result
 }
 
 func (r *resolver) construct(u *unit, id facts.ExprID, typ value) value {

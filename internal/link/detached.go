@@ -69,7 +69,7 @@ func (r *resolver) extensionFunction(from *unit, receiver value, name word, as r
 		if n.flags.Has(facts.FileLocal) && n.File != from.id || r.affinity(from, n.Symbol) < 0 || !r.extensionPlays(from, n.value(), as) {
 			continue
 		}
-		fit := r.fit(receiver, r.typeAt(u, d.Owner))
+		fit := r.receiverFit(receiver, r.typeAt(u, d.Owner))
 		if sees := from.policy.seesExtension; fit < best || sees != nil && !sees(r, from, n.Symbol) {
 			continue
 		}

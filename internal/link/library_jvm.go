@@ -110,3 +110,6 @@ arrayOf<T>(T) @sequence<T>; mapOf|mutableMapOf|linkedMapOf|hashMapOf|emptyMap<K,
 with<T, R>(T, fn(this T) R) R; run<R>(fn() R) R; synchronized<R>(?, fn() R) R; lazy<T>(fn() T) Lazy<T>
 buildString(fn(this StringBuilder)) String
 `
+
+const kotlinMethods = `add addAll append clear close compareTo contains containsKey copyTo delete endsWith exists flush get indexOf isEmpty
+lastIndexOf put putAll read remove replace set skip split startsWith toByteArray toInt toLong write`

@@ -222,6 +222,8 @@ type policy struct {
 	inheritsConstructors bool
 	// dynamic: a variable may stand for a type, and calling one calls the function that it holds.
 	dynamic bool
+	// duckTyped: a method may be called on a type of which only subtypes declare it.
+	duckTyped bool
 	// routineValues: a call of a Pointer is a bare name that may stand for the routine itself, so it is only MAY_CALL.
 	routineValues bool
 	// openCalls: a bare call that nothing binds may still be a method of the project.
@@ -236,6 +238,12 @@ type policy struct {
 	library string
 	// libraryResults says what a library's other functions give.
 	libraryResults libraryResults
+	// libraryMethods are names that libraries' types often have. See extensions.go.
+	libraryMethods map[string]bool
+	// madeByLibrary is asked for the result of a call that is not known.
+	madeByLibrary func(r *resolver, u *unit, call facts.Expr) value
+	// linkMagic is given each use of a member that is bound to nothing in the project, to link what may serve it under another guise.
+	linkMagic func(r *resolver, ref *facts.Ref, member facts.Expr)
 	// topTypes are the names of types that say nothing about a value, such as "any".
 	topTypes []string
 	// protocols lists the members through which the project's own types do what a

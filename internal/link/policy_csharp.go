@@ -24,6 +24,7 @@ func csharpPolicy() *policy {
 		exactArity:         true,
 		tieBreak:           csharpTieBreak,
 		library:            csharpLibrary,
+		libraryMethods:     setOf(csharpMethods),
 		libraryResults:     onlyLibraryValues,
 		topTypes:           []string{"object", "Object", "null"},
 		protocols:          map[protocol][]string{elementOf: {"this[]"}},
@@ -216,15 +217,20 @@ func (r *resolver) spellingAt(u *unit, arg facts.ExprID) spelling {
 	return spelling{}
 }
 
+const csharpMethods = `Add AddRange Aggregate Append AppendLine AsSpan Chunk Clear Clone CompareTo Contains ContainsKey CopyTo CopyToAsync
+Dispose EndsWith Equals Flush Get GetValue IndexOf Insert Join LastIndexOf Log Order Read ReadAsync Remove Replace SequenceEqual Set
+Slice Sort Split StartsWith ToLookup ToString Trim TrimEnd TrimStart TryAdd TryGetValue Write WriteAsync WriteLine Zip`
+
 // csharpLibrary makes a number the heir of those that it converts to, so that the nearest overload wins.
 const csharpLibrary = `
 @object { ToString() string; GetHashCode() int; Equals() bool; GetType() Type; MemberwiseClone() ?; ReferenceEquals() bool }
 bool|Boolean {}; double|Double {}; decimal|Decimal {}; float|Single : double {}; long|Int64 : float, decimal {}
 ulong|UInt64 : float, decimal {}; uint|UInt32 : long, ulong {}; int|Int32 : long {}; short|Int16 : int {}
 ushort|UInt16 : int, uint {}; byte|Byte : short, ushort {}; sbyte|SByte : short {}; char|Char : ushort {}
-string|String : IEnumerable<char> {
+string|String : IEnumerable<char>, ReadOnlySpan<char> {
 	Length int; Empty string; Format|Join|Concat|Substring|Trim|Replace|ToLower|ToUpper|ToLowerInvariant|ToString() string
-	Split() @sequence<string>; IndexOf() int
+	Split() @sequence<string>; IndexOf|LastIndexOf|CompareTo() int; Contains|StartsWith|EndsWith() bool
+	TrimStart|TrimEnd|PadLeft|PadRight|Insert|Remove|Normalize() string
 }
 IEnumerable|IQueryable|IOrderedEnumerable|IAsyncEnumerable|ParallelQuery<E> {
 	@element E

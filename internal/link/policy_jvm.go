@@ -17,6 +17,7 @@ func javaPolicy() *policy {
 func kotlinPolicy() *policy {
 	p := jvmPolicy()
 	p.dialect, p.factories = "kotlin", companionInvoke
+	p.libraryMethods = setOf(kotlinMethods)
 	p.receiverLambdas, p.implicitParameter = true, true
 	return p
 }

@@ -14,6 +14,10 @@ func phpPolicy() *policy {
 		namespaces:           true,
 		foldsCase:            true,
 		typeMember:           phpMember,
+		lentMember:           phpLentMember,
+		madeByLibrary:        madeByContainer,
+		linkMagic:            linkPHPMagic,
+		duckTyped:            true,
 		methodPointers:       true,
 		separateMethods:      true,
 		order:                mixinsFirst,
@@ -102,6 +106,7 @@ func (r *resolver) isInInterface(member value) bool {
 
 const phpLibrary = `
 @object { createMock|createStub<T>(class-string<T>) T }
+app|resolve<T>(class-string<T>) T
 array_values|array_filter|array_reverse|array_slice|array_unique|array_merge|iterator_to_array<T>(T) T
 array_pop|array_shift|reset|end|current|next<E>(@sequence<E>) E
 array_map<E, R>(fn(E) R, @sequence<E>) @sequence<R>

@@ -17,6 +17,7 @@ func pythonPolicy() *policy {
 		inFolder:             inPythonFolder,
 		hiddenFromStar:       hiddenFromPythonStar,
 		unbound:              pytestFixture,
+		duckTyped:            true,
 		lentMember:           djangoMember,
 		linkImplementers:     linkProtocol,
 		classScope:           true,

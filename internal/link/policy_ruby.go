@@ -24,6 +24,7 @@ func rubyPolicy() *policy {
 		openTypes:            true,
 		modulesAreTypes:      true,
 		inheritsConstructors: true,
+		duckTyped:            true,
 		dynamic:              true,
 		library:              rubyLibrary,
 	}

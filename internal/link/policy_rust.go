@@ -19,6 +19,7 @@ func rustPolicy() *policy {
 		sharesAnswers:     true,
 		sealedModules:     true,
 		typeMember:        implementedMember,
+		libraryMethods:    setOf(rustMethods),
 		lentMember:        rustLentMember,
 		separateMethods:   true,
 		detached:          true,
@@ -168,3 +169,8 @@ String { @deref str; new|from() String; as_str() str }
 Default { default() Self }
 Into|AsRef|AsMut|Borrow<T> { into|as_ref|as_mut|borrow() T }
 `
+
+// rustMethods are inherent in the standard library's strings, slices, collections and numbers.
+const rustMethods = `abs as_bytes as_ptr as_slice as_str capacity ceil chars clear contains contains_key ends_with find first floor get get_mut
+get_unchecked insert is_empty is_finite is_nan iter iter_mut join keys last len lines parse pop pow push push_str remove replace reserve
+round sort split sqrt starts_with to_be_bytes to_le_bytes to_lowercase to_uppercase to_vec trim truncate values`

@@ -17,6 +17,8 @@ func scriptPolicy() *policy {
 		unbound:              scriptGlobal,
 		explicitExports:      true,
 		typeMember:           scriptMember,
+		lentMember:           windowMember,
+		duckTyped:            true,
 		separateStatics:      true,
 		order:                classesFirst,
 		detached:             true,

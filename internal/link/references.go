@@ -86,7 +86,11 @@ func (r *resolver) linkReferences() {
 		case facts.UsesType:
 			r.linkUse(ref, r.eval(u, ref.Expr, asType))
 		case facts.Reads, facts.Writes:
-			r.linkUse(ref, r.eval(u, ref.Expr, asValue))
+			v := r.eval(u, ref.Expr, asValue)
+			r.linkUse(ref, v)
+			if e := u.Exprs[ref.Expr]; u.policy.linkMagic != nil && e.Op == facts.Member && v.form != declared && v.form != namespace {
+				u.policy.linkMagic(r, ref, e)
+			}
 		case facts.Throws:
 			if thrown := r.item(u, ref.Expr); thrown.form == instance {
 				r.emitTo(ref, Throws, thrown, ByType)
@@ -158,6 +162,9 @@ func (r *resolver) linkCall(ref *facts.Ref) {
 		}
 	case !target.known() && !named.known():
 		r.guess(ref, e)
+		r.linkStray(ref, e, named)
+	case named.form == foreign, named.isCallable() && named.isOutside() && target.isOutside(), named.form == function && u.policy.linkMagic != nil:
+		r.linkStray(ref, e, named)
 	default:
 		unresolved, bound := len(r.result.Unresolved), false
 		targets := r.alternatives(&target)
@@ -220,19 +227,16 @@ const (
 // functions of that name, the nearest that take its arguments may be meant.
 func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 	u := r.home
-	callee := u.Exprs[call.X]
-	if callee.Op == facts.Generic {
-		callee = u.Exprs[callee.X]
-	}
-	if callee.Op != facts.Member && callee.Op != facts.Name {
+	callee, isMember := calledMember(u, call)
+	if !isMember && callee.Op != facts.Name {
 		return
 	}
 	name, count := u.word(callee.Name), len(u.Items(call.List()))
 	if u.policy.exactArity && r.everyValueHas(u, name) {
 		return
 	}
-	nearest := r.remember(question(ofGuess, 0, u.id, name.hash), func() value { return r.nearestCallables(name) })
-	if nearest.list == 0 {
+	nearest := r.callablesNamed(name)
+	if len(nearest) == 0 {
 		return
 	}
 	r.unresolved(ref, name.text)
@@ -240,14 +244,59 @@ func (r *resolver) guess(ref *facts.Ref, call facts.Expr) {
 		return // indexing something unknown is almost always a library's
 	}
 	guesses := 0
-	for _, f := range r.items(nearest.list) {
+	for _, f := range nearest {
 		_, flags := r.tree.Traits(f.symbol())
-		isMember := f.declKind() == facts.Method || flags.Has(facts.Extends) || u.policy.modulesAreTypes
-		if guesses < maxGuesses && (isMember || callee.Op == facts.Name) && (u.policy.dynamic || r.takes(f, count)) {
+		isMethod := f.declKind() == facts.Method || flags.Has(facts.Extends) || u.policy.modulesAreTypes
+		if guesses < maxGuesses && (isMethod || !isMember) && (u.policy.dynamic || r.takes(f, count)) {
 			r.emitTo(ref, MayCall, f, ByNameAlone)
 			guesses++
 		}
 	}
+}
+
+// linkStray handles a call that is bound to nothing in the project, where the project may receive it all the same.
+func (r *resolver) linkStray(ref *facts.Ref, call facts.Expr, named value) {
+	u := r.home
+	callee, isMember := calledMember(u, call)
+	if !isMember {
+		return
+	}
+	before := len(r.result.Unresolved)
+	switch {
+	case named.isCallable() && u.policy.libraryMethods != nil && u.policy.extensionFunctions:
+		r.linkTarget(ref, r.hiddenExtension(u, call, callee), ByNameAlone)
+	case named.form == foreign && u.policy.duckTyped:
+		r.linkTarget(ref, r.inSubtypes(r.receiver(u, callee.X, asCallee), u.word(callee.Name)), ByNameAlone)
+	}
+	if u.policy.linkMagic != nil && len(r.result.Unresolved) == before {
+		u.policy.linkMagic(r, ref, callee)
+	}
+}
+
+// inSubtypes returns, as mere candidates, the methods of a name that the subtypes of a receiver's type declare.
+func (r *resolver) inSubtypes(receiver value, name word) value {
+	mark := len(r.stack)
+	if t := r.instantiate(receiver); t.form == instance && !t.isOutside() && t.marks&isSuper == 0 {
+		for _, f := range r.callablesNamed(name) {
+			if holder := r.typeAround(f); holder.form == instance {
+				if _, steps := r.viewAs(holder, t); steps > 0 {
+					r.push(f)
+				}
+			}
+		}
+	}
+	return r.overloadsOf(r.pop(mark)...)
+}
+
+// typeAround returns an instance of the type in which a member is declared, or none.
+func (r *resolver) typeAround(member value) value {
+	u, d := r.decl(member.symbol())
+	return r.selfOf(u, d.Parent, r.declIn(u, d.Parent))
+}
+
+// callablesNamed remembers nearestCallables.
+func (r *resolver) callablesNamed(name word) []value {
+	return r.items(r.remember(question(ofGuess, 0, r.home.id, name.hash), func() value { return r.nearestCallables(name) }).list)
 }
 
 // nearestCallables lists the functions of a name, working outwards from the home file.

@@ -37,6 +37,15 @@ func enter(w *sitter.Walker, n sitter.Node) {
 	}
 }
 
+// enterType also makes the type's Value a Tuple of what its docblock says that it offers by magic.
+func enterType(w *sitter.Walker, n sitter.Node) {
+	enter(w, n)
+	if lenders := magicMembers(w, docblock(w, n)); lenders != nil {
+		all := w.Apply(facts.Tuple, 0, lenders...)
+		w.Decls[w.Current()].Value = all
+	}
+}
+
 func attribute(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	w.Annotation(true, w.EvalType(n.First()), n.First(), n.Field("parameters"))
 	return 0

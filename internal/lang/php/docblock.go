@@ -49,6 +49,36 @@ func documented(w *sitter.Walker, doc, tag, variable string) (typ facts.ExprID) 
 	return typ
 }
 
+// magicMembers lowers each @mixin to its type, and the @method and @property tags to one Object.
+func magicMembers(w *sitter.Walker, doc string) (lenders []facts.ExprID) {
+	for text := range tags(doc, "mixin") {
+		written, _ := cutType(text)
+		lenders = append(lenders, docType(w, written, 0))
+	}
+	var members []facts.ExprID
+	for text := range tags(doc, "method") {
+		head, _, _ := strings.Cut(text, "(")
+		if result, name := cutOutside(strings.TrimPrefix(head, "static "), " "); name != "" {
+			w.OpenLambda()
+			w.Return(w.Wrap(facts.Cast, docType(w, result, 0)))
+			members = append(members, w.Named(w.Intern(strings.TrimSpace(name)+facts.MagicMethod), w.Close(0)))
+		}
+	}
+	for _, tag := range [...]string{"property", "property-read"} {
+		for text := range tags(doc, tag) {
+			if written, name := cutType(text); name != "" {
+				if typ := docType(w, written, 0); typ != 0 {
+					members = append(members, w.Named(w.Intern(name[1:]), w.Wrap(facts.Cast, typ)))
+				}
+			}
+		}
+	}
+	if members != nil {
+		lenders = append(lenders, w.Apply(facts.Object, 0, members...))
+	}
+	return lenders
+}
+
 // cutType splits a tag's text into its type and the variable after that, if there is one.
 func cutType(text string) (typ, variable string) {
 	typ, rest := cutOutside(text, " \t\n")

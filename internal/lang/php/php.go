@@ -44,7 +44,7 @@ func rules() sitter.Rules {
 	branch := sitter.Branch(sitter.Sometimes(sitter.Children))
 	typ := func(kind facts.Kind) sitter.Handler {
 		return sitter.Declare(sitter.Declaration{Kind: kind, Name: "name", Body: "body",
-			Bases: []string{":base_clause", ":class_interface_clause"}, Before: describe, Inside: enter})
+			Bases: []string{":base_clause", ":class_interface_clause"}, Before: describe, Inside: enterType})
 	}
 	interpolated := sitter.String("string", "variable_name", "dynamic_variable_name", "member_access_expression",
 		"nullsafe_member_access_expression", "subscript_expression", "member_call_expression",

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"slices"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/lang/sitter"
@@ -16,13 +17,24 @@ func program(w *sitter.Walker, n sitter.Node) facts.ExprID {
 		}
 	}
 	// Only a file that is no module adds to the scope that all such files share.
+	globals := stateOf(w).globals
 	isModule := len(w.Imports)+len(w.Exports) > 0
 	for id := 1; isModule && id < len(w.Decls); id++ {
-		if d := &w.Decls[id]; d.Parent == 0 && d.Kind != facts.Method && !d.Flags.Has(facts.Exported) {
+		d := &w.Decls[id]
+		isGlobal := slices.ContainsFunc(globals, func(block sitter.Node) bool { return block.Start() <= d.Start && d.Start < block.End() })
+		if d.Parent == 0 && d.Kind != facts.Method && !d.Flags.Has(facts.Exported) && !isGlobal {
 			d.Flags |= facts.FileLocal
 		}
 	}
 	return 0
+}
+
+// ambient notes a "declare global" block, through which a module too adds to the shared scope.
+func ambient(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	if n.Has("global") {
+		stateOf(w).globals = append(stateOf(w).globals, n)
+	}
+	return sitter.Children(w, n)
 }
 
 // unquoted interns a name, or the text of a string that stands where a name may.

@@ -54,6 +54,8 @@ type state struct {
 	listed []facts.Str
 	// attached holds the functions that were assigned to properties of variables.
 	attached []attachment
+	// globals holds the "declare global" blocks.
+	globals []sitter.Node
 }
 
 func stateOf(w *sitter.Walker) *state { return w.State.(*state) }
@@ -80,10 +82,11 @@ func rules() sitter.Rules {
 	class := sitter.Declare(sitter.Declaration{Kind: facts.Class, Name: "name", Body: "body", Before: nameByPlace, Inside: outerDecorators})
 	namespace := sitter.Declare(sitter.Declaration{Kind: facts.Module, Name: "name", Body: "body", Before: describe})
 	return sitter.Rules{
-		"program":          program,
-		"import_statement": importStatement,
-		"import_alias":     sitter.Variable(facts.Const, "#0", "", "#1"),
-		"export_statement": exportStatement,
+		"program":             program,
+		"import_statement":    importStatement,
+		"import_alias":        sitter.Variable(facts.Const, "#0", "", "#1"),
+		"export_statement":    exportStatement,
+		"ambient_declaration": ambient,
 
 		"class":                          class,
 		"class_declaration":              class,
