@@ -13,6 +13,7 @@ type Op uint32
 
 // The forms of an expression, with the fields that each one uses.
 const (
+	// Unknown may have a Name: it is then what a server in that language gives to a template.
 	Unknown Op = iota
 
 	// Variables of a function are bound while reading: each use is the binding's own ExprID.

@@ -55,6 +55,8 @@ type Language struct {
 	Interpreters []string
 	Category     Category
 	Customs
+	// ServedBy is the Name of the language whose declarations a template uses.
+	ServedBy string
 
 	// claims is a list of extensions and, after a space, a regular expression: a
 	// file with such an extension and such a line is of this language.

@@ -20,6 +20,10 @@ func TestRepeatedOpenings(t *testing.T) {
 		{"html", "", "<script '"},
 		{"html", "", `{{ @if @let (a)=' `},
 		{"html", "", "<style "},
+		{"blade", "", `{{ f(' /* @if (`},
+		{"blade", "", "@a \n"},
+		{"razor", "", `@a.b(" `},
+		{"jinja", "", "{{ a|b( "},
 		{"html", "", `<a #e (b)="c?.d, let f">`},
 	} {
 		text := append([]byte(c.start), bytes.Repeat([]byte(c.repeated), 100_000)...)

@@ -51,13 +51,14 @@ func (l *Language) Profile() (profile token.Profile, ok bool) {
 // Depth says what is found in the language's files, all of which are searchable.
 func (l *Language) Depth() string {
 	p, ok := l.Profile()
-	if !ok && l.read != nil {
+	isServed := served[l.ID] != nil
+	if !ok && l.read != nil && !isServed {
 		whole := l.Category == Code || l.embedded != nil
 		p = token.Profile{Declarations: whole, Imports: whole, Calls: whole, Sections: !whole}
 	}
 	linked := !ok || len(p.Link) > 0
 	var found []string
-	for i, has := range [...]bool{p.Declarations, p.Sections && !p.Declarations, p.Imports && linked, p.Calls && linked} {
+	for i, has := range [...]bool{p.Declarations, p.Sections && !p.Declarations, p.Imports && linked, p.Calls && linked || isServed} {
 		if has {
 			found = append(found, [...]string{"declarations", "sections", "imports", "calls"}[i])
 		}

@@ -18,7 +18,10 @@ func sectioned() []*Language {
 
 		row(Code, "lex", ".l", nil),
 		row(Code, "razor", ".cshtml .razor", nil),
-		row(Code, "template", ".erb .ejs .hbs .jsp", nil),
+		{ID: "erb", Name: "template", Extensions: []string{".erb"}},
+		{ID: "ejs", Name: "template", Extensions: []string{".ejs"}},
+		{ID: "handlebars", Name: "template", Extensions: []string{".hbs"}},
+		{ID: "jsp", Name: "template", Extensions: []string{".jsp"}},
 
 		row(Data, "csv", ".csv .tsv", section.Columns),
 		row(Data, "json-lines", ".jsonl .ndjson .map", nil),

@@ -32,7 +32,7 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "vue", Name: "vue", Extensions: []string{".vue"}, embedded: embedded.Component},
 		{ID: "svelte", Name: "svelte", Extensions: []string{".svelte"}, embedded: embedded.Component},
 		{ID: "astro", Name: "astro", Extensions: []string{".astro"}, embedded: embedded.Astro},
-		{ID: "html", Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Category: Docs, embedded: embedded.Page},
+		{ID: "html", Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Category: Docs, ServedBy: embedded.Jinja.Host, embedded: embedded.Page},
 		{ID: "notebook", Name: "notebook", Extensions: []string{".ipynb"}, embedded: embedded.Notebook},
 
 		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},
@@ -52,6 +52,8 @@ var All = sync.OnceValue(func() []*Language {
 	}, append(sectioned(), described()...)...)
 	for _, l := range table {
 		switch {
+		case served[l.ID] != nil:
+			l.readAsServed(served[l.ID])
 		case l.embedded != nil:
 			l.read = func(b *facts.Builder) { l.embedded(b.Source).ReadMarkup(b) }
 		case l.read == nil: // the token reader serves each language that it has rules for, behind any grammar
@@ -60,3 +62,20 @@ var All = sync.OnceValue(func() []*Language {
 	}
 	return table
 })
+
+// served holds the templates that a server fills in, by ID.
+var served = map[string]*embedded.Served{
+	"blade": embedded.Blade, "twig": embedded.Twig, "jinja": embedded.Jinja, "razor": embedded.Razor,
+	"erb": embedded.ERB, "ejs": embedded.EJS, "handlebars": embedded.Handlebars, "jsp": embedded.JSP,
+}
+
+// readAsServed adds the names in a template's code to what the language's row finds.
+func (l *Language) readAsServed(kind *embedded.Served) {
+	outline := l.read
+	l.ServedBy, l.read = kind.Host, func(b *facts.Builder) {
+		kind.Read(b)
+		if outline != nil {
+			outline(b)
+		}
+	}
+}

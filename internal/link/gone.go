@@ -53,6 +53,9 @@ func (r *resolver) couldHaveMeant(id facts.ExprID, as role, gone Gone) bool {
 	if e.Op != facts.Member {
 		return e.Op == facts.Name && (!isMember || u.policy.implicitThis)
 	}
+	if servedBy(u, e) != nil {
+		return gone.Kind.IsCallable() || isMember
+	}
 	receiver := r.receiver(u, e.X, as)
 	return gone.Flags.Has(facts.Extends) || slices.ContainsFunc(r.alternatives(&receiver), func(v value) bool {
 		if v.form == parameter {

@@ -71,7 +71,9 @@ func policyFor(language string) *policy {
 }
 
 // CanCall reports whether code in one language can name a declaration in another.
-func CanCall(from, to *lang.Language) bool { return Family(from) == Family(to) }
+func CanCall(from, to *lang.Language) bool {
+	return Family(from) == Family(to) || from.ServedBy != "" && policyFor(from.ServedBy).family == Family(to)
+}
 
 // The families that hold several languages with readers of their own.
 const (
@@ -222,6 +224,8 @@ type policy struct {
 	inheritsConstructors bool
 	// dynamic: a variable may stand for a type, and calling one calls the function that it holds.
 	dynamic bool
+	// getters start the names of the methods that a template reads like fields.
+	getters []string
 	// duckTyped: a method may be called on a type of which only subtypes declare it.
 	duckTyped bool
 	// routineValues: a call of a Pointer is a bare name that may stand for the routine itself, so it is only MAY_CALL.

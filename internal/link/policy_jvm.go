@@ -36,6 +36,7 @@ func jvmPolicy() *policy {
 		implicitThis:       true,
 		order:              classesFirst,
 		extensionFunctions: true,
+		getters:            []string{"get", "is"},
 		overloads:          true,
 		fit:                jvmFit,
 		inheritsOverloads:  true,

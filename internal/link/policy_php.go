@@ -17,6 +17,7 @@ func phpPolicy() *policy {
 		lentMember:           phpLentMember,
 		madeByLibrary:        madeByContainer,
 		linkMagic:            linkPHPMagic,
+		getters:              []string{"get", "is", "has"},
 		duckTyped:            true,
 		methodPointers:       true,
 		separateMethods:      true,

@@ -17,6 +17,9 @@ var rowPolicies sync.Map
 
 // policyOfLanguage returns a language's own policy, or the one that its row asks for.
 func policyOfLanguage(language *lang.Language) *policy {
+	if language.ServedBy != "" && language.Category == lang.Code { // a page has scripts of its own
+		return policyFor(language.ServedBy)
+	}
 	profile, described := language.Profile()
 	if !described {
 		return policyFor(language.Name)

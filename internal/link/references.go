@@ -80,7 +80,16 @@ func (r *resolver) linkImports() {
 func (r *resolver) linkReferences() {
 	u := r.home
 	for i := range u.Refs {
-		switch ref := &u.Refs[i]; ref.Kind {
+		ref := &u.Refs[i]
+		named := u.Exprs[ref.Expr]
+		if named.Op == facts.Call {
+			named = u.Exprs[named.X]
+		}
+		if server := servedBy(u, named); server != nil {
+			r.linkServed(ref, server, u.Text(named.Name))
+			continue
+		}
+		switch ref.Kind {
 		case facts.Calls:
 			r.linkCall(ref)
 		case facts.UsesType:
@@ -88,8 +97,8 @@ func (r *resolver) linkReferences() {
 		case facts.Reads, facts.Writes:
 			v := r.eval(u, ref.Expr, asValue)
 			r.linkUse(ref, v)
-			if e := u.Exprs[ref.Expr]; u.policy.linkMagic != nil && e.Op == facts.Member && v.form != declared && v.form != namespace {
-				u.policy.linkMagic(r, ref, e)
+			if u.policy.linkMagic != nil && named.Op == facts.Member && v.form != declared && v.form != namespace {
+				u.policy.linkMagic(r, ref, named)
 			}
 		case facts.Throws:
 			if thrown := r.item(u, ref.Expr); thrown.form == instance {
@@ -294,16 +303,18 @@ func (r *resolver) typeAround(member value) value {
 	return r.selfOf(u, d.Parent, r.declIn(u, d.Parent))
 }
 
-// callablesNamed remembers nearestCallables.
-func (r *resolver) callablesNamed(name word) []value {
-	return r.items(r.remember(question(ofGuess, 0, r.home.id, name.hash), func() value { return r.nearestCallables(name) }).list)
+func (r *resolver) callablesNamed(name word) []value { return r.callablesIn(r.home.policy, name) }
+
+// callablesIn remembers nearestCallables.
+func (r *resolver) callablesIn(p *policy, name word) []value {
+	return r.items(r.remember(question(ofGuess, 0, r.home.id, name.hash^p.familyHash), func() value { return r.nearestCallables(p, name) }).list)
 }
 
 // nearestCallables lists the functions of a name, working outwards from the home file.
-func (r *resolver) nearestCallables(name word) value {
+func (r *resolver) nearestCallables(p *policy, name word) value {
 	u := r.home
-	r.clues.add(nameClue(anywhere, u.policy, name))
-	all, mark := r.namesakes(u.policy, name, &r.declared), len(r.stack)
+	r.clues.add(nameClue(anywhere, p, name))
+	all, mark := r.namesakes(p, name, &r.declared), len(r.stack)
 	above := firstFrom(all, u.id)
 	below := above - 1
 	// next moves an index on to a function that has the name.

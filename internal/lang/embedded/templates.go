@@ -19,6 +19,9 @@ func (c Code) ReadMarkup(b *facts.Builder) {
 	if c.dialect == pages && c.Text == nil && isAngular(b.Source) {
 		r.bindTo(b.FreeName(b.Intern(facts.OwnComponent)), b.Source)
 	}
+	if c.dialect == pages && r.component == 0 && isDjango(b.Source) {
+		Jinja.Read(b)
+	}
 	for _, markup := range c.between {
 		r.read(c.dialect, markup)
 	}
