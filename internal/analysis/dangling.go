@@ -42,13 +42,14 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 		return nil // in C's one namespace the name still means something
 	}
 	local := old.flags.Has(facts.FileLocal) || isMember && source.RoleOf(old.FilePath).Has(source.Test)
+	isGlobal := old.kind == facts.Function && language.GlobalFunctions
 	verdicts := map[index.FileID]bool{}
 	couldMean := func(file index.FileID) bool {
 		verdict, known := verdicts[file]
 		if !known {
 			name := g.Path(file)
 			verdict = name == old.FilePath || !local && link.CanCall(g.Language(file), language) &&
-				(!isMember && source.Parent(name) == source.Parent(old.FilePath) ||
+				(isGlobal || !isMember && source.Parent(name) == source.Parent(old.FilePath) ||
 					slices.ContainsFunc(clues, func(clue string) bool { return countWord(terms.View(g.Text(file)), clue) > 0 }))
 			verdicts[file] = verdict
 		}
@@ -69,6 +70,9 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 			}
 		}
 	}
+	if unique && !local {
+		files = append(files, templatesSpelling(g, language, old.Name)...)
+	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
 		for _, user := range linker.StillNaming(file, link.Gone{Name: old.Name, Kind: old.kind, Flags: old.flags, Holders: clues}) {
@@ -80,6 +84,18 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 	}
 	slices.SortFunc(users, index.CompareSymbols)
 	return slices.Compact(users)
+}
+
+// templatesSpelling returns the templates that may use a name of some language. They spell neither its type nor its file.
+func templatesSpelling(g *graph.Graph, language *lang.Language, name string) (files []index.FileID) {
+	for _, spelt := range link.InTemplates(language, name) {
+		for _, file := range g.MustNominate(index.Filter{Literal: spelt, StartsWord: true, EndsWord: true}) {
+			if from := g.Language(file); from.ServedBy != "" && link.CanCall(from, language) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 func importsName(g *graph.Graph, user index.Symbol, name string) bool {

@@ -37,6 +37,8 @@ type Customs struct {
 	ProgramPackage, PrivateFolder string
 	// ImplicitInterfaces is set if a type satisfies an interface by having its methods, without naming it.
 	ImplicitInterfaces bool
+	// GlobalFunctions is set if a function may be called from any file, with no import.
+	GlobalFunctions bool
 	// NestsMethods is set if a function that is declared in another becomes a method of some object.
 	NestsMethods bool
 	// ScriptGuards are the spellings of the test by which a file learns that it is being run.

@@ -140,7 +140,7 @@ func TestDocsTable(t *testing.T) {
 			files = "`" + strings.Join(marks[name], " ") + "`"
 		}
 		fmt.Fprintf(&rows, "| %s | %s | %s |\n", name, depths[name], files)
-		if depths[name] != lang.SearchOnly {
+		if depths[name] != lang.SearchOnly && depths[name] != "calls" {
 			counted++
 		}
 	}
@@ -149,7 +149,7 @@ func TestDocsTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	prose, _, _ := strings.Cut(string(text), heading)
-	want := fmt.Sprintf("%s%sGoshawk finds declarations or named sections in %d languages. The %d marked %q are not in that count.\n"+
+	want := fmt.Sprintf("%s%sGoshawk finds declarations or named sections in %d languages. The %d marked %q or \"calls\" are not in that count.\n"+
 		"A name after `!` is a program in a `#!` line.\n\n| Language | Found | Files |\n|---|---|---|\n%s",
 		prose, heading, counted, len(depths)-counted, lang.SearchOnly, &rows)
 	if *update {

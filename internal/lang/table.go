@@ -38,9 +38,10 @@ var All = sync.OnceValue(func() []*Language {
 		{ID: "java", Name: "java", Extensions: []string{".java"}, grammar: java.Grammar},
 		{ID: "kotlin", Name: "kotlin", Extensions: []string{".kt", ".kts"}, grammar: kotlin.Grammar},
 		{ID: "php", Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, grammar: php.Grammar,
-			claims: `.inc,.module <\?(php|=|$)`},
+			Customs: Customs{GlobalFunctions: true},
+			claims:  `.inc,.module <\?(php|=|$)`},
 		{ID: "ruby", Name: "ruby", Extensions: []string{".rb", ".rake", ".gemspec", ".ru"}, Filenames: []string{"Rakefile", "Gemfile"},
-			Interpreters: []string{"ruby"}, grammar: ruby.Grammar, Customs: Customs{NestsMethods: true}},
+			Interpreters: []string{"ruby"}, grammar: ruby.Grammar, Customs: Customs{NestsMethods: true, GlobalFunctions: true}},
 
 		{ID: "rust", Name: "rust", Extensions: []string{".rs"}, grammar: rust.Grammar},
 		{ID: "cpp", Name: "cpp", Extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".c++", ".ipp", ".tpp", ".inl"}, grammar: cpp.Grammar},

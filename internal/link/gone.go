@@ -31,7 +31,14 @@ func (l *Linker) StillNaming(file FileID, gone Gone) (users []facts.DeclID) {
 		case facts.UsesType:
 			as = asType
 		}
-		if u.Text(u.BareName(id)) != gone.Name {
+		name := u.Text(u.BareName(id))
+		if server := servedBy(u, u.Exprs[id]); server != nil {
+			if (gone.Kind.IsCallable() || gone.Kind == facts.Field) && slices.Contains(server.inTemplates(gone.Name), name) {
+				users = append(users, r.node(ref.In).Decl)
+			}
+			continue
+		}
+		if name != gone.Name {
 			continue
 		}
 		v := r.eval(u, id, as)
@@ -52,9 +59,6 @@ func (r *resolver) couldHaveMeant(id facts.ExprID, as role, gone Gone) bool {
 	isMember := gone.Kind == facts.Method || gone.Kind == facts.Field
 	if e.Op != facts.Member {
 		return e.Op == facts.Name && (!isMember || u.policy.implicitThis)
-	}
-	if servedBy(u, e) != nil {
-		return gone.Kind.IsCallable() || isMember
 	}
 	receiver := r.receiver(u, e.X, as)
 	return gone.Flags.Has(facts.Extends) || slices.ContainsFunc(r.alternatives(&receiver), func(v value) bool {

@@ -1,9 +1,11 @@
 package link
 
 import (
+	"strings"
 	"unicode"
 
 	"goshawk/internal/facts"
+	"goshawk/internal/lang"
 )
 
 // servedBy returns the policy of the server that gives a member its meaning, or nil if it is in no template.
@@ -29,4 +31,18 @@ func (r *resolver) linkServed(ref *facts.Ref, server *policy, name string) {
 	for _, prefix := range server.getters {
 		list(prefix + withInitial(name, unicode.ToUpper))
 	}
+}
+
+// InTemplates returns the ways in which a template may spell a name: "getTitle" is also "title".
+func InTemplates(language *lang.Language, name string) []string {
+	return policyOfLanguage(language).inTemplates(name)
+}
+
+func (p *policy) inTemplates(name string) []string {
+	for _, prefix := range p.getters {
+		if rest, isGetter := strings.CutPrefix(name, prefix); isGetter && rest != "" && rest == withInitial(rest, unicode.ToUpper) {
+			return []string{name, withInitial(rest, unicode.ToLower)}
+		}
+	}
+	return []string{name}
 }
