@@ -118,6 +118,7 @@ const (
 	Unlisted                      // no scope holds its name, so only an expression can lead to it
 	Stub                          // does nothing, or is weak: another configuration may define it in earnest
 	OtherSystem                   // under a preprocessor's test that fails on Linux
+	Final                         // a PHP class that can have no subclass
 )
 
 // Has reports whether any of the given flags is set.

@@ -15,6 +15,8 @@ var (
 	facadeAccessor = "getFacadeAccessor"
 	// scopePrefix starts the name of a method that is called without it.
 	scopePrefix = "scope"
+	// scopesCall applies the scopes that it names.
+	scopesCall = "scopes"
 	// relations start the methods that are read like properties.
 	relations = setOf("belongsto belongstomany hasmany hasmanythrough hasone hasonethrough morphedbymany morphmany morphone morphto morphtomany")
 	// makers give an instance of the class that they are passed. So does "get", on what is named like a container.
@@ -84,12 +86,30 @@ func linkPHPMagic(r *resolver, ref *facts.Ref, member facts.Expr) {
 	case facts.Reads:
 		r.linkTarget(ref, r.magicMethods(receiver, name, r.isRelation), ByNameAlone)
 	case facts.Calls:
-		r.linkTarget(ref, r.magicMethods(receiver, scopePrefix+name, r.extendsLibrary), ByNameAlone)
+		scopes := []string{name}
+		if name == scopesCall {
+			scopes = quotedIn(u, u.Exprs[ref.Expr])
+		}
+		for _, scope := range scopes {
+			r.linkTarget(ref, r.magicMethods(receiver, scopePrefix+scope, r.extendsLibrary), ByNameAlone)
+		}
 		// What a class calls on itself and no subtype declares is its library's, and an unknown member was guessed at already.
 		if named := r.callee(u, u.Exprs[ref.Expr]); isOurs && receiver.marks&isSelf == 0 && named.known() && len(r.callablesNamed(u.policy.word(name))) > 0 {
 			r.unresolved(ref, name)
 		}
 	}
+}
+
+// quotedIn returns the strings in the list of a call or array, and in the arrays there.
+func quotedIn(u *unit, list facts.Expr) (texts []string) {
+	for _, id := range u.Items(list.List()) {
+		if text, isQuoted := u.Quoted(id); isQuoted {
+			texts = append(texts, text)
+		} else if e := u.Exprs[id]; (e.Op == facts.Sequence || e.Op == facts.Valued) && u.Exprs[e.Y].Op == facts.Tuple {
+			texts = append(texts, quotedIn(u, u.Exprs[e.Y])...)
+		}
+	}
+	return texts
 }
 
 // magicMethods returns, as mere candidates, the methods of a name that pass a test and that a receiver may have.

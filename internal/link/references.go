@@ -285,7 +285,10 @@ func (r *resolver) linkStray(ref *facts.Ref, call facts.Expr, named value) {
 // inSubtypes returns, as mere candidates, the methods of a name that the subtypes of a receiver's type declare.
 func (r *resolver) inSubtypes(receiver value, name word) value {
 	mark := len(r.stack)
-	if t := r.instantiate(receiver); t.form == instance && !t.isOutside() && t.marks&isSuper == 0 {
+	t := r.instantiate(receiver)
+	// PHP's interfaces have many heirs to go through, and linkMagic lists such a call anyway.
+	isListed := r.home.policy.linkMagic != nil && t.declKind() == facts.Interface && t.marks&isSelf == 0
+	if t.form == instance && !t.isOutside() && t.marks&isSuper == 0 && !isListed && !r.flagsOf(t).Has(facts.Final) {
 		for _, f := range r.callablesNamed(name) {
 			if holder := r.typeAround(f); holder.form == instance {
 				if _, steps := r.viewAs(holder, t); steps > 0 {
@@ -295,6 +298,11 @@ func (r *resolver) inSubtypes(receiver value, name word) value {
 		}
 	}
 	return r.overloadsOf(r.pop(mark)...)
+}
+
+func (r *resolver) flagsOf(v value) facts.Flags {
+	_, d := r.decl(v.symbol())
+	return d.Flags
 }
 
 // typeAround returns an instance of the type in which a member is declared, or none.

@@ -40,6 +40,9 @@ func enter(w *sitter.Walker, n sitter.Node) {
 // enterType also makes the type's Value a Tuple of what its docblock says that it offers by magic.
 func enterType(w *sitter.Walker, n sitter.Node) {
 	enter(w, n)
+	if n.Child("final_modifier").Exists() {
+		w.Decls[w.Current()].Flags |= facts.Final
+	}
 	if lenders := magicMembers(w, docblock(w, n)); lenders != nil {
 		all := w.Apply(facts.Tuple, 0, lenders...)
 		w.Decls[w.Current()].Value = all
