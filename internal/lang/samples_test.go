@@ -106,7 +106,7 @@ func showDecls(f *facts.File, text []byte) string {
 			name = f.Path(facts.DeclID(id))
 		}
 		fmt.Fprintf(&out, "%s %s %d-%d%s", d.Kind.Label(), name, d.StartLine, d.EndLine, showBits(uint32(d.Flags),
-			"Exported FileLocal Prototype Abstract Static Const Constructor Property Async Embedded Alias Extends Overrides Test EntryPoint Hook Generated Unlisted Stub OtherSystem"))
+			"Exported FileLocal Prototype Abstract Static Const Constructor Property Async Embedded Alias Extends Overrides Test EntryPoint Hook Generated Unlisted Stub OtherSystem Final"))
 		for _, part := range [...]struct {
 			label string
 			text  []byte

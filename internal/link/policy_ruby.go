@@ -252,8 +252,8 @@ func (r *resolver) mixins(holder value, way mixing) []value {
 	})
 }
 
-// methodFlags returns those of a member, or of the first of its rival definitions.
-func (r *resolver) methodFlags(v value) facts.Flags {
+// flagsOf returns those of a member, or of the first of its rival definitions.
+func (r *resolver) flagsOf(v value) facts.Flags {
 	if v.form == overloads {
 		v = r.items(v.list)[0]
 	}
@@ -266,7 +266,7 @@ func (r *resolver) instanceMethod(holder value, name word, as role, places []uin
 		return none
 	}
 	v := r.ownMember(holder, name, as, false)
-	if v.found() && !v.isVariable() && r.methodFlags(v)&(facts.Static|facts.Embedded) == facts.Static {
+	if v.found() && !v.isVariable() && r.flagsOf(v)&(facts.Static|facts.Embedded) == facts.Static {
 		return none
 	}
 	return v
@@ -298,7 +298,7 @@ func (r *resolver) classMethod(holder value, name word, as role, places []uint32
 }
 
 func (r *resolver) staticMethod(holder value, name word, as role) value {
-	if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.methodFlags(v).Has(facts.Static)) {
+	if v := r.ownMember(holder, name, as, true); v.found() && (v.isVariable() || r.flagsOf(v).Has(facts.Static)) {
 		return v
 	}
 	return none

@@ -65,7 +65,7 @@ Ref<T> { current T }; useRef<T>(T) Ref<T>
 // scriptMember keeps a class's static methods apart from those of its instances.
 func scriptMember(r *resolver, from *unit, t value, name word, as role) value {
 	v, static := r.inheritedMember(from, t, name, as), t.form == declared
-	if t.declKind() != facts.Class || !v.isCallable() || v.isOutside() || r.methodFlags(v).Has(facts.Static) == static {
+	if t.declKind() != facts.Class || !v.isCallable() || v.isOutside() || r.flagsOf(v).Has(facts.Static) == static {
 		return v
 	}
 	receiver := t
@@ -74,7 +74,7 @@ func scriptMember(r *resolver, from *unit, t value, name word, as role) value {
 		if !holder.isDeclared() {
 			continue
 		}
-		if own := r.ownMember(holder, name, as, static); own.found() && r.methodFlags(own).Has(facts.Static) == static {
+		if own := r.ownMember(holder, name, as, static); own.found() && r.flagsOf(own).Has(facts.Static) == static {
 			return r.bind(own, holder, receiver).by(ByType)
 		}
 	}

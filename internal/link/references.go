@@ -300,11 +300,6 @@ func (r *resolver) inSubtypes(receiver value, name word) value {
 	return r.overloadsOf(r.pop(mark)...)
 }
 
-func (r *resolver) flagsOf(v value) facts.Flags {
-	_, d := r.decl(v.symbol())
-	return d.Flags
-}
-
 // typeAround returns an instance of the type in which a member is declared, or none.
 func (r *resolver) typeAround(member value) value {
 	u, d := r.decl(member.symbol())

@@ -144,9 +144,10 @@ func bracketed(text []byte, at int) (end, items int) {
 func pastString(text []byte, at int) int {
 	const maxString = 1000
 	for i := at + 1; i < min(len(text), at+maxString) && text[i] != '\n'; i++ {
-		if text[i] == text[at] {
+		switch text[i] {
+		case text[at]:
 			return i + 1
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
