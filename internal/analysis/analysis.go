@@ -9,6 +9,7 @@ package analysis
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,30 @@ func roleOf(g *graph.Graph, file index.FileID) source.Role {
 	if units := g.Units(file); len(units) > 0 && (units[0].Flags().Has(facts.Generated) || isCode(g, file) && info.Size > minifiedLine*int64(info.Lines+10)) {
 		role |= source.Generated
 	}
+	if translationsFolder(info.Path) != "" && !declaresCode(g, file) {
+		role |= translation
+	}
 	return role
+}
+
+// translation is a role that only the text can confirm, as lang/go/ may hold a parser.
+const translation source.Role = 1 << 7
+
+var localePath = regexp.MustCompile(`^((?:.*/)?(?:lang|langs|languages|locales?|i18n|l10n|translations)/)[a-z]{2}(?:[-_][A-Za-z]+)*[/.]`)
+
+// translationsFolder returns the folder of locales that a file lies in, or "".
+func translationsFolder(file string) string {
+	if !hasAny(file, "lang", "locale", "18n/", "10n/", "translations/") {
+		return ""
+	}
+	if match := localePath.FindStringSubmatch(file); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func declaresCode(g *graph.Graph, file index.FileID) bool {
+	return slices.ContainsFunc(g.Units(file), func(u index.Unit) bool { return isTypeOrCallable(&u) })
 }
 
 func isCode(g *graph.Graph, file index.FileID) bool {
@@ -86,4 +110,12 @@ func trueFirst(a, b bool) int {
 
 func hasAny(text string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+}
+
+func hasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"go/token"
@@ -38,6 +39,9 @@ func (s *Survey) unused(ctx context.Context, public bool) (symbols []index.Symbo
 	all, err := s.gather(ctx, "looking for dead code", func(file index.FileID) (found []ranked) {
 		if s.g.Language(file).Name == "assembly" {
 			return nil // a label is also reached from the line above it
+		}
+		if hasAnySuffix(s.g.Path(file), ".d.ts", ".d.mts", ".d.cts", ".pyi") {
+			return nil // it only describes code that is elsewhere
 		}
 		judge := fileJudge{g: s.g, file: file}
 		for symbol, unit := range s.declarations(file) {
@@ -113,7 +117,33 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).NestsMethods ||
 		hasAny(doc, "//export ", "//go:") ||
 		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
-		isBuiltFromParts(j.text, name)
+		isBuiltFromParts(j.text, name) || isBuiltInCamelCase(j.text, name) ||
+		d.Kind == facts.Method && d.Flags.Has(facts.Exported) && !d.Flags.Has(facts.Static) && j.isHandedOver(d.Parent)
+}
+
+// isHandedOver reports whether other code names a class, but is not seen to make one or to use any member.
+// Then it is registered with something that does, as by Composer::class or typeof(Filter).
+func (j *fileJudge) isHandedOver(class facts.DeclID) bool {
+	typ, decls := index.Symbol{File: j.file, Decl: class}, j.facts.Decls
+	if decls[class].Kind != facts.Class {
+		return false
+	}
+	isOutside := func(site index.Site) bool {
+		return site.Other.File != j.file || site.Other.Decl != class && decls[site.Other.Decl].Parent != class
+	}
+	for id := range decls {
+		if member := (index.Symbol{File: j.file, Decl: facts.DeclID(id)}); (member == typ || decls[id].Parent == class) &&
+			slices.ContainsFunc(j.g.Sites(nil, member, index.In, 1<<link.Calls|1<<link.Inherits), isOutside) {
+			return false
+		}
+	}
+	if slices.ContainsFunc(j.g.Sites(nil, typ, index.In, dependsOn), isOutside) {
+		return true
+	}
+	for range mentions(j.g, j.g.Name(graph.NodeOf(typ)), func(file index.FileID) bool { return file != j.file }) {
+		return true
+	}
+	return false
 }
 
 // isExpression reports, from the text before it, whether a named function is itself a value that is returned or passed.
@@ -215,6 +245,41 @@ func isBuiltFromParts(text, name string) bool {
 		}
 	}
 	return false
+}
+
+// isBuiltInCamelCase reports whether a file may put a name such as filterCreatedBy together: from a
+// string that is converted, as in camel('filter_' . key), or as in "filter" + key and `${key}By`.
+func isBuiltInCamelCase(text, name string) bool {
+	snake := []byte{name[0] | ' '}
+	for i := 1; i < len(name); i++ {
+		if 'A' <= name[i] && name[i] <= 'Z' {
+			head, tail := name[:i], name[i:]
+			for _, quote := range []string{`"`, "'", "`"} {
+				if isFollowedByValue(text, quote, head) || isFollowedByValue(text, quote, string(snake)+"_") ||
+					hasAny(text, "}"+tail+quote, "%s"+tail+quote, "+ "+quote+tail+quote, ". "+quote+tail+quote, "+"+quote+tail+quote, "."+quote+tail+quote) {
+					return true
+				}
+			}
+			snake = append(snake, '_')
+		}
+		snake = append(snake, bytes.ToLower([]byte{name[i]})...)
+	}
+	return false
+}
+
+// isFollowedByValue reports whether a string starts with some text, and goes on with something computed.
+func isFollowedByValue(text, quote, head string) bool {
+	for {
+		_, after, found := strings.Cut(text, quote+head)
+		if !found || after == "" {
+			return false
+		}
+		rest, ends := strings.CutPrefix(after, quote)
+		if ends && hasAnyPrefix(strings.TrimLeft(rest, " "), "+", ". ", ".$", ".ucfirst") || hasAnyPrefix(after, "$", "{", "#{", "%s") {
+			return true
+		}
+		text = after
+	}
 }
 
 // isMacroArgument reports whether a word is the first argument of a name in capitals.

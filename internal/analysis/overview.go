@@ -41,7 +41,8 @@ func roleName(role source.Role) string {
 	for _, r := range []struct {
 		source.Role
 		name string
-	}{{source.Vendored, "vendored"}, {source.Test, "tests"}, {source.Example, "examples"}, {source.Generated, "generated"}, {source.Docs, "docs"}} {
+	}{{source.Vendored, "vendored"}, {source.Test, "tests"}, {source.Example, "examples"}, {source.Generated, "generated"}, {source.Docs, "docs"},
+		{translation, "translations"}} {
 		if role.Has(r.Role) {
 			return r.name
 		}
@@ -94,6 +95,9 @@ func (s *Survey) Overview() Overview {
 
 // placeOf returns the folder that gives a file its role, or else a pattern for its name.
 func placeOf(file string) string {
+	if folder := translationsFolder(file); folder != "" && source.RoleOf(file) == 0 {
+		return folder
+	}
 	for i, c := range file {
 		if c == '/' && source.RoleOf(file[:i+1]+"_") != 0 {
 			return file[:i+1]

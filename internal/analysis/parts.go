@@ -81,9 +81,25 @@ func (s *Survey) nextSplit(parts []*part, total int) (int, []*part) {
 		case len(children) == 1, isContainer(p.folder), len(parts) == 1,
 			significant < enoughParts && p.lines*4 > total, dominant && len(children) <= fewChildren:
 			return i, children
+		case !strings.Contains(p.folder, "/") && p.lines*4 > total && len(children) <= fewChildren && s.holdsMostFiles(p):
+			return i, children
 		}
 	}
 	return 0, nil
+}
+
+// holdsMostFiles reports whether a part holds two thirds of the files of its language, as a server does beside its front end.
+func (s *Survey) holdsMostFiles(p *part) bool {
+	language, inside, all := s.g.Language(p.files[len(p.files)/2]), 0, 0
+	for _, file := range s.own {
+		if s.g.Language(file) == language {
+			all++
+			if _, isInside := slices.BinarySearch(p.files, file); isInside {
+				inside++
+			}
+		}
+	}
+	return inside*3 > all*2
 }
 
 // isContainer names the folders that by convention only hold a project's parts.

@@ -20,6 +20,8 @@ type invocation struct {
 	// in is the declaration that holds it, or that it annotates.
 	in        facts.DeclID
 	annotates bool
+	// controller is the class under whose path an annotated method is being judged: its own, or one that inherits it.
+	controller index.Symbol
 }
 
 func newInvocation(o operand) *invocation {

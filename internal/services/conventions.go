@@ -193,9 +193,9 @@ func (v *surveyor) aspNetScope(outer, own scope, call *invocation) scope {
 	if !call.annotates {
 		return joined
 	}
-	d, area := &call.Decls[call.in], ""
+	d, area, holder := &call.Decls[call.in], "", v.frameOf(call.controller.File)
 	action := strings.TrimSuffix(call.Text(d.Name), "Async")
-	for _, a := range slices.Concat(annotations(call.frame, d.Parent), annotations(call.frame, call.in)) {
+	for _, a := range slices.Concat(annotations(call.frame, d.Parent), annotations(holder, call.controller.Decl), annotations(call.frame, call.in)) {
 		switch given := v.word(a.positional().first()); strings.TrimSuffix(a.name, "Attribute") {
 		case "Area":
 			area = given
@@ -203,7 +203,7 @@ func (v *surveyor) aspNetScope(outer, own scope, call *invocation) scope {
 			action = cmp.Or(given, action)
 		}
 	}
-	tokens := strings.NewReplacer("[controller]", strings.TrimSuffix(call.Text(call.Decls[d.Parent].Name), "Controller"),
+	tokens := strings.NewReplacer("[controller]", strings.TrimSuffix(holder.Text(holder.Decls[call.controller.Decl].Name), "Controller"),
 		"[action]", action, "[area]", cmp.Or(area, "{area}"), "~/", "/")
 	var steps []texts
 	for _, step := range joined.steps {

@@ -38,7 +38,15 @@ func (v *surveyor) judge(call *invocation) (settled bool) {
 	if sent, isJob := v.enqueue(call); isJob {
 		return sent
 	}
+	settled = true
 	written := call.name
+	for _, call.controller = range v.controllersWith(call) {
+		settled = v.judgeAs(call, written) && settled
+	}
+	return settled
+}
+
+func (v *surveyor) judgeAs(call *invocation, written string) (settled bool) {
 	settled = true
 	found := v.explore(call, func() outcome {
 		call.name = written
@@ -128,10 +136,11 @@ func annotations(f frame, of facts.DeclID) (found []*invocation) {
 
 // annotatedScope returns what the other annotations of a method, and those of its class, add to one.
 func (v *surveyor) annotatedScope(l *library, call *invocation) scope {
-	holder := call.declared(call.Decls[call.in].Parent)
-	outer := v.classScope(l, call.frame, holder.Decl, 0)
-	if call.family == "jvm" && call.Decls[holder.Decl].Kind == facts.Interface && !outer.isClient {
-		for _, heir := range v.Sites(holder.Symbol, index.In, 1<<link.Implements|1<<link.Inherits) {
+	holder := call.controller
+	f := v.frameOf(holder.File)
+	outer := v.classScope(l, f, holder.Decl, 0)
+	if call.family == "jvm" && f.Decls[holder.Decl].Kind == facts.Interface && !outer.isClient {
+		for _, heir := range v.Sites(holder, index.In, 1<<link.Implements|1<<link.Inherits) {
 			if own := v.scopeAmong(l, annotations(v.frameOf(heir.Other.File), heir.Other.Decl)); own.steps != nil && !own.isClient {
 				outer = own // the implementation's path overrides the interface's
 			}
@@ -142,10 +151,11 @@ func (v *surveyor) annotatedScope(l *library, call *invocation) scope {
 
 const maxAncestors = 4
 
+// classScope returns the path of a class, or else that of its nearest base. The two are never joined.
 func (v *surveyor) classScope(l *library, f frame, id facts.DeclID, depth int) scope {
 	own := v.scopeAmong(l, annotations(f, id))
 	for _, base := range f.Items(f.Decls[id].Bases) {
-		if c, ok := v.eval(f.operand(base)).(class); ok && own.steps == nil && depth < maxAncestors {
+		if c, ok := v.eval(f.operand(base)).(class); ok && own.steps == nil && depth < maxAncestors && !l.traits[uninherited] {
 			own = own.then(v.classScope(l, v.frameOf(c.File), c.Decl, depth+1))
 		}
 	}
@@ -162,7 +172,11 @@ func (v *surveyor) scopeAmong(l *library, annotations []*invocation) (all scope)
 			if r.action != refines {
 				continue
 			}
-			if own := v.scopeOf(a, r); len(all.steps) == 1 && len(own.steps) == 1 && !own.isClient && !all.isClient {
+			own := v.scopeOf(a, r)
+			if own.steps == nil && r.options["path"] != nil && !own.isClient {
+				own.steps = []texts{literal("")} // an empty path is one all the same
+			}
+			if len(all.steps) == 1 && len(own.steps) == 1 && !own.isClient && !all.isClient {
 				all.steps = []texts{slices.Concat(all.steps[0], own.steps[0])} // each is a path of its own
 			} else {
 				all = all.then(own)

@@ -50,6 +50,7 @@ const (
 	parts       = "parts"       // a route without a path counts only once it is mounted
 	callbacks   = "callbacks"   // a call passes its result to a callback, after any error
 	builds      = "builds"      // an object stands for the URL or pattern that it has been given
+	uninherited = "uninherited" // a class does not take the path of its base
 	variables   = "variables"   // its members and elements are environment variables
 )
 

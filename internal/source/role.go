@@ -27,10 +27,13 @@ func RoleOf(file string) Role {
 		_, folders, _ = strings.Cut(folders[strings.LastIndex(folders, "../")+len("../"):], "/")
 	}
 	role := roleOfName(name)
-	inPackage := false
+	inPackage, isServed := false, false
 	for folder := range strings.SplitSeq(strings.ToLower(folders), "/") {
 		found := roleOfFolder(folder)
-		if inPackage {
+		if isServed && (folder == "lib" || folder == "libs") {
+			found = Vendored // the copies of libraries that a site serves
+		}
+		if isServed = folder == "public" || folder == "static" || folder == "wwwroot"; inPackage {
 			found &= Generated // in com/example/docs the words are a namespace
 		}
 		role |= found

@@ -175,7 +175,7 @@ func getArchitecture(ctx context.Context, c *Call, a *architectureArguments) (*a
 		addAspect(q, "clusters", "clusters (files that work together)", &r.Clusters, sure(survey.Clusters), writeCluster)
 		addAspect(q, "cycles", "cycles", &r.Cycles, within(ctx, survey.Cycles), writeCycle)
 		addAspect(q, "dead_code", "dead code (private functions with no sign of use)", &r.DeadCode, unused(false), writeRow)
-		addAspect(q, "unused_public", "public functions with no sign of use (a library or another project may call them)", &r.UnusedPublic, unused(true), writeRow)
+		addAspect(q, "unused_public", "public or protected functions with no sign of use (a library or another project may call them)", &r.UnusedPublic, unused(true), writeRow)
 		addAspect(q, "clones", "clones (near copies, whatever their names)", &r.Clones, within(ctx, survey.Clones), writeClone)
 		addAspect(q, "file_tree", "file tree (shallowest first)", &r.FileTree, sure(survey.FileTree), writeTreeEntry)
 		return q.err
