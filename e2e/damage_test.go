@@ -101,8 +101,9 @@ func (s sandbox) expectKinds(kinds []string, want ...string) {
 func TestDamageToAnyFileOfTheCacheCostsOnlyTime(t *testing.T) {
 	s := newWorkspaceOfTwo(t)
 	answers := func() string {
-		return s.output("trace", "Round", "--direction", "inbound") + s.output("grep", "Round") +
-			s.output("locate", "whole cents") + s.output("arch", "--repo", "app") + s.output("call", "get_graph_schema", "--repo", "app")
+		// The trace comes last, as a new manifest sweeps away the edges between members.
+		return s.output("grep", "Round") + s.output("locate", "whole cents") + s.output("arch", "--repo", "app") +
+			s.output("call", "get_graph_schema", "--repo", "app") + s.output("trace", "Round", "--direction", "inbound")
 	}
 	want := answers()
 	if strings.Contains(want, "failed") || !strings.Contains(want, "app/main.go:7") {

@@ -50,7 +50,7 @@ const maxSpellers = 2000
 // If the name is too common to search for, cut is set.
 func UnboundUses(g *graph.Graph, n graph.Node) (sites []index.Site, cut bool) {
 	if g.Label(n) == infra.EnvVarLabel {
-		return otherSpellings(g, n)
+		return settingSpellings(g, n)
 	} else if !g.IsVariable(n) {
 		return nil, false
 	}
@@ -95,9 +95,9 @@ func unboundIn(g *graph.Graph, user index.Symbol, text []byte, name string) (sit
 	return sites
 }
 
-// otherSpellings returns, in order, the lines outside prose that spell an environment variable and give it no edge,
+// settingSpellings returns, in order, the lines outside prose that spell an environment variable and give it no edge,
 // as scripts and CI files do.
-func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cut bool) {
+func settingSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cut bool) {
 	const maxFiles = 300
 	name, known := g.Name(variable), map[[2]int]bool{}
 	for _, edge := range g.Edges(nil, variable, graph.In, graph.Types(graph.Reads, graph.Configures)) {
@@ -123,16 +123,23 @@ func otherSpellings(g *graph.Graph, variable graph.Node) (sites []index.Site, cu
 	return slices.Compact(sites), false
 }
 
-// LaterSpellings returns the lines past an edge's own at which its source spells its target's name.
+// OtherSpellings returns the lines, but for an edge's own, at which its source spells its target's name from its first use on.
 // Only calls are stored with all their lines.
-func LaterSpellings(g *graph.Graph, e graph.Edge) (lines []int) {
-	if !graph.Types(graph.Reads, graph.Writes, graph.Usage, graph.CallReference).Has(e.Type) || !e.From.InFile() || !e.To.IsDecl() {
+func OtherSpellings(g *graph.Graph, e graph.Edge) (lines []int) {
+	uses := graph.Types(graph.Reads, graph.Writes, graph.Usage, graph.CallReference)
+	if !uses.Has(e.Type) || !e.From.InFile() || !e.To.IsDecl() {
 		return nil
+	}
+	first := e.Line
+	for _, other := range g.Edges(nil, e.From, graph.Out, uses) {
+		if other.To == e.To {
+			first = min(first, other.Line)
+		}
 	}
 	user := e.From.Symbol()
 	text := g.Text(user.File)
 	for line := range linesOf(text, ownWordEnds(g, user, text, g.Name(e.To))) {
-		if line > int(e.Line) {
+		if line >= int(first) && line != int(e.Line) {
 			lines = append(lines, line)
 		}
 	}

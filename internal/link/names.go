@@ -259,6 +259,9 @@ func (p *policy) rank(kind facts.Kind, as role) int {
 		if p.dynamic && kind == facts.Function {
 			byRole[asType] = 1 // new F()
 		}
+		if p.methodPointers && kind == facts.Function {
+			byRole[asValue] = 1 // Order::find() is the class's, though a function is named Order too
+		}
 	case kind == facts.Macro:
 		byRole = [3]int{asValue: 3, asType: 1, asCallee: 4}
 	case kind == facts.Field || kind == facts.Variable:

@@ -48,7 +48,7 @@ type traceRow struct {
 	Line int `json:"line"`
 	// Lines has them all, if there are several.
 	Lines []int `json:"lines,omitempty"`
-	// NamedAt has the later lines that spell the name, for a use that is no call.
+	// NamedAt has the other lines that spell the name, for a use that is no call.
 	NamedAt []int `json:"also_named_at,omitempty"`
 	// From is the node of the hop before, or the overridden method that stands in for it.
 	From     string       `json:"from"`
@@ -184,7 +184,7 @@ func (r *tracePathResult) rowsOf(g *graph.Graph, found trace.Result, query trace
 		rows[i] = traceRow{nodeRow: rowOf(g, step.Node), Hop: step.Hop, Via: step.Edge.Type.String(),
 			From: g.QualifiedName(step.Previous()), Flows: step.Flows}
 		rows[i].Observation, rows[i].Line = observe(r.observed, step.Edge)
-		if rows[i].NamedAt = analysis.LaterSpellings(g, step.Edge); step.Edge.Repeats && step.Flows == nil {
+		if rows[i].NamedAt = analysis.OtherSpellings(g, step.Edge); step.Edge.Repeats && step.Flows == nil {
 			rows[i].Lines = g.Lines(step.Edge)
 		}
 		if a.IncludeEvidence && step.Edge.Line != 0 {
