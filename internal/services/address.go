@@ -11,6 +11,8 @@ import (
 type address struct {
 	host string
 	env  []string
+	// start is the name of the unknown value that the URL starts with, if it does.
+	start string
 	// segments of the path; holeMark stands for what is computed.
 	segments  []string
 	openStart bool
@@ -27,6 +29,9 @@ func parseAddress(url text) (a address) {
 	} else if last := url[max(len(url)-1, 0):]; len(last) == 1 && last[0].hole != nil && mentions(last[0].name, "query", "param", "qs", "search") &&
 		!strings.HasSuffix(spelled, "/"+holeMark) {
 		spelled, a.doubtful = strings.TrimSuffix(spelled, holeMark), true
+	}
+	if first := slices.IndexFunc(url, func(p piece) bool { return p != piece{} }); first >= 0 && url[first].literal == "" {
+		a.start = url[first].name
 	}
 	path := spelled
 	if _, rest, isAbsolute := strings.Cut(spelled, "://"); isAbsolute {
@@ -55,6 +60,13 @@ func parseAddress(url text) (a address) {
 	a.known = slices.ContainsFunc(a.segments, func(s string) bool { return !strings.Contains(s, holeMark) }) ||
 		len(a.segments) == 0 && !a.openStart && spelled != ""
 	return a
+}
+
+// isOnEverySite reports whether a path is one that convention gives to any web site.
+func (a address) isOnEverySite() bool {
+	return len(a.segments) > 0 && a.segments[0] == ".well-known" || len(a.segments) == 1 && slices.Contains([]string{"favicon.ico", "favicon.png", "favicon.svg",
+		"apple-touch-icon.png", "robots.txt", "humans.txt", "ads.txt", "llms.txt", "sitemap.xml", "sitemap_index.xml", "manifest.json", "site.webmanifest",
+		"index.html", "index.xml", "feed.xml", "atom.xml", "rss.xml"}, a.segments[0])
 }
 
 // withoutUser cuts any name and password from before a host.

@@ -263,6 +263,11 @@ func isWrapper(typeName string) bool {
 func (e *evaluator) cast(o operand) value {
 	x := o.expr()
 	v := e.eval(o.operand(x.Y))
+	if items := o.Exprs[x.Y]; items.Op == facts.Tuple && o.family == "go" {
+		if made, ok := e.instantiate(o.operand(x.X), o.at(o.id)).(instance); ok && e.frameOf(made.File).Decls[made.Decl].Kind == facts.Struct {
+			return record{frame: o.frame, items: o.Items(items.List()), of: made, isOrdered: true}
+		}
+	}
 	fields, isRecord := v.(record)
 	if !isRecord {
 		return e.typed(v, o.operand(x.X), o.at(o.id), "")

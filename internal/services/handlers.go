@@ -165,19 +165,34 @@ func (e *evaluator) wrappedHandlers(wrapper, call *invocation) []Handler {
 	if wrapper.name == "bind" || wrapper.name == "as_view" {
 		return e.handlersOf(wrapper.object(), call)
 	}
-	for _, arg := range slices.Backward(wrapper.positional()) {
-		if _, isFunction := e.eval(arg).(function); isFunction || arg.expr().Op == facts.Call {
+	var maker function
+	if m := e.meaning(wrapper.operand, (*link.Inquiry).Target); m.Sort == link.Declaration {
+		maker, _ = e.meant(m).(function)
+	}
+	for i, arg := range slices.Backward(wrapper.positional()) {
+		if _, isFunction := e.eval(arg).(function); isFunction || arg.expr().Op == facts.Call || maker.takesHandler(i) {
 			if inner := e.handlersOf(arg, call); inner != nil {
 				return inner
 			}
 		}
 	}
-	if m := e.meaning(wrapper.operand, (*link.Inquiry).Target); m.Sort == link.Declaration {
-		if maker, ok := e.meant(m).(function); ok && !maker.Decls[maker.Decl].Flags.Has(facts.Constructor) {
-			return []Handler{{Site: maker.site(maker.Decl, maker.Decls[maker.Decl].StartLine)}}
-		}
+	if maker.unit != nil && !maker.Decls[maker.Decl].Flags.Has(facts.Constructor) {
+		return []Handler{{Site: maker.site(maker.Decl, maker.Decls[maker.Decl].StartLine)}}
 	}
 	return nil
+}
+
+// takesHandler reports whether the type of a parameter shows a function to be a middleware around that argument.
+func (f function) takesHandler(number int) bool {
+	if f.unit == nil || f.expr != 0 {
+		return false
+	}
+	params := f.Items(f.Decls[f.Decl].Params)
+	if number >= len(params) {
+		return false
+	}
+	typ := f.operand(f.Exprs[params[number]].X)
+	return typ.expr().Op == facts.Member && slices.Contains([]string{"Handler", "HandlerFunc"}, f.nameOf(typ.id)) && f.nameOf(typ.expr().X) == "http"
 }
 
 // withOverriders returns a method as a handler, and if it is abstract those that implement it.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"goshawk/internal/index"
 	"goshawk/internal/source"
 )
 
@@ -15,10 +16,12 @@ type matcher struct {
 	segments [][]string // of each route
 	// byWord holds the routes by the last literal segment of their paths; for other protocols by the whole path.
 	byWord map[string][]int
+	// holders holds, for a function that declares routes, the declarations that lead to it.
+	holders map[index.Symbol]map[index.Symbol]bool
 }
 
 func (v *surveyor) matchRequests() {
-	m := matcher{surveyor: v, byWord: map[string][]int{}}
+	m := matcher{surveyor: v, byWord: map[string][]int{}, holders: map[index.Symbol]map[index.Symbol]bool{}}
 	for i, route := range v.Routes {
 		segments, word := route.segments(), ""
 		for _, s := range segments {
@@ -75,11 +78,14 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 			continue
 		}
 		own := request
+		a.openStart = a.openStart || a.host == "" && slices.ContainsFunc(addresses, func(other address) bool {
+			return other.openStart && other.env == nil && slices.Equal(other.segments, a.segments) // its start may be empty, or anything
+		})
 		a.openStart = a.openStart || r.by.traits[intercepted] && a.host == "" || r.by.isClient
 		own.Host, own.OpenStart = cmp.Or(a.host, own.Host), a.openStart
 		own.Path = "/" + strings.ReplaceAll(strings.Join(a.segments, "/"), holeMark, "{}")
 		if !slices.ContainsFunc(found, func(other Request) bool { return other.Path == own.Path }) {
-			own.Routes, own.Confidence = m.match(own, a)
+			own.Routes, own.Confidence = m.match(own, a, m.staysInProcess(r, a))
 			found = append(found, own)
 		}
 	}
@@ -90,7 +96,10 @@ func (m matcher) requestsOf(r asked, method string) (found []Request) {
 }
 
 // match returns the routes whose paths fit a request's best.
-func (m matcher) match(request Request, a address) ([]int, Confidence) {
+func (m matcher) match(request Request, a address, inProcess bool) ([]int, Confidence) {
+	if a.openStart && a.isOnEverySite() && request.Host == "" && request.Env == nil && !isTest(m.Path(request.In.File)) {
+		return nil, "" // nothing says whose site it is
+	}
 	var best bestFits
 	words := append(slices.Clone(a.segments), "")
 	for i := range words {
@@ -105,7 +114,9 @@ func (m matcher) match(request Request, a address) ([]int, Confidence) {
 			if !fits || !route.takes(request.Method) || isTest(m.Path(route.In.File)) && route.In.File != request.In.File {
 				continue
 			}
-			best.offer(i, f)
+			if !inProcess || m.hasRouter(request.In, route) {
+				best.offer(i, f)
+			}
 		}
 	}
 	slices.Sort(best.routes)

@@ -164,13 +164,27 @@ func (e *evaluator) fieldByPosition(member operand, items list) operand {
 	if m.Sort != link.Declaration || member.family != "go" {
 		return operand{}
 	}
-	decls, position := e.frameOf(m.File).Decls, 0
-	for _, d := range decls[:m.Decl] {
-		if d.Parent == decls[m.Decl].Parent && d.Kind == facts.Field {
+	f := e.frameOf(m.File)
+	if d := &f.Decls[m.Decl]; d.Kind == facts.Field {
+		if position := f.positionOf(d.Parent, f.Text(d.Name)); position >= 0 && position < len(items) {
+			return items[position]
+		}
+	}
+	return operand{}
+}
+
+// positionOf returns the number of a struct's own field, or -1.
+func (u *unit) positionOf(typ facts.DeclID, name string) int {
+	position := 0
+	for id := typ + 1; int(id) < len(u.Decls) && u.isWithin(id, typ); id++ {
+		if d := &u.Decls[id]; d.Parent == typ && d.Kind == facts.Field {
+			if u.Text(d.Name) == name {
+				return position
+			}
 			position++
 		}
 	}
-	return items[min(position, len(items)):].first()
+	return -1
 }
 
 // customary returns the object that an unknown value is by its name, in a file that uses the library, or nil.
@@ -261,6 +275,12 @@ func (h *handle) memberNamed(name string) value {
 // field finds the last entry of a name in a record or in those spread into it. If there is
 // none, doubt is what may yet hold one, or nil.
 func (e *evaluator) field(r record, name string) (found operand, doubt *hole) {
+	if typ, ok := r.of.(instance); ok && r.isOrdered {
+		if position := e.frameOf(typ.File).positionOf(typ.Decl, name); position >= 0 && position < len(r.items) {
+			found = r.operand(r.items[position])
+		}
+		return found, nil
+	}
 	for _, id := range slices.Backward(r.items) {
 		if x := r.Exprs[id]; x.Op == facts.Named {
 			if r.Text(x.Name) == name {

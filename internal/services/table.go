@@ -51,6 +51,7 @@ const (
 	callbacks   = "callbacks"   // a call passes its result to a callback, after any error
 	builds      = "builds"      // an object stands for the URL or pattern that it has been given
 	uninherited = "uninherited" // a class does not take the path of its base
+	handed      = "handed"      // a test may hand its requests to a handler of its own
 	variables   = "variables"   // its members and elements are environment variables
 )
 

@@ -36,6 +36,7 @@ type unit struct {
 	next       map[facts.ExprID]facts.ExprID
 	refs       map[facts.ExprID]*facts.Ref // the first to each expression
 	annotated  map[facts.DeclID][]*facts.Ref
+	recorders  map[facts.DeclID]bool
 	lines      []string
 	injections [][]int // the matches of injection
 }

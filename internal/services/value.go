@@ -25,6 +25,8 @@ type (
 		items []facts.ExprID
 		// of is its type, if the project declares that.
 		of value
+		// isOrdered says that the items have no names, and are the fields of that type in order.
+		isOrdered bool
 	}
 	// function is a declared or anonymous function, with the frame that it was made in.
 	function struct {
