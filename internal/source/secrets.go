@@ -76,28 +76,33 @@ func hideSecrets(file string, text []byte) []byte {
 func hideValues(text []byte) []byte {
 	const hidden = "***"
 	out := make([]byte, 0, len(text))
-	var open byte // the quote of a value that goes on over several lines
+	var isLast func(line []byte) bool // set inside a value that goes on over several lines
 	for line := range bytes.Lines(text) {
 		content := bytes.TrimSuffix(line, []byte("\n"))
 		trimmed := bytes.TrimSpace(content)
 		separator := bytes.IndexAny(content, "=:")
+		isComment := bytes.HasPrefix(trimmed, []byte("#"))
 		switch {
-		case open != 0:
-			if closes(content, open) {
-				open = 0
+		case isLast != nil:
+			if isLast(content) {
+				isLast = nil
 			}
-		case isLayout(trimmed) || trimmed[0] == '#' && separator < 0:
+		case isLayout(trimmed) || isComment && separator < 0:
 			out = append(out, content...)
-		case separator < 0 || bytes.ContainsAny(content[:separator], `"'`) ||
-			len(bytes.Trim(content[separator:], "= \t")) == 0 && !isVariableName(content[:separator]):
-			out = append(out, hidden...) // a stray value, an item of a list, or padded base64
-		case isLayout(content[separator+1:]):
-			out = append(out, content...)
+		case separator >= 0 && isKey(content[:separator], content[separator:], isComment):
+			value := content[separator+1:]
+			if out = append(out, content[:separator+1]...); isLayout(value) {
+				out = append(out, value...)
+			} else {
+				out = append(out, hidden...)
+			}
+			if !isComment {
+				isLast = endOfValue(bytes.TrimSpace(value))
+			}
 		default:
-			out = append(append(out, content[:separator+1]...), hidden...)
-			value := bytes.TrimSpace(content[separator+1:])
-			if strings.IndexByte("\"'`", value[0]) >= 0 && trimmed[0] != '#' && !closes(value[1:], value[0]) {
-				open = value[0]
+			out = append(out, hidden...) // a stray value, an item of a list, or padded base64
+			if !isComment && !isQuote(trimmed[0]) {
+				isLast = endOfValue(bytes.TrimSpace(content[separator+1:]))
 			}
 		}
 		out = append(out, line[len(content):]...)
@@ -105,12 +110,40 @@ func hideValues(text []byte) []byte {
 	return out
 }
 
-func isLayout(text []byte) bool { return len(bytes.Trim(bytes.TrimSpace(text), "[]{},")) == 0 }
-
-func isVariableName(key []byte) bool {
-	key = bytes.TrimPrefix(bytes.TrimSpace(key), []byte("export "))
-	return bytes.Equal(key, bytes.ToUpper(key)) || bytes.Equal(key, bytes.ToLower(key))
+// isKey reports whether the text before a line's first separator may be shown. rest starts at the separator.
+func isKey(key, rest []byte, inComment bool) bool {
+	name := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(key), []byte("export ")))
+	isOneCase := bytes.Equal(name, bytes.ToUpper(name)) || bytes.Equal(name, bytes.ToLower(name))
+	return !bytes.ContainsAny(name, `"'`) && (inComment || !bytes.ContainsAny(name, " \t")) &&
+		(isOneCase || len(bytes.Trim(rest, "= \t")) > 0)
 }
+
+// endOfValue returns the test for the last line of a value that starts so, or nil if this line is the last.
+func endOfValue(value []byte) func(line []byte) bool {
+	isWhole := func(line []byte) bool { return !bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`)) }
+	switch {
+	case len(value) == 0:
+		return nil
+	case bytes.HasPrefix(value, []byte(`"""`)) || bytes.HasPrefix(value, []byte("'''")):
+		if quotes := value[:3]; !bytes.Contains(value[3:], quotes) {
+			return func(line []byte) bool { return bytes.Contains(line, quotes) }
+		}
+	case isQuote(value[0]):
+		if !closes(value[1:], value[0]) {
+			return func(line []byte) bool { return closes(line, value[0]) }
+		}
+	case bytes.HasPrefix(value, []byte("<<")):
+		marker := bytes.Trim(value, `<-"' `)
+		return func(line []byte) bool { return bytes.Equal(bytes.TrimSpace(line), marker) }
+	case !isWhole(value):
+		return isWhole
+	}
+	return nil
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+func isLayout(text []byte) bool { return len(bytes.Trim(bytes.TrimSpace(text), "[]{},")) == 0 }
 
 func closes(value []byte, quote byte) bool {
 	for i := 0; i < len(value); i++ {
