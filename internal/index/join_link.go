@@ -48,7 +48,7 @@ func (s *Snapshot) crossLinks() *liveLinks {
 			writer.add(0, &link.Result{Edges: s.joint.joiner.cross(s).proven(), Consulted: stamp})
 			d := writer.finish()
 			found = openLinks(s.store.keep(d, false))
-			if !s.partial && s.store.dir != "" {
+			if !s.partial {
 				_ = writeFile(path, d.reader()) // it only saves time
 			}
 		}

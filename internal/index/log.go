@@ -13,11 +13,11 @@ import (
 // LogLength bounds the commits that are usually read.
 const LogLength = 3000
 
-// logCache keeps a tree's log for as long as its head stays the same.
+// logCache keeps a tree's log for as long as its key stays the same.
 type logCache struct {
 	// turn has room for one reader. Unlike a mutex, waiting for it can be cancelled.
 	turn    chan struct{}
-	head    string
+	key     string
 	commits map[int][]source.Commit // by the length that was asked for
 }
 
@@ -36,7 +36,7 @@ func (s *Snapshot) LogOf(ctx context.Context, length int) ([]source.Commit, erro
 	if !ok {
 		return nil, source.ErrNoHistory
 	}
-	head, err := history.Head(ctx)
+	key, err := history.LogKey(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +47,11 @@ func (s *Snapshot) LogOf(ctx context.Context, length int) ([]source.Commit, erro
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if cache.head != head {
-		cache.head, cache.commits = head, map[int][]source.Commit{}
+	if cache.key != key {
+		cache.key, cache.commits = key, map[int][]source.Commit{}
 	}
-	if _, known := cache.commits[length]; !known && head != "" {
-		commits, err := s.store.storedLog(ctx, history, head, length)
+	if _, known := cache.commits[length]; !known && key != "" {
+		commits, err := s.store.storedLog(ctx, history, key, length)
 		if err != nil {
 			return nil, err
 		}
@@ -63,22 +63,22 @@ func (s *Snapshot) LogOf(ctx context.Context, length int) ([]source.Commit, erro
 // A stored log's name starts with logPrefix. It outlasts snapshots, as an edit does not change it.
 const logPrefix = "log."
 
-// storedLog spares each command a long run of git. The file is a container that holds the head and the commits as gob.
-func (st *Store) storedLog(ctx context.Context, history source.History, head string, length int) ([]source.Commit, error) {
-	// A shorter log is quick to read, and may be a shallow clone's, which can grow under the same head.
+// storedLog spares each command a long run of git. The file is a container that holds the key and the commits as gob.
+func (st *Store) storedLog(ctx context.Context, history source.History, key string, length int) ([]source.Commit, error) {
+	// A shorter log is quick to read.
 	const minStored = 1000
 	var stored struct {
-		Head    string
+		Key     string
 		Commits []source.Commit
 	}
 	path := filepath.Join(st.dir, fmt.Sprint(logPrefix, length))
 	decode := func(data []byte) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) }
-	if readKept(path, decode) == nil && stored.Head == head {
+	if readKept(path, decode) == nil && stored.Key == key {
 		return stored.Commits, nil
 	}
 	commits, err := history.Log(ctx, length)
 	var encoded bytes.Buffer
-	if stored.Head, stored.Commits = head, commits; err == nil && len(commits) >= minStored && gob.NewEncoder(&encoded).Encode(stored) == nil {
+	if stored.Key, stored.Commits = key, commits; err == nil && len(commits) >= minStored && gob.NewEncoder(&encoded).Encode(stored) == nil {
 		_ = writeFile(path, newDraft(encoded.Bytes()).reader()) // it can be read again
 	}
 	return commits, err

@@ -19,7 +19,7 @@ type scriptedHistory struct {
 	log  func() ([]source.Commit, error)
 }
 
-func (h *scriptedHistory) Head(context.Context) (string, error) { return "head" + h.head, nil }
+func (h *scriptedHistory) LogKey(context.Context) (string, error) { return "head" + h.head, nil }
 
 func (h *scriptedHistory) Log(context.Context, int) ([]source.Commit, error) { return h.log() }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -16,8 +17,8 @@ var ErrNoHistory = errors.New("the project is not in a git repository")
 
 // History is a Tree that knows its past. Without one, each method returns ErrNoHistory.
 type History interface {
-	// Head names the current commit, or is "" before the first. While it stays the same, so does the log.
-	Head(ctx context.Context) (string, error)
+	// LogKey stays the same only while the log does. It is "" before the first commit.
+	LogKey(ctx context.Context) (string, error)
 	// Log returns those of the latest limit commits that changed files under the root, newest first.
 	// Merges are left out, and so is the first commit, which in a shallow clone only seems to add everything.
 	Log(ctx context.Context, limit int) ([]Commit, error)
@@ -42,7 +43,17 @@ func (f *Folder) rootGit(ctx context.Context) (*git, error) {
 	return newGit(ctx, f.root)
 }
 
-// Head implements History.
+// LogKey implements History. It covers where a shallow clone ends, as that can move under the same head.
+func (f *Folder) LogKey(ctx context.Context) (string, error) {
+	head, err := f.Head(ctx)
+	if head == "" {
+		return "", err
+	}
+	folders, _ := findWorkTree(f.root)
+	return head + readSmall(filepath.Join(folders.common, "shallow")), nil
+}
+
+// Head names the current commit, or is "" before the first.
 func (f *Folder) Head(ctx context.Context) (string, error) {
 	g, err := f.rootGit(ctx)
 	if err != nil {

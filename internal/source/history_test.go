@@ -110,6 +110,21 @@ func TestLog(t *testing.T) {
 	}
 }
 
+func TestTheLogsKeyChangesWhenAShallowCloneDeepens(t *testing.T) {
+	s := newSandbox(t, "a", "a")
+	s.commit("first")
+	f := s.open(Options{})
+	head, err := f.Head(t.Context())
+	s.must(err)
+	s.write(".git/shallow", head+"\n")
+	shallow, err := f.LogKey(t.Context())
+	s.must(err)
+	s.must(os.Remove(s.path(".git/shallow")))
+	if whole, err := f.LogKey(t.Context()); err != nil || whole == "" || whole == shallow {
+		t.Errorf("the key went from %q to %q, %v", shallow, whole, err)
+	}
+}
+
 func TestGitRunsNoProgramOfTheRepository(t *testing.T) {
 	s := newSandbox(t, ".gitattributes", "* filter=x diff=x\n", ".gitignore", "*.log\n", "a", "a", "a.log", "")
 	s.commit("first")

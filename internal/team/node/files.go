@@ -104,8 +104,8 @@ func (f *files) Explain(path string) source.Explanation {
 	return source.Explanation{Standing: source.Missing, Reason: path + " is not in the uploaded tree: it does not exist, or is ignored or untracked"}
 }
 
-// Head names the history, which changes whenever the commit does.
-func (f *files) Head(context.Context) (string, error) {
+// LogKey names the history, which changes whenever the commit does.
+func (f *files) LogKey(context.Context) (string, error) {
 	if history := f.now.Load().History; history != "" {
 		return history, nil
 	}
@@ -113,7 +113,7 @@ func (f *files) Head(context.Context) (string, error) {
 }
 
 func (f *files) Log(ctx context.Context, limit int) ([]source.Commit, error) {
-	history, err := f.Head(ctx)
+	history, err := f.LogKey(ctx)
 	if err != nil {
 		return nil, err
 	}
