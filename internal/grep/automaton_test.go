@@ -11,7 +11,7 @@ func FuzzAutomatonAgreesWithRegexp(f *testing.F) {
 		f.Add(expression, "\nab\na_ b\nk\nkK\naab\naaa_\naéb\n\u212aa\n\xffb")
 	}
 	f.Fuzz(func(t *testing.T, expression, text string) {
-		p, err := compile(expression, true, false)
+		p, err := compile(Query{Pattern: expression, Regexp: true})
 		if err != nil {
 			return
 		}
@@ -25,7 +25,7 @@ func FuzzAutomatonAgreesWithRegexp(f *testing.F) {
 }
 
 func TestAPatternOfTooManyStatesStaysWithinBoundsAndRight(t *testing.T) {
-	p, err := compile(`a[ab]{20}$`, true, false)
+	p, err := compile(Query{Pattern: `a[ab]{20}$`, Regexp: true})
 	if err != nil {
 		t.Fatal(err)
 	}

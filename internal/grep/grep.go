@@ -18,6 +18,8 @@ import (
 type Query struct {
 	Pattern            string
 	Regexp, IgnoreCase bool
+	// WholeWord keeps the matches with no letter, digit or underscore beside them.
+	WholeWord bool
 	// Admit, if set, chooses the paths to search.
 	Admit func(path string) bool
 	// Context is how many lines to give on each side of a match.
@@ -30,7 +32,7 @@ type Query struct {
 
 // Check reports what is wrong with the pattern, without needing an index.
 func (q Query) Check() error {
-	_, err := compile(q.Pattern, q.Regexp, q.IgnoreCase)
+	_, err := compile(q)
 	return err
 }
 
@@ -66,7 +68,7 @@ const MaxLineBytes = 400
 
 // Search returns the lines of a snapshot's files that match.
 func Search(ctx context.Context, snapshot *index.Snapshot, query Query) (Result, error) {
-	compiled, err := compile(query.Pattern, query.Regexp, query.IgnoreCase)
+	compiled, err := compile(query)
 	if err != nil {
 		return Result{}, err
 	}

@@ -32,7 +32,8 @@ type pattern struct {
 
 var errLineBreak = errors.New("the pattern holds a line break, but each line is matched alone; search for one of its lines")
 
-func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
+func compile(q Query) (*pattern, error) {
+	text := q.Pattern
 	switch {
 	case text == "":
 		return nil, errors.New("the pattern is empty")
@@ -41,19 +42,20 @@ func compile(text string, isRegexp, ignoreCase bool) (*pattern, error) {
 	case strings.Contains(text, "\n"):
 		return nil, errLineBreak
 	}
-	flags := syntax.Perl
-	if !isRegexp {
+	if !q.Regexp {
 		text = regexp.QuoteMeta(text)
 	}
-	if ignoreCase {
-		flags |= syntax.FoldCase
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err == nil && q.IgnoreCase {
+		text = "(?i)" + text
+		tree, err = syntax.Parse(text, syntax.Perl)
 	}
-	tree, err := syntax.Parse(text, flags)
+	if err == nil && q.WholeWord {
+		text = `(?:^|\W)(?:` + tree.String() + `)(?:\W|$)`
+		tree, err = syntax.Parse(text, syntax.Perl)
+	}
 	p := new(pattern)
 	if err == nil {
-		if ignoreCase {
-			text = "(?i)" + text
-		}
 		p.whole, err = regexp.Compile(text)
 	}
 	if err == nil {

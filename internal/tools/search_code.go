@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,16 +72,10 @@ func searchCode(ctx context.Context, c *Call, a *searchCodeArguments) (*searchCo
 	if err != nil {
 		return nil, err
 	}
-	query := grep.Query{Pattern: a.Pattern, Regexp: a.Regex, IgnoreCase: a.IgnoreCase, Admit: admit, Offset: a.Offset, Limit: a.Limit,
-		MayStop: !c.arguments.limited && a.Mode != "files"}
+	query := grep.Query{Pattern: a.Pattern, Regexp: a.Regex, IgnoreCase: a.IgnoreCase, WholeWord: a.WholeWord,
+		Admit: admit, Offset: a.Offset, Limit: a.Limit, MayStop: !c.arguments.limited && a.Mode != "files"}
 	if err := query.Check(); err != nil {
 		return nil, UsageError{err}
-	}
-	if a.WholeWord {
-		if !a.Regex {
-			query.Pattern = regexp.QuoteMeta(query.Pattern)
-		}
-		query.Pattern, query.Regexp = `(?:^|\W)(?:`+query.Pattern+`)(?:\W|$)`, true
 	}
 	switch {
 	case a.Mode == "files":
