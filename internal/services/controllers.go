@@ -3,14 +3,12 @@ package services
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"goshawk/internal/facts"
 	"goshawk/internal/index"
 	"goshawk/internal/link"
 )
-
-// maxControllers bounds the classes that are taken to inherit one action.
-const maxControllers = 200
 
 // controllersWith returns the classes that serve an annotated method: its own, and those that inherit it, each
 // under its own path. For any other call it returns only the declaration around the one that holds it.
@@ -26,12 +24,13 @@ func (v *surveyor) controllersWith(call *invocation) (serving []index.Symbol) {
 	if call.name = written; !isHandle || h.protocol != HTTP {
 		return all
 	}
-	for i := 0; i < len(all) && len(all) < maxControllers; i++ {
+	seen := map[index.Symbol]bool{all[0]: true}
+	for i := 0; i < len(all); i++ {
 		heirs := v.Sites(all[i], index.In, 1<<link.Inherits)
 		heirs = slices.DeleteFunc(slices.Clone(heirs), func(heir index.Site) bool { return isTest(v.Path(heir.Other.File)) && !call.isTest })
 		for _, heir := range heirs {
-			if !slices.Contains(all, heir.Other) && !v.routesAnew(h.library, heir.Other, call.Text(d.Name)) {
-				all = append(all, heir.Other)
+			if !seen[heir.Other] && !v.routesAnew(h.library, heir.Other, call.Text(d.Name)) {
+				all, seen[heir.Other] = append(all, heir.Other), true
 			}
 		}
 		if len(heirs) == 0 || !v.isOnlyBase(h.library, all[i]) {
@@ -57,12 +56,15 @@ func (v *surveyor) routesAnew(l *library, typ index.Symbol, method string) bool 
 	return false
 }
 
-// isOnlyBase reports whether a class that has heirs serves nothing itself: it is abstract, or has no path.
+// isOnlyBase reports whether a class that has heirs serves nothing itself: it is abstract, or has neither
+// a path nor the mark of a controller.
 func (v *surveyor) isOnlyBase(l *library, typ index.Symbol) bool {
 	f, text := v.frameOf(typ.File), v.Text(typ.File)
 	d := &f.Decls[typ.Decl]
 	head := text[min(int(d.Start), len(text)):min(int(max(d.Start, d.SigEnd)), len(text))]
-	return abstractClass.Match(head) || v.classScope(l, f, typ.Decl, 0).steps == nil
+	isMark := func(a *invocation) bool { return strings.HasSuffix(a.name, "Controller") }
+	isMarked := strings.HasSuffix(f.Text(d.Name), "Controller") && f.family == "csharp" || slices.ContainsFunc(annotations(f, typ.Decl), isMark)
+	return abstractClass.Match(head) || !isMarked && v.classScope(l, f, typ.Decl, 0).steps == nil
 }
 
 var abstractClass = regexp.MustCompile(`\babstract\s+(\w+\s+)*class\b`)
