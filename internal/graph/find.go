@@ -77,10 +77,19 @@ func (g *Graph) Resolve(name string) []Node {
 	if len(words) == 0 {
 		return g.Named(name)
 	}
+	if admit := g.mayBeQualifiedBy(words[:len(words)-1]); admit != nil {
+		if found := g.closest(name, words, admit); found != nil {
+			return found
+		}
+	}
+	return g.closest(name, words, nil)
+}
+
+// closest returns the closest matches of a name, which is split into words, among the symbols that admit lets through.
+func (g *Graph) closest(name string, words []string, admit func(index.Symbol) bool) []Node {
 	dotted := strings.Replace(name, "#", ".", 1) // as Javadoc and Ruby write a method
 	qualifiers, bare := words[:len(words)-1], words[len(words)-1]
 	var candidates []Node
-	admit := g.mayBeQualifiedBy(qualifiers)
 	for _, spelling := range slices.Compact([]string{bare, name[strings.LastIndexAny(name, ":.")+1:], name}) {
 		candidates = append(candidates, g.namedLike(spelling, admit)...)
 	}
@@ -100,7 +109,7 @@ func (g *Graph) Resolve(name string) []Node {
 }
 
 // mayBeQualifiedBy rules out, without reading their files, most of the thousands of fields that can share a name.
-// If something has the last qualifier's name, a field that is meant lies in a file that declares it, or has it in its path.
+// If something has the last qualifier's name, a field that is meant usually lies in a file that declares it, or has it in its path.
 func (g *Graph) mayBeQualifiedBy(qualifiers []string) func(index.Symbol) bool {
 	if len(qualifiers) == 0 {
 		return nil

@@ -44,7 +44,7 @@ func (c *Call) outline(s *index.Snapshot, r *readResult) error {
 			break
 		}
 	}
-	c.Notef("%s has %d lines, so this is its outline; pass start and end for text", r.Path, r.TotalLines)
+	c.Notef("%q has %d lines, so this is its outline; pass start and end for text", r.Path, r.TotalLines)
 	if len(r.Outline) < len(all) {
 		c.Notef("%d more declarations are left out: search_graph with file_pattern lists them all", len(all)-len(r.Outline))
 	}

@@ -232,7 +232,7 @@ func (c *Call) unboundUses(g *graph.Graph, query trace.Query, steps []trace.Step
 	for _, n := range holders {
 		uses, cut := analysis.UnboundUses(g, n)
 		if sites = append(sites, uses...); cut {
-			c.Notef("%s is too common a name to look for uses that could not be bound; search_code finds them all", g.Name(n))
+			c.Notef("%q is too common a name to look for uses that could not be bound; search_code finds them all", g.Name(n))
 		}
 	}
 	return sites
