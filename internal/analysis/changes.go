@@ -70,8 +70,8 @@ type seed struct {
 	edit
 	symbol index.Symbol
 	exists bool
-	// dangling are the declarations that still name what was removed.
-	dangling []index.Symbol
+	// dangling are the declarations that still name what was removed, and mayDangle those that may mean something else.
+	dangling, mayDangle []index.Symbol
 }
 
 // maxSearches bounds the removed and moved declarations whose users are looked for.
@@ -84,7 +84,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	if err != nil {
 		return nil, err
 	}
-	seeds, searches, err := seedsOf(ctx, g, edits)
+	seeds, cut, err := seedsOf(ctx, g, edits)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
-	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || searches > maxSearches, Unbound: w.unbound(seeds)}
+	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || cut, Unbound: w.unbound(seeds)}
 	tested, proven := w.tested(true), w.tested(false)
 	imported := w.addImporters(seeds, tested)
 	needed := nearTest
@@ -119,22 +119,29 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	return impact, nil
 }
 
-// seedsOf places edits in the graph. It counts the searches for dangling users that they call for.
-func seedsOf(ctx context.Context, g *graph.Graph, edits []edit) (seeds []*seed, searches int, err error) {
-	linker := g.Linker()
+// seedsOf places edits in the graph. It reports whether the search for dangling users stopped at a limit.
+func seedsOf(ctx context.Context, g *graph.Graph, edits []edit) (seeds []*seed, cut bool, err error) {
+	search, searches := danglingSearch{g: g, linker: g.Linker()}, 0
 	for _, e := range edits {
 		if err := ctx.Err(); err != nil {
-			return nil, 0, err
+			return nil, false, err
 		}
 		s := place(g, e)
 		if old := s.vacated(g); old != nil {
 			if searches++; searches <= maxSearches {
-				s.dangling = slices.DeleteFunc(stillNaming(g, linker, old), func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File })
+				sure, possible := search.usersOf(old)
+				isAtHome := func(user index.Symbol) bool { return s.exists && user.File == s.symbol.File }
+				if s.dangling = slices.DeleteFunc(sure, isAtHome); !s.exists {
+					s.mayDangle = possible
+				}
 			}
+		}
+		if _, exists := g.Find(s.FilePath); !exists && s.decl == 0 && s.Language == "vue" {
+			s.mayDangle = nodesAround(g, usersAt(tagsOf(g, s.FilePath)))
 		}
 		seeds = append(seeds, s)
 	}
-	return seeds, searches, nil
+	return seeds, searches > maxSearches || search.farFiles > maxFarFiles, nil
 }
 
 func place(g *graph.Graph, e edit) *seed {

@@ -23,9 +23,62 @@ func importsByFile(g *graph.Graph, s *seed) bool {
 	return !language.ImportsPackages && !slices.Contains([]string{link.JVMFamily, link.CFamily}, link.Family(language))
 }
 
-// stillNaming finds the users of a declaration that is gone. No edge can lead to it, so they
-// are those that call its name in vain or spell it unbound, in files that could have meant it.
-func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []index.Symbol) {
+// maxFarFiles bounds, over all that is gone, the files that are resolved only because they spell a member's name.
+const maxFarFiles = 5000
+
+// danglingSearch finds the users of declarations that are gone, to which no edge can lead.
+type danglingSearch struct {
+	g        *graph.Graph
+	linker   *link.Linker
+	farFiles int
+}
+
+// usersOf returns, in order, the declarations that still name one that is gone, and the others that may.
+func (d *danglingSearch) usersOf(old *version) (sure, possible []index.Symbol) {
+	sure, possible = d.inCode(old)
+	sure = append(sure, usersAt(inOwnMarkup(d.g, old))...)
+	if users := usersAt(inGoTemplates(d.g, old.Language, old.kind, old.Name)); slices.ContainsFunc(d.g.Named(old.Name), func(n graph.Node) bool {
+		kind, _ := d.g.Traits(n.Symbol())
+		return isMemberKind(kind) && d.g.Language(n.Symbol().File).Name == old.Language
+	}) {
+		possible = append(possible, users...)
+	} else {
+		sure = append(sure, users...)
+	}
+	sure = nodesAround(d.g, sure)
+	return sure, slices.DeleteFunc(nodesAround(d.g, possible), func(user index.Symbol) bool {
+		_, isSure := slices.BinarySearchFunc(sure, user, index.CompareSymbols)
+		return isSure
+	})
+}
+
+func isMemberKind(kind facts.Kind) bool { return kind == facts.Method || kind == facts.Field }
+
+func usersAt(sites []index.Site) (users []index.Symbol) {
+	for _, site := range sites {
+		users = append(users, site.Other)
+	}
+	return users
+}
+
+func nodesAround(g *graph.Graph, users []index.Symbol) []index.Symbol {
+	for i, user := range users {
+		users[i] = g.NodeAround(user).Symbol()
+	}
+	slices.SortFunc(users, index.CompareSymbols)
+	return slices.Compact(users)
+}
+
+func appendIn(users []index.Symbol, file index.FileID, decls []facts.DeclID) []index.Symbol {
+	for _, decl := range decls {
+		users = append(users, index.Symbol{File: file, Decl: decl})
+	}
+	return users
+}
+
+// inCode finds those that call the name in vain or spell it unbound, in files that could have meant it.
+func (d *danglingSearch) inCode(old *version) (users, possible []index.Symbol) {
+	g := d.g
 	// A member is reached through its type; anything else through its file or folder.
 	owner, _, isMember := strings.Cut(old.Title, "."+old.Name)
 	stem := strings.TrimSuffix(path.Base(old.FilePath), path.Ext(old.FilePath))
@@ -39,7 +92,7 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 		_, flags := g.Traits(n.Symbol())
 		return !flags.Has(facts.FileLocal) && link.Family(g.Language(n.Symbol().File)) == link.CFamily
 	}) {
-		return nil // in C's one namespace the name still means something
+		return nil, nil // in C's one namespace the name still means something
 	}
 	local := old.flags.Has(facts.FileLocal) || isMember && source.RoleOf(old.FilePath).Has(source.Test)
 	isGlobal := old.kind == facts.Function && language.GlobalFunctions
@@ -74,16 +127,36 @@ func stillNaming(g *graph.Graph, linker *link.Linker, old *version) (users []ind
 		files = append(files, templatesSpelling(g, language, old.Name)...)
 	}
 	slices.Sort(files)
-	for _, file := range slices.Compact(files) {
-		for _, user := range linker.StillNaming(file, link.Gone{Name: old.Name, Kind: old.kind, Flags: old.flags, Holders: clues}) {
-			users = append(users, index.Symbol{File: file, Decl: user})
+	files = slices.Compact(files)
+	gone := link.Gone{Name: old.Name, Kind: old.kind, Flags: old.flags, Holders: clues}
+	for _, file := range files {
+		users = appendIn(users, file, d.linker.StillNaming(file, gone))
+	}
+	// If its type went too, no value is known to be of it, and that type's own users are reported.
+	if isMember && isMemberKind(old.kind) && !local && len(g.Named(clues[0])) > 0 {
+		for _, file := range d.farFilesSpelling(old.Name, language, files) {
+			sure, unknown := d.linker.StillSelecting(file, gone)
+			if users = appendIn(users, file, sure); unique && isCompound(old.Name) {
+				possible = appendIn(possible, file, unknown)
+			}
 		}
 	}
-	for i, user := range users {
-		users[i] = g.NodeAround(user).Symbol()
+	return users, possible
+}
+
+// farFilesSpelling returns the files, but for some sorted ones, that may reach a member
+// through a field or a result, as h.store.Save() does, and so need not spell its type.
+func (d *danglingSearch) farFilesSpelling(name string, language *lang.Language, searched []index.FileID) (files []index.FileID) {
+	for symbol := range spelling(d.g, name) {
+		if _, done := slices.BinarySearch(searched, symbol.File); !done && link.Family(d.g.Language(symbol.File)) == link.Family(language) {
+			files = append(files, symbol.File)
+		}
 	}
-	slices.SortFunc(users, index.CompareSymbols)
-	return slices.Compact(users)
+	slices.Sort(files)
+	files = slices.Compact(files)
+	room := max(0, maxFarFiles-d.farFiles)
+	d.farFiles += len(files)
+	return files[:min(len(files), room)]
 }
 
 // templatesSpelling returns the templates that may use a name of some language. They spell neither its type nor its file.

@@ -48,6 +48,9 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 		user := rowOf(g, s.dangling[0])
 		risk.add(highRisk, "still named by %s, such as %s", counted(len(s.dangling), "declaration"), user.QualifiedName)
 	}
+	if len(s.mayDangle) > 0 {
+		risk.add(1, "may still be named by %s, such as %s", counted(len(s.mayDangle), "other declaration"), rowOf(g, s.mayDangle[0]).QualifiedName)
+	}
 	switch {
 	case s.IsTest, s.change == comments, s.change == topLevel, s.change == moved:
 	case s.change == removed:

@@ -49,7 +49,7 @@ type walk struct {
 	at       map[index.Symbol]int
 	// uses holds, for each declaration reached, the earlier ones that it depends on.
 	uses map[index.Symbol][]use
-	// spellers holds the unbound users of the fields and variables that were changed.
+	// spellers holds the unbound users of the fields and variables that were changed, and the templates that may use a change.
 	spellers map[index.Symbol][]dependent
 	filled   map[filler][]index.Symbol
 	cut      bool
@@ -65,10 +65,18 @@ func newWalk(g *graph.Graph, seen *observed.Calls, seeds []*seed) *walk {
 		if s.exists && s.change == modified && !s.IsTest && g.IsVariable(graph.NodeOf(s.symbol)) && len(w.spellers) < maxSpelled {
 			w.spellers[s.symbol] = spellersOf(g, s.symbol)
 		}
+		if s.exists && (s.change == modified || s.change == signature) && !s.IsTest && len(w.spellers) < maxSpelled {
+			for _, user := range usersAt(TemplateUses(g, graph.NodeOf(s.symbol))) {
+				w.spellers[s.symbol] = append(w.spellers[s.symbol], dependent{Site: index.Site{Other: user}, target: s.symbol, via: mentionsVia, guess: true})
+			}
+		}
 	}
 	for _, s := range seeds {
 		for _, user := range s.dangling {
 			w.add(step{Symbol: user, hop: 1, via: mentionsVia, gone: s.QualifiedName})
+		}
+		for _, user := range s.mayDangle {
+			w.add(step{Symbol: user, hop: 1, via: mentionsVia, gone: s.QualifiedName, guessed: true})
 		}
 	}
 	for _, s := range seeds[:min(len(seeds), maxSearches)] {

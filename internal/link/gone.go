@@ -22,15 +22,7 @@ func (l *Linker) StillNaming(file FileID, gone Gone) (users []facts.DeclID) {
 	r := l.resolver(u)
 	defer r.release()
 	for _, ref := range u.Refs {
-		id, as := ref.Expr, asValue
-		switch ref.Kind {
-		case facts.Calls:
-			if id, as = u.Exprs[id].X, asCallee; u.Exprs[ref.Expr].Op == facts.New {
-				as = asType
-			}
-		case facts.UsesType:
-			as = asType
-		}
+		id, as := usedIn(u, ref)
 		name := u.Text(u.BareName(id))
 		if server := servedBy(u, u.Exprs[id]); server != nil {
 			if (gone.Kind.IsCallable() || gone.Kind == facts.Field) && slices.Contains(server.inTemplates(gone.Name), name) {
@@ -38,16 +30,57 @@ func (l *Linker) StillNaming(file FileID, gone Gone) (users []facts.DeclID) {
 			}
 			continue
 		}
-		if name != gone.Name {
-			continue
-		}
-		v := r.eval(u, id, as)
-		isOpen := !v.known() || v.isOutside() || ref.Kind == facts.Calls && r.target(u, ref.Expr).form == overloads
-		if isOpen && r.couldHaveMeant(id, as, gone) {
+		if name == gone.Name && r.isUnbound(ref, id, as) && r.couldHaveMeant(id, as, gone) {
 			users = append(users, r.node(ref.In).Decl)
 		}
 	}
 	return users
+}
+
+// StillSelecting is StillNaming for a member, in a file that does not spell its type. The uses are sure
+// if they are made on a value of that type, and possible if nothing is known of the value.
+func (l *Linker) StillSelecting(file FileID, gone Gone) (sure, possible []facts.DeclID) {
+	u := l.unit(file)
+	r := l.resolver(u)
+	defer r.release()
+	for _, ref := range u.Refs {
+		id, as := usedIn(u, ref)
+		e := u.Exprs[id]
+		if e.Op != facts.Member || u.Text(e.Name) != gone.Name || servedBy(u, e) != nil || !r.isUnbound(ref, id, as) {
+			continue
+		}
+		switch receiver := r.receiver(u, e.X, as); {
+		case !receiver.known():
+			possible = append(possible, r.node(ref.In).Decl)
+		case slices.ContainsFunc(r.alternatives(&receiver), func(v value) bool {
+			if v.form == parameter {
+				v = r.bound(v)
+			}
+			return v.form != foreign && v.form != namespace && r.isHolder(v, gone)
+		}):
+			sure = append(sure, r.node(ref.In).Decl)
+		}
+	}
+	return sure, possible
+}
+
+// usedIn returns the expression that names what a reference uses.
+func usedIn(u *unit, ref facts.Ref) (facts.ExprID, role) {
+	switch e := u.Exprs[ref.Expr]; {
+	case ref.Kind == facts.Calls && e.Op == facts.New:
+		return e.X, asType
+	case ref.Kind == facts.Calls:
+		return e.X, asCallee
+	case ref.Kind == facts.UsesType:
+		return ref.Expr, asType
+	}
+	return ref.Expr, asValue
+}
+
+// isUnbound reports whether a reference is bound to nothing in the project.
+func (r *resolver) isUnbound(ref facts.Ref, id facts.ExprID, as role) bool {
+	v := r.eval(r.home, id, as)
+	return !v.known() || v.isOutside() || ref.Kind == facts.Calls && r.target(r.home, ref.Expr).form == overloads
 }
 
 func (r *resolver) couldHaveMeant(id facts.ExprID, as role, gone Gone) bool {

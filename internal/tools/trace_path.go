@@ -155,7 +155,7 @@ func (r *tracePathResult) traceInbound(ctx context.Context, c *Call, g *graph.Gr
 		return err
 	}
 	r.Callers, r.CallersTotal = r.rowsOf(g, found, query, a)
-	r.addUnresolved(g, query, slices.Concat(g.UnresolvedCalls(start), c.unboundUses(g, query, found.Steps)), a)
+	r.addUnresolved(g, query, slices.Concat(g.UnresolvedCalls(start), analysis.TemplateUses(g, start), c.unboundUses(g, query, found.Steps)), a)
 	c.noteOtherUses(g, start, query.Types|query.Uses)
 	if r.CallersTotal == 0 && !query.Answers && g.Degree(start, graph.Out, graph.Answers) > 0 {
 		c.Notef("it handles a route or listens on a channel: mode cross_service follows those")
