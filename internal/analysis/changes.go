@@ -10,10 +10,11 @@ import (
 	"goshawk/internal/graph"
 	"goshawk/internal/index"
 	"goshawk/internal/notes/observed"
+	"goshawk/internal/services"
 	"goshawk/internal/source"
 )
 
-// Seed is a declaration, or a file's top level, that was changed. A removed one has the lines that it had.
+// Seed is a declaration or a file's top level that was changed, or a route that was removed. A removed one has the lines that it had.
 type Seed struct {
 	graph.Row
 	// Change is added, removed, moved, signature, modified, comments, or "imports or comments".
@@ -54,6 +55,8 @@ type Impact struct {
 	Unbound int
 	// Cut is set if a search stopped at its limit.
 	Cut bool
+	// RoutesUncompared is set if too many files changed to look for the routes that are gone.
+	RoutesUncompared bool
 }
 
 // Reach says how far to follow the graph from the changes.
@@ -88,11 +91,16 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	if err != nil {
 		return nil, err
 	}
+	routes, tooMany, err := lostRoutes(ctx, g, changes)
+	if err != nil {
+		return nil, err
+	}
+	seeds = append(seeds, routes...)
 	w := newWalk(g, reach.Observed, seeds)
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
-	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || cut, Unbound: w.unbound(seeds)}
+	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || cut, RoutesUncompared: tooMany, Unbound: w.unbound(seeds)}
 	tested, proven := w.tested(true), w.tested(false)
 	imported := w.addImporters(seeds, tested)
 	needed := nearTest
@@ -154,6 +162,8 @@ func place(g *graph.Graph, e edit) *seed {
 	}
 	return s
 }
+
+func (s *seed) isRoute() bool { return s.Label == services.RouteLabel }
 
 // vacated returns the version of a seed that its users can no longer reach as they did, if there is one.
 func (s *seed) vacated(g *graph.Graph) *version {

@@ -44,17 +44,11 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 		}
 	}
 	risk := &result.Risk
-	if len(s.dangling) > 0 {
-		user := rowOf(g, s.dangling[0])
-		risk.add(highRisk, "still named by %s, such as %s", counted(len(s.dangling), "declaration"), user.QualifiedName)
-	}
-	if len(s.mayDangle) > 0 {
-		risk.add(1, "may still be named by %s, such as %s", counted(len(s.mayDangle), "other declaration"), rowOf(g, s.mayDangle[0]).QualifiedName)
-	}
+	risk.weighDangling(g, s)
 	switch {
 	case s.IsTest, s.change == comments, s.change == topLevel, s.change == moved:
 	case s.change == removed:
-		if s.flags.Has(facts.Exported) {
+		if s.flags.Has(facts.Exported) || s.isRoute() {
 			risk.add(2, "was public")
 		}
 	case s.change == added:
@@ -67,6 +61,19 @@ func (w *walk) assess(s *seed, tests testReach) Seed {
 	}
 	risk.Level = levelOf(risk.points)
 	return result
+}
+
+func (r *Risk) weighDangling(g *graph.Graph, s *seed) {
+	used := "named"
+	if s.isRoute() {
+		used = "requested"
+	}
+	if len(s.dangling) > 0 {
+		r.add(highRisk, "still %s by %s, such as %s", used, counted(len(s.dangling), "declaration"), rowOf(g, s.dangling[0]).QualifiedName)
+	}
+	if len(s.mayDangle) > 0 {
+		r.add(1, "may still be %s by %s, such as %s", used, counted(len(s.mayDangle), "declaration"), rowOf(g, s.mayDangle[0]).QualifiedName)
+	}
 }
 
 func (r *Risk) weighUse(s *seed, fanIn int, folders map[string]bool) {

@@ -61,7 +61,7 @@ type keptKey string
 // container, for other processes to find until the next snapshot is published.
 func Kept[T any](s *Snapshot, name string, build func() (T, error)) (T, error) {
 	return MemoOrError(s, keptKey(name), func() (value T, err error) {
-		if s.partial || s.joint != nil || s.Len() < minFilesToKeep {
+		if s.partial || s.joint != nil || s.store.dir == "" || s.Len() < minFilesToKeep {
 			return build()
 		}
 		path := filepath.Join(s.store.dir, fmt.Sprintf("%016x.%s", Memo(s, fingerprintKey{}, s.fingerprint), name))

@@ -129,6 +129,9 @@ func (c *Call) noteImpactGaps(s *index.Snapshot, files []source.Change, impact *
 	if impact.Cut {
 		c.Notef("the changes reach so much of the project that the search stopped early; run all the tests")
 	}
+	if impact.RoutesUncompared {
+		c.Notef("too many files changed to look for the routes that were removed")
+	}
 	if impact.Untested {
 		c.Notef("tests are found along calls and requests, so one that gets to a change through a callback, reflection or another process is not seen%s",
 			after("; the trail ends at ", impact.TrailEnds))
