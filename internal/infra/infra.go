@@ -179,7 +179,7 @@ func (m *model) read(file index.FileID, mayHoldObjects bool) document {
 	case !isYAML:
 	case stem == "chart":
 		return with(helm, readChart)
-	case strings.Contains(stem, "compose") && !mayHoldObjects, strings.HasPrefix(stem, "docker-stack"):
+	case strings.Contains(strings.ToLower(path.Base(path.Dir(m.Path(file))))+"/"+stem, "compose") && !mayHoldObjects, strings.HasPrefix(stem, "docker-stack"):
 		return with(compose, readCompose)
 	case !mayHoldObjects:
 	default:

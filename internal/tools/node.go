@@ -53,10 +53,17 @@ func (c *Call) resolve(ctx context.Context, g *graph.Graph, name string, choice 
 
 // resolveTwins is resolve, but takes the twins of one file for one symbol. The most called comes first.
 func (c *Call) resolveTwins(ctx context.Context, g *graph.Graph, name string, choice *Choice) ([]graph.Node, error) {
+	if variable, isVariable := strings.CutPrefix(name, "env:"); isVariable && !strings.HasPrefix(variable, ":") {
+		if nodes := variablesNamed(g, name); nodes != nil {
+			return nodes, nil
+		} else if g.Complete() {
+			return nil, fmt.Errorf("nothing is seen to read or set an environment variable %q; search_code finds where it is spelled", terms.Clip(variable, 80))
+		}
+	}
 	nodes := g.Resolve(name)
 	// A heading, or a symbol in another spelling, yields to a channel or environment variable that matches exactly.
 	isSpelled := func(n graph.Node) bool {
-		return strings.Contains(name, g.Name(n)) && g.Label(n) != facts.Section.Label() || strings.Contains(name, ":") && !strings.HasPrefix(name, "env:")
+		return strings.Contains(name, g.Name(n)) && g.Label(n) != facts.Section.Label() || strings.Contains(name, ":")
 	}
 	if isURL(name) || !slices.ContainsFunc(nodes, isSpelled) {
 		if endpoints := endpointsNamed(g, name); endpoints != nil {
