@@ -118,7 +118,40 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 		hasAny(doc, "//export ", "//go:") ||
 		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
 		isBuiltFromParts(j.text, name) || isBuiltInCamelCase(j.text, name) ||
-		d.Kind == facts.Method && d.Flags.Has(facts.Exported) && !d.Flags.Has(facts.Static) && j.isHandedOver(d.Parent)
+		d.Kind == facts.Method && d.Flags.Has(facts.Exported) && !d.Flags.Has(facts.Static) && (j.isHandedOver(d.Parent) || j.isGivenToLibrary(symbol))
+}
+
+// isGivenToLibrary reports whether a library may call a method through an interface that its type does not name:
+// some code that names the type passes a value of it to a function outside the project.
+func (j *fileJudge) isGivenToLibrary(method index.Symbol) bool {
+	owners := j.g.Sites(nil, method, index.In, 1<<link.DefinesMethod)
+	if !j.g.Language(j.file).ImplicitInterfaces || len(owners) == 0 {
+		return false
+	}
+	type key index.Symbol
+	typ := owners[0].Other
+	return index.Memo(j.g.Snapshot, key(typ), func() bool {
+		inquiry, asked := j.g.Linker().Inquire(), map[index.FileID]bool{}
+		return slices.ContainsFunc(j.g.Sites(nil, typ, index.In, dependsOn), func(site index.Site) bool {
+			file := site.Other.File
+			isNew := !asked[file] && !source.RoleOf(j.g.Path(file)).Has(source.Test)
+			asked[file] = true
+			return isNew && passesOutside(inquiry, file, typ)
+		})
+	})
+}
+
+func passesOutside(inquiry *link.Inquiry, file index.FileID, typ index.Symbol) bool {
+	code := inquiry.Facts(file)
+	isOfType := func(argument facts.ExprID) bool {
+		return inquiry.TypeOf(file, argument) == link.Meaning{Sort: link.Instance, Symbol: typ}
+	}
+	return slices.ContainsFunc(code.Refs, func(ref facts.Ref) bool {
+		call := code.Exprs[ref.Expr]
+		// A bare name is a function of the project, or one such as append.
+		return ref.Kind == facts.Calls && code.Exprs[call.X].Op == facts.Member &&
+			slices.ContainsFunc(code.Items(call.List()), isOfType) && inquiry.Target(file, ref.Expr).Sort != link.Declaration
+	})
 }
 
 // isHandedOver reports whether other code names a class, but is not seen to make one or to use any member.

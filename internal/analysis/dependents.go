@@ -45,7 +45,7 @@ func (w *walk) dependents(symbol index.Symbol) (found []dependent) {
 	return slices.CompactFunc(found, func(a, b dependent) bool { return a.Other == b.Other })
 }
 
-// dispatchers returns the callers of the methods that one overrides. Where very many override it, they are guesses.
+// dispatchers returns the callers of the methods that one overrides, but for those that cannot reach it. Where very many override it, they are guesses.
 func (w *walk) dispatchers(method index.Symbol) (found []dependent) {
 	const maxOverridden, manyOverriders = 16, 8
 	g := w.g
@@ -58,7 +58,8 @@ func (w *walk) dispatchers(method index.Symbol) (found []dependent) {
 		for _, call := range g.Sites(nil, base, index.In, 1<<link.Calls|1<<link.CallReference) {
 			// A call through super reaches no other overrider, and neither does a construction.
 			viaSuper := !flags.Has(facts.Abstract) && slices.ContainsFunc(siblings, func(s index.Site) bool { return s.Other == call.Other })
-			if !viaSuper && !flags.Has(facts.Constructor) {
+			edge := graph.Edge{From: graph.NodeOf(call.Other), To: graph.NodeOf(base), Type: graph.EdgeType(call.Type)}
+			if !viaSuper && !flags.Has(facts.Constructor) && w.dispatch.MayReach(edge, graph.NodeOf(method)) {
 				found = append(found, dependent{Site: call, target: base, via: call.Type.String(), guess: len(siblings) > manyOverriders})
 			}
 		}

@@ -45,6 +45,7 @@ type use struct {
 type walk struct {
 	g        *graph.Graph
 	observed *observed.Calls
+	dispatch *graph.Dispatch
 	steps    []step
 	at       map[index.Symbol]int
 	// uses holds, for each declaration reached, the earlier ones that it depends on.
@@ -56,7 +57,7 @@ type walk struct {
 }
 
 func newWalk(g *graph.Graph, seen *observed.Calls, seeds []*seed) *walk {
-	w := &walk{g: g, observed: seen, at: map[index.Symbol]int{}, uses: map[index.Symbol][]use{},
+	w := &walk{g: g, observed: seen, dispatch: g.Dispatch(), at: map[index.Symbol]int{}, uses: map[index.Symbol][]use{},
 		spellers: map[index.Symbol][]dependent{}, filled: map[filler][]index.Symbol{}}
 	for _, s := range seeds {
 		if s.exists {

@@ -54,6 +54,12 @@ func (q *Inquiry) Type(file FileID, expr facts.ExprID) Meaning {
 	return r.meaning(r.eval(r.home, expr, asType))
 }
 
+// TypeOf returns, as an Instance, the type whose members an expression has.
+func (q *Inquiry) TypeOf(file FileID, expr facts.ExprID) Meaning {
+	r := q.in(file)
+	return r.meaning(r.instantiate(r.receiver(r.home, expr, asCallee)))
+}
+
 // Target returns the function that a Call or New runs.
 func (q *Inquiry) Target(file FileID, call facts.ExprID) Meaning {
 	r := q.in(file)

@@ -156,6 +156,7 @@ func (r *tracePathResult) traceInbound(ctx context.Context, c *Call, g *graph.Gr
 	}
 	r.Callers, r.CallersTotal = r.rowsOf(g, found, query, a)
 	r.addUnresolved(g, query, slices.Concat(g.UnresolvedCalls(start), analysis.TemplateUses(g, start), c.unboundUses(g, query, found.Steps)), a)
+	c.noteDispatched(g, query.Starts, found.Steps)
 	c.noteOtherUses(g, start, query.Types|query.Uses)
 	if r.CallersTotal == 0 && !query.Answers && g.Degree(start, graph.Out, graph.Answers) > 0 {
 		c.Notef("it handles a route or listens on a channel: mode cross_service follows those")
@@ -254,6 +255,25 @@ func (r *tracePathResult) addUnresolved(g *graph.Graph, query trace.Query, sites
 	for i, site := range shown {
 		caller := graph.NodeOf(site.Other)
 		r.Unresolved[i] = unresolvedCall{rowOf(g, caller), int(site.Line), Observation{Observed: r.observed.Count(caller, start)}}
+	}
+}
+
+// noteDispatched tells the direct callers that are proven from those of a method that the traced one overrides.
+func (c *Call) noteDispatched(g *graph.Graph, starts []graph.Node, steps []trace.Step) {
+	overridden, proven, possible := map[graph.Node]bool{}, 0, 0
+	for _, step := range steps {
+		switch {
+		case step.Hop > 1:
+		case step.Edge.Type.Within() == graph.Override && step.Node == step.Edge.To:
+			overridden[step.Node] = true
+		case overridden[step.Edge.To]:
+			possible++
+		case slices.Contains(starts, step.Edge.To):
+			proven++
+		}
+	}
+	if possible > 0 {
+		c.Notef("of the direct callers, %d are proven; %d call a method that %s overrides, and only may reach it", proven, possible, g.Name(starts[0]))
 	}
 }
 

@@ -57,9 +57,10 @@ type Result struct {
 }
 
 // Walk lists what can be reached from the starts. A call of an overridden
-// method counts as a call of its overriders, and a call of a constructor as one of its type.
+// method counts as a call of the overriders that its receiver may have, and a call of a constructor as one of its type.
 func Walk(ctx context.Context, g *graph.Graph, query Query) (Result, error) {
 	w := walker{Graph: g, Query: query, listed: map[graph.Node]bool{}, expanded: map[graph.Node]bool{}, asked: map[graph.Node]overlay.Verbs{}}
+	w.dispatch, w.narrowed, w.standIns = g.Dispatch(), map[graph.Node]bool{}, map[[2]graph.Node]bool{}
 	w.Types = w.Types.WithCrossing()
 	frontier := slices.Clone(query.Starts)
 	for _, start := range query.Starts {
@@ -91,15 +92,29 @@ type walker struct {
 	listed, expanded map[graph.Node]bool
 	next             []graph.Node
 	// asked holds the verbs with which each route was reached.
-	asked map[graph.Node]overlay.Verbs
+	asked    map[graph.Node]overlay.Verbs
+	dispatch *graph.Dispatch
+	// narrowed holds the overridden methods at which some caller or overrider was passed over, as the other could not reach it.
+	narrowed map[graph.Node]bool
+	// standIns holds each overridden method with the overriders that it has stood in for.
+	standIns map[[2]graph.Node]bool
 }
 
-// expand lists a node's neighbours. If the node only stands in for one that overrides it, crossed is that edge.
-func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
-	if w.expanded[n] {
+// standIn is the way from an overrider to a method whose callers may reach it.
+type standIn struct {
+	overrider graph.Node
+	last      graph.Edge
+}
+
+// expand lists a node's neighbours. If the node only stands in for one that overrides it, crossed is set.
+func (w *walker) expand(n graph.Node, crossed *standIn) {
+	if w.expanded[n] && (w.Direction == graph.Out || !w.narrowed[n]) {
 		return
 	}
 	w.expanded[n] = true
+	if w.Direction == graph.In {
+		delete(w.narrowed, n)
+	}
 	types := w.Types
 	if w.Uses != 0 && (slices.Contains(w.Starts, n) || w.IsVariable(n)) {
 		types |= w.Uses
@@ -109,18 +124,8 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 		// A node is listed once, and that it writes says more than that it reads.
 		alsoWrites := edge.Type == graph.Reads && i+1 < len(edges) &&
 			edges[i+1].Type == graph.Writes && edges[i+1].Other(w.Direction) == edge.Other(w.Direction)
-		if alsoWrites || crossed != nil && (!isCall(edge) || w.isSuperCall(edge)) {
-			continue
-		}
-		if crossed != nil && w.admit(n) {
-			w.Steps = append(w.Steps, Step{Node: n, Hop: w.hop, Edge: *crossed})
-		}
-		if w.list(Step{Node: edge.Other(w.Direction), Edge: edge}) &&
-			w.Direction == graph.Out && isCall(edge) && !w.isSuperCall(edge) {
-			w.listOverriders(edge.To)
-		}
-		if w.Answers && w.Direction == graph.In {
-			w.crossAnonymous(edge)
+		if !alsoWrites && (crossed == nil || w.passes(edge, crossed)) {
+			w.follow(edge)
 		}
 	}
 	if w.Answers {
@@ -129,12 +134,50 @@ func (w *walker) expand(n graph.Node, crossed *graph.Edge) {
 	switch {
 	case !w.Types.Has(graph.Calls) || !n.InFile():
 	case w.Direction == graph.In:
-		for _, edge := range w.overrides(n, graph.Out) {
-			w.expand(edge.To, &edge)
-		}
+		w.expandOverridden(n, crossed)
 	case w.hop == 1:
 		if _, flags := w.Traits(n.Symbol()); flags.Has(facts.Abstract) {
-			w.listOverriders(n)
+			w.listOverriders(n, graph.Edge{Type: graph.Override}, map[graph.Node]bool{})
+		}
+	}
+}
+
+// passes reports whether an edge to an overridden method may lead to the overrider, and if so lists that method.
+func (w *walker) passes(edge graph.Edge, crossed *standIn) bool {
+	if !isCall(edge) || w.isSuperCall(edge) {
+		return false
+	}
+	if !w.listed[edge.From] && !w.dispatch.MayReach(edge, crossed.overrider) {
+		w.narrowed[edge.To] = true
+		return false
+	}
+	if w.admit(edge.To) {
+		w.Steps = append(w.Steps, Step{Node: edge.To, Hop: w.hop, Edge: crossed.last})
+	}
+	return true
+}
+
+func (w *walker) follow(edge graph.Edge) {
+	isNew := w.list(Step{Node: edge.Other(w.Direction), Edge: edge})
+	if w.Direction == graph.Out && (isNew || w.narrowed[edge.To]) && isCall(edge) && !w.isSuperCall(edge) {
+		w.narrowed[edge.To] = !w.listOverriders(edge.To, edge, map[graph.Node]bool{})
+	}
+	if w.Answers && w.Direction == graph.In {
+		w.crossAnonymous(edge)
+	}
+}
+
+func (w *walker) expandOverridden(n graph.Node, crossed *standIn) {
+	overrider := n
+	if crossed != nil {
+		overrider = crossed.overrider
+	}
+	for _, edge := range w.overrides(n, graph.Out) {
+		if pair := [2]graph.Node{edge.To, overrider}; !w.standIns[pair] {
+			w.standIns[pair] = true
+			w.expand(edge.To, &standIn{overrider, edge})
+			// What is narrowed further up must be gone through again for the next overrider.
+			w.narrowed[n] = w.narrowed[n] || w.narrowed[edge.To]
 		}
 	}
 }
@@ -143,12 +186,22 @@ func isCall(edge graph.Edge) bool {
 	return graph.Types(graph.Calls, graph.MayCall, graph.CallReference).Has(edge.Type.Within())
 }
 
-func (w *walker) listOverriders(method graph.Node) {
+// listOverriders lists those that a call may reach, and reports whether that is all of them.
+func (w *walker) listOverriders(method graph.Node, call graph.Edge, seen map[graph.Node]bool) bool {
+	all := true
 	for _, edge := range w.overrides(method, graph.In) {
-		if w.list(Step{Node: edge.From, Edge: edge}) {
-			w.listOverriders(edge.From)
+		switch {
+		case seen[edge.From]:
+		case !w.dispatch.MayReach(call, edge.From):
+			all = false
+		default:
+			seen[edge.From] = true
+			if w.list(Step{Node: edge.From, Edge: edge}) || w.IncludeTests || !w.IsTest(edge.From) {
+				all = w.listOverriders(edge.From, call, seen) && all
+			}
 		}
 	}
+	return all
 }
 
 // overrides returns the OVERRIDE edges at a node along which a call can be dispatched.
