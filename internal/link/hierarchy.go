@@ -21,6 +21,9 @@ func (r *resolver) linkDeclarations() {
 			r.linkMethod(id, d)
 		}
 	}
+	if link := u.policy.linkLiterals; link != nil {
+		link(r)
+	}
 }
 
 // relate adds an edge between two declarations, if both are nodes of the project.

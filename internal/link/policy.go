@@ -186,6 +186,10 @@ type policy struct {
 	extensionFunctions bool
 	// structural: a type implements every interface whose methods it has.
 	structural bool
+	// linkLiterals links the values of a file that implement a type without being of a class.
+	linkLiterals func(r *resolver)
+	// subscriptsTypes says that a generic class takes its type arguments as an element would, in Box[int]().
+	subscriptsTypes bool
 	// linkImplementers is given each declaration that has Bases, to link the types that implement it without saying so.
 	linkImplementers func(r *resolver, id facts.DeclID, d *facts.Decl)
 

@@ -19,6 +19,7 @@ func pythonPolicy() *policy {
 		unbound:              pytestFixture,
 		duckTyped:            true,
 		lentMember:           djangoMember,
+		subscriptsTypes:      true,
 		linkImplementers:     linkProtocol,
 		classScope:           true,
 		inheritsConstructors: true,

@@ -18,6 +18,7 @@ func scriptPolicy() *policy {
 		explicitExports:      true,
 		typeMember:           scriptMember,
 		lentMember:           windowMember,
+		linkLiterals:         linkLiterals,
 		duckTyped:            true,
 		separateStatics:      true,
 		order:                classesFirst,

@@ -1,6 +1,10 @@
 package link
 
-import "goshawk/internal/facts"
+import (
+	"slices"
+
+	"goshawk/internal/facts"
+)
 
 // part takes an element, key or awaited value out of a container.
 func (r *resolver) part(u *unit, v value, e facts.Expr) value {
@@ -14,6 +18,8 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 		return value{}
 	case v.form == tuple && e.Op != facts.Await:
 		return r.each(v, func(v value) value { return v })
+	case e.Op == facts.Element && u.policy.subscriptsTypes && r.isGenericClass(v):
+		return v
 	case v.form == foreign:
 		return r.libraryResult(u, v, nil)
 	case v.form == function || v.isCallable():
@@ -41,6 +47,15 @@ func (r *resolver) part(u *unit, v value, e facts.Expr) value {
 		return r.libraryResult(u, v, nil)
 	}
 	return value{}
+}
+
+// isGenericClass reports whether a value is a class of the project that has type parameters, or passes some to a base.
+func (r *resolver) isGenericClass(v value) bool {
+	if !v.isType() || v.isOutside() {
+		return false
+	}
+	u, d := r.decl(v.symbol())
+	return d.TypeParams != 0 || slices.ContainsFunc(u.Items(d.Bases), func(base facts.ExprID) bool { return u.Exprs[base].Op == facts.Generic })
 }
 
 func protocolsOf(op facts.Op) []protocol {
