@@ -103,7 +103,9 @@ func (e *evaluator) receiver(call *invocation) value {
 	if !isHandle && !object.exists() {
 		h = e.customary(call, callee)
 	}
-	if h == nil {
+	if h == nil && call.callsParameter() {
+		return e.passedMethod(call)
+	} else if h == nil {
 		return holder
 	}
 	if call.name = h.last; (h.isRoot || h.origin != nil) && h.rulesFor(h.last) == nil || h.origin != nil && !slices.Contains(h.objects, h.last) {
@@ -112,9 +114,44 @@ func (e *evaluator) receiver(call *invocation) value {
 	return h
 }
 
+// callsParameter reports whether a call is like send(url), where a caller supplies the function.
+func (call *invocation) callsParameter() bool {
+	return call.Exprs[call.callee].Op == facts.Param && call.callee != call.id && len(call.args) > 0
+}
+
+// passedMethod is receiver for a library's method that is passed as a value, as in retry(client.post, url).
+// It returns a hole while a caller that may pass one is yet to be chosen, and otherwise nil.
+func (e *evaluator) passedMethod(call *invocation) value {
+	p, isFiled := call.params[call.callee]
+	if !isFiled || p.of.expr != 0 {
+		return nil
+	}
+	parameter := call.nameOf(call.callee)
+	caller := e.callOf(call.frame, p.of)
+	if caller == nil {
+		return &hole{name: parameter, open: &choice{at: p.of}}
+	}
+	given := passed(caller, p, parameter)
+	if !given.exists() || given.expr().Op != facts.Member {
+		return nil
+	}
+	h, name := e.handleOf(e.eval(given.operand(given.expr().X))), given.nameOf(given.id)
+	if h == nil || !slices.ContainsFunc(h.rulesFor(name), func(r *rule) bool { return r.action == requests }) {
+		return nil
+	}
+	call.name = name
+	return h
+}
+
 func (e *evaluator) call(call *invocation) value {
 	if call.name == "routes!" {
 		return call.positional()
+	}
+	switch answer := e.heirsAnswer(call.frame.operand(call.callee), call.id).(type) {
+	case function:
+		return e.result(answer, call)
+	case *hole:
+		return answer
 	}
 	on := e.receiver(call)
 	if h, ok := on.(*handle); ok {

@@ -42,3 +42,37 @@ func (e *evaluator) heirsOwn(heir instance, member operand) value {
 	}
 	return own
 }
+
+// heirsAnswer returns what an abstract member of "this" is in the class that the method around a use of it is called on.
+// That is a hole until a caller is chosen, and nil if the member is of another sort.
+func (e *evaluator) heirsAnswer(member operand, use facts.ExprID) value {
+	x := member.expr()
+	if x.Op != facts.Member || member.Exprs[x.X].Op != facts.Self {
+		return nil
+	}
+	abstract, name := e.meaning(member, (*link.Inquiry).Value), member.Text(x.Name)
+	if abstract.Sort != link.Declaration {
+		return nil
+	}
+	if _, flags := e.Traits(abstract.Symbol); !flags.Has(facts.Abstract) || member.refTo(use) == nil {
+		return nil
+	}
+	if home := e.frameOf(abstract.File); e.instantiate(home.operand(home.Decls[abstract.Decl].Type), place{}) != nil {
+		return nil // an object, of which its type tells enough
+	}
+	method := member.declared(member.refTo(use).In)
+	caller := e.callOf(member.frame, method)
+	if caller == nil {
+		return &hole{name: name, open: &choice{at: method}}
+	}
+	heir, ok := e.eval(caller.object()).(instance)
+	if !ok && caller.object().exists() { // a parameter, of which only the type is known
+		heir, ok = e.meant(e.meaning(caller.object(), (*link.Inquiry).Value)).(instance)
+	}
+	if ok {
+		if own := e.resolver.Member(index.Symbol(heir), name); own.Sort == link.Declaration && own.Symbol != abstract.Symbol {
+			return e.meant(own)
+		}
+	}
+	return nil
+}

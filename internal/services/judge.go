@@ -55,7 +55,7 @@ func (v *surveyor) judgeAs(call *invocation, written string) (settled bool) {
 			return v.act(on, call)
 		case *hole:
 			if settled = settled && on.open == nil; on.open != nil && v.isPromising(call) {
-				return outcome{open: on.open}
+				return outcome{open: on.open, moves: call.callsParameter()}
 			}
 		}
 		return outcome{}

@@ -124,6 +124,9 @@ func (e *evaluator) member(o operand) value {
 	if x.X == 0 && o.family == "script" { // as after import.meta
 		return e.foreign(o.unit, "import.meta."+name)
 	}
+	if answer := e.heirsAnswer(o, o.id); answer != nil {
+		return answer
+	}
 	holder := e.eval(o.operand(x.X))
 	switch holder := holder.(type) {
 	case *handle, texts:

@@ -143,6 +143,10 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 			return unite(on, e.result(f, nil))
 		}
 		return unite(on, e.eval(args.first()))
+	case "replace", "replaceall":
+		if whole, isText := on.(texts); isText && len(args) == 2 {
+			return e.replace(whole, args, call.family == "script" && name == "replace")
+		}
 	case "concat":
 		if onText {
 			return e.sum(slices.Concat(list{call.object()}, args))
@@ -181,6 +185,35 @@ func (e *evaluator) builtIn(call *invocation, on value) value {
 	}
 	return nil
 }
+
+// replace evaluates the replacing of a known string, or returns nil.
+func (e *evaluator) replace(whole texts, args list, once bool) value {
+	sought, with := e.texts(args[0]), e.texts(args[1])
+	old := sought.first()
+	if len(sought) != 1 || old == "" || len(with) != 1 {
+		return nil
+	}
+	replaced := make(texts, len(whole))
+	for i, t := range whole {
+		done := false
+		for _, p := range t {
+			for !done && strings.Contains(p.literal, old) {
+				if len(replaced[i]) > maxPieces {
+					return nil
+				}
+				before, after, _ := strings.Cut(p.literal, old)
+				replaced[i] = append(append(replaced[i], piece{literal: before}), with[0]...)
+				p.literal, done = after, once
+			}
+			replaced[i] = append(replaced[i], p)
+		}
+		replaced[i] = replaced[i].compact()
+	}
+	return replaced
+}
+
+// maxPieces bounds a string that grows by replacements.
+const maxPieces = 64
 
 // join evaluates the joining of a list by a separator, or of the parts of a path.
 func (e *evaluator) join(call *invocation, on value, name string) value {

@@ -193,6 +193,9 @@ func (v *surveyor) mayHaveRule(call *invocation) bool {
 	if v.names[strings.ToLower(call.name)] || v.rpcs != nil && v.names[plainRPC(call.name)] {
 		return true
 	}
+	if call.callsParameter() {
+		return mentions(call.nameOf(call.args[0]), "url", "uri", "path", "endpoint")
+	}
 	callee := call.Exprs[call.callee]
 	if callee.Op != facts.Name && callee.Op != facts.Local {
 		return false
