@@ -133,11 +133,14 @@ func (d *danglingSearch) inCode(old *version) (users, possible []index.Symbol) {
 		users = appendIn(users, file, d.linker.StillNaming(file, gone))
 	}
 	// If its type went too, no value is known to be of it, and that type's own users are reported.
-	if isMember && isMemberKind(old.kind) && !local && len(g.Named(clues[0])) > 0 {
+	// What overrode a method leaves that one to be called.
+	if isMember && isMemberKind(old.kind) && !local && !old.flags.Has(facts.Overrides) && len(g.Named(clues[0])) > 0 {
 		for _, file := range d.farFilesSpelling(old.Name, language, files) {
-			sure, unknown := d.linker.StillSelecting(file, gone)
-			if users = appendIn(users, file, sure); unique && isCompound(old.Name) {
-				possible = appendIn(possible, file, unknown)
+			found := d.linker.StillSelecting(file, gone)
+			if users = appendIn(users, file, found.Missing); unique && isCompound(old.Name) {
+				users, possible = appendIn(users, file, found.Inherited), appendIn(possible, file, found.Unknown)
+			} else {
+				possible = appendIn(possible, file, found.Inherited)
 			}
 		}
 	}

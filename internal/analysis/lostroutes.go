@@ -3,6 +3,7 @@ package analysis
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -17,7 +18,11 @@ import (
 // maxFilesToUndo bounds the changes for which the routes of the base are worked out.
 const maxFilesToUndo = 1000
 
-type lostRoutesKey uint64
+// lostRoute is a route of the base, with the code that still requests it and the code that may.
+type lostRoute struct {
+	Row            graph.Row
+	Sure, Possible []index.Symbol
+}
 
 // lostRoutes returns a seed for each route that the base served and the tree does not, with those who still request it.
 // A path can come from any file, so the base's routes are found as the tree's are, in a snapshot with the changes undone.
@@ -32,13 +37,16 @@ func lostRoutes(ctx context.Context, g *graph.Graph, changes []source.Change) (s
 		return nil, true, nil
 	}
 	texts, hash := undone(changes)
-	seeds, err = index.MemoOrError(g.Snapshot, lostRoutesKey(hash), func() ([]*seed, error) {
+	lost, err := index.Kept(g.Snapshot, fmt.Sprintf("lost-routes-%016x", hash), func() ([]*lostRoute, error) {
 		base, err := g.Supposing(ctx, texts)
 		if err != nil {
 			return nil, err
 		}
 		return compareRoutes(routeMap{base, services.Of(base)}, routeMap{g.Snapshot, now}), nil
 	})
+	for _, route := range lost {
+		seeds = append(seeds, &seed{edit: edit{version: version{Row: route.Row}, change: removed}, dangling: route.Sure, mayDangle: route.Possible})
+	}
 	return seeds, false, err
 }
 
@@ -157,7 +165,7 @@ func unpaired(base, now routeMap) (lost []int, gained map[int]bool) {
 	return lost, gained
 }
 
-func compareRoutes(base, now routeMap) (seeds []*seed) {
+func compareRoutes(base, now routeMap) (routes []*lostRoute) {
 	unevaluated := map[string]int{}
 	for _, site := range now.UnknownRoutes {
 		unevaluated[now.Path(site.In.File)]++
@@ -166,23 +174,23 @@ func compareRoutes(base, now routeMap) (seeds []*seed) {
 		unevaluated[base.Path(site.In.File)]--
 	}
 	lost, gained := unpaired(base, now)
-	seedOf := map[int]*seed{}
+	byNumber := map[int]*lostRoute{}
 	for _, i := range lost {
 		route := &base.Routes[i]
 		// A route whose path can no longer be evaluated may well be there still.
 		if file := base.Path(route.In.File); unevaluated[file] <= 0 {
 			row := graph.Row{Name: route.Name(), QualifiedName: file + "::" + route.Name(), Label: services.RouteLabel, FilePath: file,
 				StartLine: int(route.Line), EndLine: int(route.Line), Language: base.Language(route.In.File).Name, Project: now.ProjectOf(file)}
-			seedOf[i] = &seed{edit: edit{version: version{Row: row}, change: removed}}
-			seeds = append(seeds, seedOf[i])
+			byNumber[i] = &lostRoute{Row: row}
+			routes = append(routes, byNumber[i])
 		}
 	}
-	addRequesters(base, now, seedOf, gained)
-	return seeds
+	addRequesters(base, now, byNumber, gained)
+	return routes
 }
 
 // addRequesters gives each lost route the code that still makes a request which led to it, unless a new route takes that.
-func addRequesters(base, now routeMap, seedOf map[int]*seed, gained map[int]bool) {
+func addRequesters(base, now routeMap, byNumber map[int]*lostRoute, gained map[int]bool) {
 	type key struct{ method, host, path, file string }
 	led := map[key]services.Request{}
 	for _, r := range base.Requests {
@@ -201,17 +209,17 @@ func addRequesters(base, now routeMap, seedOf map[int]*seed, gained map[int]bool
 			continue
 		}
 		for _, i := range former.Routes {
-			switch s := seedOf[i]; {
-			case s == nil:
+			switch route := byNumber[i]; {
+			case route == nil:
 			case former.Confidence == services.Low || len(former.Routes) > 1 && r.Routes != nil:
-				s.mayDangle = append(s.mayDangle, r.In)
+				route.Possible = append(route.Possible, r.In)
 			default:
-				s.dangling = append(s.dangling, r.In)
+				route.Sure = append(route.Sure, r.In)
 			}
 		}
 	}
 	g := graph.Of(now.Snapshot)
-	for _, s := range seedOf {
-		s.dangling, s.mayDangle = nodesAround(g, s.dangling), nodesAround(g, s.mayDangle)
+	for _, route := range byNumber {
+		route.Sure, route.Possible = nodesAround(g, route.Sure), nodesAround(g, route.Possible)
 	}
 }

@@ -37,31 +37,40 @@ func (l *Linker) StillNaming(file FileID, gone Gone) (users []facts.DeclID) {
 	return users
 }
 
-// StillSelecting is StillNaming for a member, in a file that does not spell its type. The uses are sure
-// if they are made on a value of that type, and possible if nothing is known of the value.
-func (l *Linker) StillSelecting(file FileID, gone Gone) (sure, possible []facts.DeclID) {
+// Selectors are the nodes that use a member which is gone, by what is known of the receiver.
+type Selectors struct {
+	// Missing and Inherited have a value of its type. For Inherited, a library's base class may have the member.
+	Missing, Inherited, Unknown []facts.DeclID
+}
+
+// StillSelecting is StillNaming for a member, in a file that does not spell its type.
+func (l *Linker) StillSelecting(file FileID, gone Gone) (found Selectors) {
 	u := l.unit(file)
 	r := l.resolver(u)
 	defer r.release()
+	isOwnHolder := func(v value) bool {
+		if v.form == parameter {
+			v = r.bound(v)
+		}
+		return v.form != foreign && v.form != namespace && r.isHolder(v, gone)
+	}
 	for _, ref := range u.Refs {
 		id, as := usedIn(u, ref)
 		e := u.Exprs[id]
 		if e.Op != facts.Member || u.Text(e.Name) != gone.Name || servedBy(u, e) != nil || !r.isUnbound(ref, id, as) {
 			continue
 		}
-		switch receiver := r.receiver(u, e.X, as); {
+		switch receiver, user := r.receiver(u, e.X, as), r.node(ref.In).Decl; {
 		case !receiver.known():
-			possible = append(possible, r.node(ref.In).Decl)
-		case slices.ContainsFunc(r.alternatives(&receiver), func(v value) bool {
-			if v.form == parameter {
-				v = r.bound(v)
-			}
-			return v.form != foreign && v.form != namespace && r.isHolder(v, gone)
-		}):
-			sure = append(sure, r.node(ref.In).Decl)
+			found.Unknown = append(found.Unknown, user)
+		case !slices.ContainsFunc(r.alternatives(&receiver), isOwnHolder):
+		case r.eval(u, id, as).known():
+			found.Inherited = append(found.Inherited, user)
+		default:
+			found.Missing = append(found.Missing, user)
 		}
 	}
-	return sure, possible
+	return found
 }
 
 // usedIn returns the expression that names what a reference uses.
