@@ -35,13 +35,10 @@ func roleOf(g *graph.Graph, file index.FileID) source.Role {
 		role |= source.Generated
 	}
 	if translationsFolder(info.Path) != "" && !declaresCode(g, file) {
-		role |= translation
+		role |= source.Translation
 	}
 	return role
 }
-
-// translation is a role that only the text can confirm, as lang/go/ may hold a parser.
-const translation source.Role = 1 << 7
 
 var localePath = regexp.MustCompile(`^((?:.*/)?(?:lang|langs|languages|locales?|i18n|l10n|translations)/)[a-z]{2}(?:[-_][A-Za-z]+)*[/.]`)
 
@@ -110,12 +107,4 @@ func trueFirst(a, b bool) int {
 
 func hasAny(text string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -55,6 +55,8 @@ type Impact struct {
 	Unbound int
 	// Cut is set if a search stopped at its limit.
 	Cut bool
+	// Unsought names the changed symbols whose unbound users were too many to look for.
+	Unsought []string
 	// RoutesUncompared is set if too many files changed to look for the routes that are gone.
 	RoutesUncompared bool
 }
@@ -100,7 +102,7 @@ func ImpactOf(ctx context.Context, snapshot *index.Snapshot, changes []source.Ch
 	if err := w.spread(ctx, max(reach.Depth, testDepth)); err != nil {
 		return nil, err
 	}
-	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || cut, RoutesUncompared: tooMany, Unbound: w.unbound(seeds)}
+	impact := &Impact{Seeds: []Seed{}, Cut: w.cut || cut, Unsought: w.unsought, RoutesUncompared: tooMany, Unbound: w.unbound(seeds)}
 	tested, proven := w.tested(true), w.tested(false)
 	imported := w.addImporters(seeds, tested)
 	needed := nearTest

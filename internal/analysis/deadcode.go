@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"go/token"
@@ -40,7 +39,7 @@ func (s *Survey) unused(ctx context.Context, public bool) (symbols []index.Symbo
 		if s.g.Language(file).Name == "assembly" {
 			return nil // a label is also reached from the line above it
 		}
-		if hasAnySuffix(s.g.Path(file), ".d.ts", ".d.mts", ".d.cts", ".pyi") {
+		if terms.HasAnySuffix(s.g.Path(file), ".d.ts", ".d.mts", ".d.cts", ".pyi") {
 			return nil // it only describes code that is elsewhere
 		}
 		judge := fileJudge{g: s.g, file: file}
@@ -63,10 +62,12 @@ func (s *Survey) unused(ctx context.Context, public bool) (symbols []index.Symbo
 
 // fileJudge weighs the functions of one file, loading its facts and text only if it must.
 type fileJudge struct {
-	g     *graph.Graph
-	file  index.FileID
-	facts *facts.File
-	text  string
+	g          *graph.Graph
+	file       index.FileID
+	facts      *facts.File
+	text       string
+	parts      nameParts
+	handedOver map[facts.DeclID]bool
 }
 
 // isLinked reports whether the graph shows a use, proven or possible.
@@ -110,6 +111,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 	}
 	if j.facts == nil {
 		j.facts, j.text = j.g.Facts(j.file, facts.Linkable), string(j.g.Text(j.file))
+		j.parts, j.handedOver = namePartsOf(j.text), map[facts.DeclID]bool{}
 	}
 	d := &j.facts.Decls[symbol.Decl]
 	doc := j.text[min(int(d.DocStart), len(j.text)):min(int(d.DocEnd), len(j.text))]
@@ -117,7 +119,7 @@ func (j *fileJudge) mayBeUsed(symbol index.Symbol) bool {
 		j.facts.Decls[d.Parent].Kind.IsCallable() && j.g.Language(j.file).NestsMethods ||
 		hasAny(doc, "//export ", "//go:") ||
 		link.Family(j.g.Language(j.file)) == link.ScriptFamily && isExpression(j.text[:min(int(d.Start), len(j.text))]) ||
-		isBuiltFromParts(j.text, name) || isBuiltInCamelCase(j.text, name) ||
+		j.parts.mayBuild(name) ||
 		d.Kind == facts.Method && d.Flags.Has(facts.Exported) && !d.Flags.Has(facts.Static) && (j.isHandedOver(d.Parent) || j.isGivenToLibrary(symbol))
 }
 
@@ -157,6 +159,13 @@ func passesOutside(inquiry *link.Inquiry, file index.FileID, typ index.Symbol) b
 // isHandedOver reports whether other code names a class, but is not seen to make one or to use any member.
 // Then it is registered with something that does, as by Composer::class or typeof(Filter).
 func (j *fileJudge) isHandedOver(class facts.DeclID) bool {
+	if _, known := j.handedOver[class]; !known {
+		j.handedOver[class] = j.isOnlyNamed(class)
+	}
+	return j.handedOver[class]
+}
+
+func (j *fileJudge) isOnlyNamed(class facts.DeclID) bool {
 	typ, decls := index.Symbol{File: j.file, Decl: class}, j.facts.Decls
 	if decls[class].Kind != facts.Class {
 		return false
@@ -259,72 +268,4 @@ func countBases(g *graph.Graph, typ index.Symbol) int {
 		all := g.Facts(typ.File, facts.Linkable)
 		return len(all.Items(all.Decls[typ.Decl].Bases))
 	})
-}
-
-// isBuiltFromParts reports whether a file may put a name together: from a string, as
-// in "visit_" + kind, or by pasting a macro's argument, as ATTRIBUTE(size) names size_show.
-func isBuiltFromParts(text, name string) bool {
-	if tail, ok := strings.CutPrefix(name, "_"); ok && hasAny(text, `"_"`, "'_'", `"_$`, `"_{`, "'_{", `"_#`, `"_%`, "'_%", "`_$") && countWord(text, tail) > 0 {
-		return true
-	}
-	for i := 1; i < len(name)-1; i++ {
-		if name[i] != '_' {
-			continue
-		}
-		head, tail := name[:i], name[i+1:]
-		if hasAny(text, head+`_"`, head+"_'", head+"_{", head+"_#", head+"_%", head+"_$", head+"_ ##", "#_"+tail, "# _"+tail) ||
-			isMacroArgument(text, head) || isMacroArgument(text, tail) {
-			return true
-		}
-	}
-	return false
-}
-
-// isBuiltInCamelCase reports whether a file may put a name such as filterCreatedBy together: from a
-// string that is converted, as in camel('filter_' . key), or as in "filter" + key and `${key}By`.
-func isBuiltInCamelCase(text, name string) bool {
-	snake := []byte{name[0] | ' '}
-	for i := 1; i < len(name); i++ {
-		if 'A' <= name[i] && name[i] <= 'Z' {
-			head, tail := name[:i], name[i:]
-			for _, quote := range []string{`"`, "'", "`"} {
-				if isFollowedByValue(text, quote, head) || isFollowedByValue(text, quote, string(snake)+"_") ||
-					hasAny(text, "}"+tail+quote, "%s"+tail+quote, "+ "+quote+tail+quote, ". "+quote+tail+quote, "+"+quote+tail+quote, "."+quote+tail+quote) {
-					return true
-				}
-			}
-			snake = append(snake, '_')
-		}
-		snake = append(snake, bytes.ToLower([]byte{name[i]})...)
-	}
-	return false
-}
-
-// isFollowedByValue reports whether a string starts with some text, and goes on with something computed.
-func isFollowedByValue(text, quote, head string) bool {
-	for {
-		_, after, found := strings.Cut(text, quote+head)
-		if !found || after == "" {
-			return false
-		}
-		rest, ends := strings.CutPrefix(after, quote)
-		if ends && hasAnyPrefix(strings.TrimLeft(rest, " "), "+", ". ", ".$", ".ucfirst") || hasAnyPrefix(after, "$", "{", "#{", "%s") {
-			return true
-		}
-		text = after
-	}
-}
-
-// isMacroArgument reports whether a word is the first argument of a name in capitals.
-func isMacroArgument(text, word string) bool {
-	for {
-		before, after, found := strings.Cut(text, "("+word)
-		if !found {
-			return false
-		}
-		if n := len(before); n > 0 && 'A' <= before[n-1] && before[n-1] <= 'Z' && (strings.HasPrefix(after, ")") || strings.HasPrefix(after, ",")) {
-			return true
-		}
-		text = after
-	}
 }

@@ -82,13 +82,15 @@ func (w *walk) users(symbol index.Symbol) []dependent {
 
 // spellersOf returns the code that names a field or variable and is bound to nothing, as is all that reads a
 // framework's settings. Unless the name has several words and no other owner, they are guesses.
-func spellersOf(g *graph.Graph, variable index.Symbol) (found []dependent) {
+func spellersOf(g *graph.Graph, variable index.Symbol) (found []dependent, cut bool) {
 	n := graph.NodeOf(variable)
 	name := g.Name(n)
 	canMean := func(file index.FileID) bool { return link.CanCall(g.Language(file), g.Language(variable.File)) }
 	isRival := func(other graph.Node) bool { return other != n && canMean(other.Symbol().File) && !g.IsTest(other) }
+	seen := map[index.Symbol]bool{variable: true}
 	add := func(user index.Symbol, guess bool) {
-		if user != variable && !slices.ContainsFunc(found, func(d dependent) bool { return d.Other == user }) {
+		if !seen[user] {
+			seen[user] = true
 			found = append(found, dependent{Site: index.Site{Other: user}, target: variable, via: mentionsVia, guess: guess})
 		}
 	}
@@ -96,13 +98,13 @@ func spellersOf(g *graph.Graph, variable index.Symbol) (found []dependent) {
 		for user := range mentions(g, name, canMean) {
 			add(g.NodeAround(user).Symbol(), false)
 		}
-		return found
+		return found, false
 	}
-	sites, _ := UnboundUses(g, n)
+	sites, cut := UnboundUses(g, n)
 	for _, site := range sites {
 		add(site.Other, true)
 	}
-	return found
+	return found, cut
 }
 
 func (w *walk) requestingTests(handler index.Symbol, guess bool) (found []dependent) {

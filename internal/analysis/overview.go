@@ -42,7 +42,7 @@ func roleName(role source.Role) string {
 		source.Role
 		name string
 	}{{source.Vendored, "vendored"}, {source.Test, "tests"}, {source.Example, "examples"}, {source.Generated, "generated"}, {source.Docs, "docs"},
-		{translation, "translations"}} {
+		{source.Translation, "translations"}} {
 		if role.Has(r.Role) {
 			return r.name
 		}

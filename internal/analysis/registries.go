@@ -18,14 +18,24 @@ const registryVia = "REGISTRY"
 // they are those that read a table which was added to by the code that took the function.
 func (w *walk) registryReaders(function index.Symbol) (found []dependent) {
 	for _, table := range w.tablesHolding(function) {
-		readers := w.g.Sites(nil, table, index.In, 1<<link.Reads)
-		slices.SortFunc(readers, index.CompareSites)
-		for _, reader := range readers {
-			if !addsTo(w.g, reader.Other, table) {
-				found = append(found, dependent{Site: reader, target: table, via: registryVia, guess: true})
-			}
+		found = append(found, w.readersOf(table)...)
+	}
+	return found
+}
+
+func (w *walk) readersOf(table index.Symbol) []dependent {
+	found, known := w.readers[table]
+	if known {
+		return found
+	}
+	readers := w.g.Sites(nil, table, index.In, 1<<link.Reads)
+	slices.SortFunc(readers, index.CompareSites)
+	for _, reader := range readers {
+		if !addsTo(w.g, reader.Other, table) {
+			found = append(found, dependent{Site: reader, target: table, via: registryVia, guess: true})
 		}
 	}
+	w.readers[table] = found
 	return found
 }
 

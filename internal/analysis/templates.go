@@ -114,7 +114,7 @@ func isSelection(before string) bool {
 	const maxChain = 200
 	before = before[max(0, len(before)-maxChain):]
 	chain := before[strings.LastIndexFunc(before, func(c rune) bool { return c < 0x80 && c != '.' && c != '$' && !terms.InWord(byte(c)) })+1:]
-	return strings.HasSuffix(chain, ".") && hasAnyPrefix(chain, ".", "$") && !hasAnyPrefix(strings.TrimPrefix(chain, "$"), helmObjects...)
+	return strings.HasSuffix(chain, ".") && terms.HasAnyPrefix(chain, ".", "$") && !terms.HasAnyPrefix(strings.TrimPrefix(chain, "$"), helmObjects...)
 }
 
 // tagsOf returns the tags that may mean a Vue component in files that do not import it, as when it is registered for all.
@@ -154,7 +154,7 @@ func importsAs(code *facts.File, name string) bool {
 func openings(text, tag string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for end := range wordEnds(text, tag) {
-			if strings.HasSuffix(text[:end-len(tag)], "<") && !hasAnyPrefix(text[end:], "-", ".") && !yield(end) {
+			if strings.HasSuffix(text[:end-len(tag)], "<") && !terms.HasAnyPrefix(text[end:], "-", ".") && !yield(end) {
 				return
 			}
 		}

@@ -116,7 +116,7 @@ func (r *edgeReader) countUses(from index.Symbol, sites []index.Site) {
 	}
 }
 
-// distance weighs a use: less if the file that is used lies in the user's folder or one above it.
+// distance weighs a use: less if the file that is used lies in the user's folder, or in one above it but the root.
 func (r *edgeReader) distance(from, to index.FileID) int32 {
 	const near, far = 1, 8
 	own, other := source.Parent(r.g.Path(from)), source.Parent(r.g.Path(to))

@@ -53,23 +53,21 @@ type walk struct {
 	// spellers holds the unbound users of the fields and variables that were changed, and the templates that may use a change.
 	spellers map[index.Symbol][]dependent
 	filled   map[filler][]index.Symbol
+	readers  map[index.Symbol][]dependent // by table
+	// unsought names the seeds whose unbound users were too many to find.
+	unsought []string
 	cut      bool
 }
 
 func newWalk(g *graph.Graph, seen *observed.Calls, seeds []*seed) *walk {
 	w := &walk{g: g, observed: seen, dispatch: g.Dispatch(), at: map[index.Symbol]int{}, uses: map[index.Symbol][]use{},
-		spellers: map[index.Symbol][]dependent{}, filled: map[filler][]index.Symbol{}}
+		spellers: map[index.Symbol][]dependent{}, filled: map[filler][]index.Symbol{}, readers: map[index.Symbol][]dependent{}}
 	for _, s := range seeds {
 		if s.exists {
 			w.add(step{Symbol: s.symbol})
 		}
-		if s.exists && s.change == modified && !s.IsTest && g.IsVariable(graph.NodeOf(s.symbol)) && len(w.spellers) < maxSpelled {
-			w.spellers[s.symbol] = spellersOf(g, s.symbol)
-		}
-		if s.exists && (s.change == modified || s.change == signature) && !s.IsTest && len(w.spellers) < maxSpelled {
-			for _, user := range usersAt(TemplateUses(g, graph.NodeOf(s.symbol))) {
-				w.spellers[s.symbol] = append(w.spellers[s.symbol], dependent{Site: index.Site{Other: user}, target: s.symbol, via: mentionsVia, guess: true})
-			}
+		if s.exists && (s.change == modified || s.change == signature) && !s.IsTest {
+			w.findSpellers(s)
 		}
 	}
 	for _, s := range seeds {
@@ -84,6 +82,22 @@ func newWalk(g *graph.Graph, seen *observed.Calls, seeds []*seed) *walk {
 		w.addStranded(s)
 	}
 	return w
+}
+
+func (w *walk) findSpellers(s *seed) {
+	if len(w.spellers) >= maxSpelled {
+		w.unsought = append(w.unsought, s.Name)
+		return
+	}
+	if s.change == modified && w.g.IsVariable(graph.NodeOf(s.symbol)) {
+		found, cut := spellersOf(w.g, s.symbol)
+		if w.spellers[s.symbol] = found; cut {
+			w.unsought = append(w.unsought, s.Name)
+		}
+	}
+	for _, user := range usersAt(TemplateUses(w.g, graph.NodeOf(s.symbol))) {
+		w.spellers[s.symbol] = append(w.spellers[s.symbol], dependent{Site: index.Site{Other: user}, target: s.symbol, via: mentionsVia, guess: true})
+	}
 }
 
 func (w *walk) add(s step) {

@@ -9,6 +9,8 @@ import (
 	"weak"
 
 	"golang.org/x/sync/errgroup"
+
+	"goshawk/internal/terms"
 )
 
 // workState is all that decides which files of a repository differ from a commit.
@@ -41,7 +43,7 @@ func (r *repository) candidates(ctx context.Context, g *git, listing *Listing, c
 		if err := both.Wait(); err != nil {
 			return nil, err
 		}
-		suspects = slices.DeleteFunc(suspects, func(file string) bool { return hasAnyPrefix(r.base+file, others...) })
+		suspects = slices.DeleteFunc(suspects, func(file string) bool { return terms.HasAnyPrefix(r.base+file, others...) })
 		known = &knownCandidates{workState: now}
 		if known.files, err = g.candidates(ctx, indexed, r.above, suspects); err != nil {
 			return nil, err

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"goshawk/internal/terms"
 )
 
 const gitTimeout = 40 * time.Second
@@ -90,7 +92,7 @@ func (g *git) safeguards(command string) []string {
 // hook, and forbids it to write, to ask and to fetch what a partial clone lacks.
 func gitEnvironment() []string {
 	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "GIT_") && !hasAnyPrefix(variable, "GIT_CONFIG_", "GIT_EXEC_PATH=", "GIT_TEST_")
+		return strings.HasPrefix(variable, "GIT_") && !terms.HasAnyPrefix(variable, "GIT_CONFIG_", "GIT_EXEC_PATH=", "GIT_TEST_")
 	})
 	return append(kept, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
 }

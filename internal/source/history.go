@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"goshawk/internal/nearest"
+	"goshawk/internal/terms"
 )
 
 // ErrNoHistory reports a tree that is not under version control.
@@ -156,7 +157,7 @@ func (g *git) resolveSince(ctx context.Context, since string) (commit, descripti
 	date := since
 	if _, err := time.Parse(time.DateOnly, since); err == nil {
 		date += " 00:00:00"
-	} else if _, err := time.Parse(time.RFC3339, since); err != nil && since != "yesterday" && !hasAnySuffix(since, " ago", ".ago") {
+	} else if _, err := time.Parse(time.RFC3339, since); err != nil && since != "yesterday" && !terms.HasAnySuffix(since, " ago", ".ago") {
 		return "", "", g.unknownRevision(ctx, since)
 	}
 	out, err := g.run(ctx, "", "rev-list", "--max-count=1", "--first-parent", "--before="+date, "HEAD", "--")

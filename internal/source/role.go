@@ -3,6 +3,8 @@ package source
 import (
 	"path"
 	"strings"
+
+	"goshawk/internal/terms"
 )
 
 // Role is what a file is for, as far as its path tells. It is a set: a vendored test has both bits.
@@ -15,6 +17,8 @@ const (
 	Generated
 	Docs
 	Example
+	// Translation is never given by RoleOf: only the text can confirm it, as lang/go/ may hold a parser.
+	Translation
 )
 
 // Has reports whether r includes any of the given roles.
@@ -59,7 +63,7 @@ func roleOfFolder(name string) Role {
 		"tutorials", "bench", "benches", "benchmark", "benchmarks":
 		return Example
 	}
-	if hasAnySuffix(name, ".tests", ".test", "-tests", "_tests", "-test", "_test", ".unittests", ".integrationtests", ".specs") {
+	if terms.HasAnySuffix(name, ".tests", ".test", "-tests", "_tests", "-test", "_test", ".unittests", ".integrationtests", ".specs") {
 		return Test
 	}
 	return 0
@@ -83,11 +87,11 @@ func roleOfName(name string) Role {
 	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".pod", ".rdoc", ".texi":
 		role |= Docs
 	case "", ".txt":
-		if hasAnyPrefix(stem, "readme", "changelog", "changes", "license", "licence", "copying", "authors", "news", "notice") {
+		if terms.HasAnyPrefix(stem, "readme", "changelog", "changes", "license", "licence", "copying", "authors", "news", "notice") {
 			role |= Docs
 		}
 	}
-	if hasAnySuffix(stem, ".stories", ".example") || extension == ".go" && strings.HasPrefix(stem, "example") && role.Has(Test) {
+	if terms.HasAnySuffix(stem, ".stories", ".example") || extension == ".go" && strings.HasPrefix(stem, "example") && role.Has(Test) {
 		role |= Example
 	}
 	return role
@@ -96,7 +100,7 @@ func roleOfName(name string) Role {
 // endsInVersion reports whether a name is that of a library's release, such as kit-1.2.3 or kit-v1.2.3.
 func endsInVersion(stem string) bool {
 	name := strings.TrimRight(stem, "0123456789.")
-	return strings.Count(stem[len(name):], ".") == 2 && hasAnySuffix(name, "-", "-v")
+	return strings.Count(stem[len(name):], ".") == 2 && terms.HasAnySuffix(name, "-", "-v")
 }
 
 func isTestName(cased, stem, extension string) bool {
@@ -104,7 +108,7 @@ func isTestName(cased, stem, extension string) bool {
 	case ".go":
 		return strings.HasSuffix(stem, "_test")
 	case ".java", ".kt", ".scala", ".groovy", ".cs", ".fs", ".vb", ".php", ".swift", ".m":
-		return cased != "Test" && hasAnySuffix(cased, "Test", "Tests")
+		return cased != "Test" && terms.HasAnySuffix(cased, "Test", "Tests")
 	case ".rb", ".lua", ".cr":
 		if strings.HasSuffix(stem, "_spec") {
 			return true
@@ -113,7 +117,7 @@ func isTestName(cased, stem, extension string) bool {
 		return true
 	}
 	return stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
-		hasAnySuffix(stem, "_test", "_tests", "-test", "_unittest", ".test", ".spec", ".test-d", ".cy", ".e2e-spec")
+		terms.HasAnySuffix(stem, "_test", "_tests", "-test", "_unittest", ".test", ".spec", ".test-d", ".cy", ".e2e-spec")
 }
 
 func isGeneratedName(stem, extension string) bool {
@@ -121,27 +125,9 @@ func isGeneratedName(stem, extension string) bool {
 	case "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum":
 		return true
 	}
-	return extension == ".lock" || extension == ".map" && hasAnySuffix(stem, ".js", ".css") ||
+	return extension == ".lock" || extension == ".map" && terms.HasAnySuffix(stem, ".js", ".css") ||
 		strings.HasPrefix(stem, "zz_generated") ||
-		hasAnySuffix(stem, ".min", ".bundle", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc", ".generated", "_generated",
+		terms.HasAnySuffix(stem, ".min", ".bundle", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc", ".generated", "_generated",
 			".gen", ".g", ".designer", ".freezed") ||
 		extension == ".go" && strings.HasSuffix(stem, "_gen")
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"goshawk/internal/terms"
 )
 
 // isKeyFile reports whether a file holds nothing but credentials, by its path.
@@ -18,7 +20,7 @@ func isKeyFile(file string) bool {
 		"credentials.json", "secrets.json", "client_secret.json", "client_secrets.json", "accesstokens.json":
 		return true
 	}
-	if hasAnySuffix(name, ".credentials.json", "_credentials.json", "-credentials.json", ".tfvars.json", "_accesskeys.csv",
+	if terms.HasAnySuffix(name, ".credentials.json", "_credentials.json", "-credentials.json", ".tfvars.json", "_accesskeys.csv",
 		".apps.googleusercontent.com.json") {
 		return true
 	}
@@ -51,8 +53,8 @@ func hasSecretValues(file string) bool {
 	case ".flaskenv", ".dev.vars", ".npmrc", ".secrets", "secrets.toml", ".secrets.toml", "secrets.properties":
 		return true
 	}
-	return hasAnySuffix(name, ".env", ".env~", ".tfvars", ".tfvars~", ".tfvars.bak", ".tfvars.backup") ||
-		hasAnyPrefix(name, ".env.", ".env-", ".env_", ".envrc")
+	return terms.HasAnySuffix(name, ".env", ".env~", ".tfvars", ".tfvars~", ".tfvars.bak", ".tfvars.backup") ||
+		terms.HasAnyPrefix(name, ".env.", ".env-", ".env_", ".envrc")
 }
 
 // mayHideSecrets reports whether two versions of a file can differ although both read as this text.

@@ -129,6 +129,9 @@ func (c *Call) noteImpactGaps(s *index.Snapshot, files []source.Change, impact *
 	if impact.Cut {
 		c.Notef("the changes reach so much of the project that the search stopped early; run all the tests")
 	}
+	if len(impact.Unsought) > 0 {
+		c.Notef("only the bound users are listed for %s, as the rest were too many to look for", joinFirst(impact.Unsought, fewCallers))
+	}
 	if impact.RoutesUncompared {
 		c.Notef("too many files changed to look for the routes that were removed")
 	}

@@ -32,7 +32,7 @@ var pages = &dialect{doubleBraces: bound, blocks: bound, attribute: func(name st
 	switch {
 	case len(name) > len("on") && strings.EqualFold(name[:len("on")], "on"):
 		return global
-	case hasAnyPrefix(name, "(", "[", "*"):
+	case terms.HasAnyPrefix(name, "(", "[", "*"):
 		return bound
 	}
 	return noExpression
@@ -40,20 +40,11 @@ var pages = &dialect{doubleBraces: bound, blocks: bound, attribute: func(name st
 
 // components are those of Vue, Svelte and Astro.
 var components = &dialect{braces: own, doubleBraces: own, tags: own, attribute: func(name string) expressionKind {
-	if hasAnyPrefix(name, "@", ":", "v-") {
+	if terms.HasAnyPrefix(name, "@", ":", "v-") {
 		return own
 	}
 	return noExpression
 }}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}
 
 // expressions yields those in some markup, from an offset on.
 func (d *dialect) expressions(text []byte, at int) iter.Seq2[expressionKind, Stretch] {
