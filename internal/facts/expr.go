@@ -51,7 +51,7 @@ const (
 	Object    // an object literal or anonymous type: List Y of Named; any other item lends its members
 	Otherwise // X if its value is known, else Y
 	Iterated  // what a loop over X yields, where that may not be an Element: a map's keys or entries
-	Qualifier // X, which is a type or module itself: it stands before "::", or in Python's type[X]
+	Qualifier // X, which is a type or module itself: it stands before "::", or in type[X] or typeof X
 
 	// These forms keep values, which the resolver passes over. A Literal, Sequence
 	// or Cast may also have its value in Y, and an Element its key: see values.go.

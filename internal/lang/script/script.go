@@ -184,7 +184,7 @@ func types() sitter.Rules {
 		"object_type":               objectType,
 		"call_expression":           importedType,
 		"lookup_type":               lookupType,
-		"type_query":                sitter.Last,
+		"type_query":                typeQuery,
 		"conditional_type":          sitter.Block(sitter.Types),
 		"infer_type":                sitter.Bind(facts.Local, "#0", "#1", ""),
 		"mapped_type_clause":        sitter.Bind(facts.Local, "name", "type", ""),

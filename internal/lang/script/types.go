@@ -78,3 +78,8 @@ func importedType(w *sitter.Walker, n sitter.Node) facts.ExprID {
 func satisfies(w *sitter.Walker, n sitter.Node) facts.ExprID {
 	return expect(w, w.Eval(n.First()), w.Type(n.Last()))
 }
+
+// typeQuery reads "typeof X", whose values may be the class X itself.
+func typeQuery(w *sitter.Walker, n sitter.Node) facts.ExprID {
+	return w.Wrap(facts.Qualifier, sitter.Last(w, n))
+}
