@@ -125,6 +125,22 @@ func TestRowsOnScraps(t *testing.T) {
 	}
 }
 
+// TestRowsAtTheStartOfAFile reads every text of a few tokens, where a look behind finds nothing.
+func TestRowsAtTheStartOfAFile(t *testing.T) {
+	texts, tokens := []string{""}, []string{"a ", "A", "(", ")", "[", "{", ".", ",", ":", "=", `"s"`, "\n"}
+	for i := 0; len(texts) < 2000; i++ {
+		for _, next := range tokens {
+			texts = append(texts, texts[i]+next)
+		}
+	}
+	var reader lang.Reader
+	for _, l := range rowLanguages() {
+		for _, text := range texts {
+			checkSound(t, reader.Read(l, []byte(text)), []byte(text))
+		}
+	}
+}
+
 // TestDocsTable keeps the table that ends docs/languages.md true. Rewrite it with -update.
 func TestDocsTable(t *testing.T) {
 	const page, heading = "../../docs/languages.md", "\n## Every language\n\n"

@@ -76,6 +76,9 @@ func checkSample(t *testing.T, reader *lang.Reader, sample string) {
 // checkSound checks what must hold of the facts of any text.
 func checkSound(t *testing.T, f *facts.File, text []byte) {
 	t.Helper()
+	if f.Gap == facts.ParserDied {
+		t.Fatalf("the reader panicked on %q", text)
+	}
 	size := uint32(len(text))
 	for id, d := range f.Decls {
 		if !slices.IsSorted([]uint32{d.Start, d.End, size}) || !slices.IsSorted([]uint32{d.SigStart, d.SigEnd, size}) ||

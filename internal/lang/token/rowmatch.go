@@ -244,7 +244,7 @@ func (w *walker) isGroup(i int) bool { return int(w.t[i].mate) > i }
 
 // isMember reports whether a token is a name that follows a mark of membership.
 func (w *walker) isMember(i int) bool {
-	return w.t[i-1].kind == '.' && w.t[i].kind.isWord() && w.t[i].breaks == 0 && (!w.juxtaposes || w.adjoins(i) && w.adjoins(i-1))
+	return w.t[i].kind.isWord() && w.t[i-1].kind == '.' && w.t[i].breaks == 0 && (!w.juxtaposes || w.adjoins(i) && w.adjoins(i-1))
 }
 
 // maxPath bounds the parts of a qualified name.
