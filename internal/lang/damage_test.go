@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"goshawk/internal/facts"
 	"goshawk/internal/lang"
 )
 
@@ -18,18 +17,6 @@ func eachSample(tb testing.TB, visit func(language *lang.Language, text []byte))
 				visit(language, text)
 			}
 		}
-	}
-}
-
-func checkRead(t *testing.T, file *facts.File, text []byte) {
-	t.Helper()
-	defer func() {
-		if t.Failed() {
-			t.Logf("the text was %q", text)
-		}
-	}()
-	if checkSound(t, file, text); file.Gap == facts.ParserDied {
-		t.Fatal("the reader died")
 	}
 }
 
@@ -46,7 +33,7 @@ func TestDamagedSamples(t *testing.T) {
 				at, from := random.IntN(len(text)+1), random.IntN(len(sample))
 				text = slices.Concat(text[:at], sample[from:min(from+random.IntN(20), len(sample))], text[min(at+random.IntN(20), len(text)):])
 			}
-			checkRead(t, reader.Read(language, text), text)
+			checkSound(t, reader.Read(language, text), text)
 		}
 	})
 }
@@ -58,6 +45,6 @@ func FuzzRead(f *testing.F) {
 	var reader lang.Reader
 	f.Cleanup(reader.Close)
 	f.Fuzz(func(t *testing.T, extension string, text []byte) {
-		checkRead(t, reader.ReadHere(lang.Detector{}.Detect("a"+extension, text), text), text)
+		checkSound(t, reader.ReadHere(lang.Detector{}.Detect("a"+extension, text), text), text)
 	})
 }

@@ -77,19 +77,19 @@ func checkSample(t *testing.T, reader *lang.Reader, sample string) {
 func checkSound(t *testing.T, f *facts.File, text []byte) {
 	t.Helper()
 	if f.Gap == facts.ParserDied {
-		t.Fatalf("the reader panicked on %q", text)
+		t.Fatalf("the reader died on %q", text)
 	}
 	size := uint32(len(text))
 	for id, d := range f.Decls {
 		if !slices.IsSorted([]uint32{d.Start, d.End, size}) || !slices.IsSorted([]uint32{d.SigStart, d.SigEnd, size}) ||
 			!slices.IsSorted([]uint32{d.DocStart, d.DocEnd, size}) || id > 0 && int(d.Parent) >= id {
-			t.Fatalf("declaration %q is out of order: %+v", f.Text(d.Name), d)
+			t.Fatalf("declaration %q is out of order in %q: %+v", f.Text(d.Name), text, d)
 		}
 	}
 	end := uint32(0)
 	for _, span := range f.Spans {
 		if !slices.IsSorted([]uint32{end, span.Start, span.End, size}) {
-			t.Fatalf("span %+v overlaps another or leaves the text", span)
+			t.Fatalf("span %+v overlaps another or leaves the text %q", span, text)
 		}
 		end = span.End
 	}
