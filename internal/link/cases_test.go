@@ -115,6 +115,9 @@ func FuzzLink(f *testing.F) {
 	var reader lang.Reader
 	f.Cleanup(reader.Close)
 	f.Fuzz(func(t *testing.T, archive []byte) {
+		if bytes.Contains(archive, []byte("-- --")) {
+			t.Skip("the txtar library panics on a marker with no name")
+		}
 		texts := textsOf(txtar.Parse(archive))
 		maps.DeleteFunc(texts, func(path string, _ []byte) bool { return !fs.ValidPath(path) || path == "." })
 		graph{linktest.LinkAll(linktest.New(&reader, texts))}.checkEnds(t)

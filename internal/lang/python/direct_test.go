@@ -95,6 +95,7 @@ func TestDirectWhereTheGrammarIsPeculiar(t *testing.T) {
 	for _, text := range []string{
 		"a,\nb = 0", "x = [*a.b()]", "print(a, b(), *c.d.e())", `r"\\"`, `r"""a"\\"""`, "type(a).b = c", "type\na = b",
 		"with a if b else c as d: d.e()", "(a := b if c else d).e()", "x = *a.b(), c", "x = a, [b, *c]", "with (a(),): b()",
+		"a, b\n[c] = d", "a, b\n(c).d = e", "if x:\n    a, b\n    [c] = d", "if x:\n    a, b\n[c] = d", "a, b  # c\n\n[c] = d",
 	} {
 		if _, differs := c.compare([]byte(text + "\n")); differs {
 			t.Errorf("the facts differ for %q", text)

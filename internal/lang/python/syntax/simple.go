@@ -104,6 +104,10 @@ func (p *parser) assignment(isRight bool) {
 	default:
 		// The grammar binds a bare star to the first name alone, and reads on into the next line after a last comma.
 		require(!starred && p.done == int(p.tree.Top().End()))
+		if several && !isRight && p.token == newline {
+			next := p.peek() // the grammar may take the next line's bracket for the rest of a target
+			require(next != "(" && next != "[")
+		}
 		if several && isRight {
 			require(p.splats == splats) // a, [*b] may be a pattern to the grammar
 			p.close(m, "expression_list")
