@@ -174,7 +174,7 @@ func (c *Call) noteIfNoFile(s *index.Snapshot, admit func(path string) bool) {
 		}
 	}
 	if s.Complete() {
-		c.Notef("no file was searched: the project has none, or none passes the path filters (paths are relative to the root)")
+		c.Notef("no file was searched: the project has none that .gitignore and the ignore setting leave in, or none passes the path filters (paths are relative to the root)")
 	}
 }
 
